@@ -1,0 +1,81 @@
+"""Extracts each package's messages into its own `locales/pt.po` and `locales/es.po`."""
+
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+
+from babel.messages import Catalog
+from babel.messages.extract import extract_from_dir
+from babel.messages.mofile import write_mo
+from babel.messages.pofile import read_po, write_po
+
+SOURCE = Path(__file__).resolve().parent.parent / "src" / "proeza"
+LOCALES = {"pt": "pt_BR", "es": "es"}
+KEYWORDS = {"_": (1,), "plural": (1, 2), "within": ((1, "c"), 2)}
+METHODS = [("**.py", "python"), ("**.html", "jinja2.ext:babel_extract")]
+HEADER = """\
+msgid ""
+msgstr ""
+"Language: {locale}\\n"
+"Content-Type: text/plain; charset=utf-8\\n"
+"Plural-Forms: nplurals=2; plural=(n != 1);\\n"
+
+"""
+
+
+def packages() -> Iterator[Path]:
+    """The folders that have a catalogue each: every layer's package and every game."""
+    for marker in sorted([*SOURCE.glob("*/__init__.py"), *SOURCE.glob("systems/*/__init__.py")]):
+        if marker.parent.name != "systems":
+            yield marker.parent
+
+
+def stored(package: Path, language: str) -> Catalog:
+    """The catalogue as it is on disk."""
+    path = package / "locales" / f"{language}.po"
+    if not path.exists():
+        return Catalog(locale=LOCALES[language])
+    with path.open("rb") as file:
+        return read_po(file)
+
+
+def current(package: Path, language: str) -> Catalog:
+    """The messages that the source has now, each with its translation if it has one."""
+    known = stored(package, language)
+    catalogue = Catalog(locale=LOCALES[language], fuzzy=False)
+    found = extract_from_dir(package, METHODS, {"**.html": {"silent": "false"}}, KEYWORDS)
+    for _file, _line, source, _comments, context in found:
+        old = known.get(source, context)
+        catalogue.add(source, old.string if old else None, context=context).flags.clear()
+    return catalogue
+
+
+def save(catalogue: Catalog, package: Path, language: str) -> None:
+    """Write the catalogue, under a header that has no date to churn, and compile it."""
+    path = package / "locales" / f"{language}.po"
+    path.parent.mkdir(exist_ok=True)
+    with path.open("wb") as file:
+        file.write(HEADER.format(locale=LOCALES[language]).encode())
+        write_po(file, catalogue, width=0, omit_header=True, no_location=True)
+    with path.with_suffix(".mo").open("wb") as file:
+        write_mo(file, stored(package, language))
+
+
+def untranslated(catalogue: Catalog) -> list:
+    return [m for m in catalogue if m.id and not (all(m.string) if m.pluralizable else m.string)]
+
+
+def main(names: list[str]) -> None:
+    for package in packages():
+        if names and package.name not in names:
+            continue
+        for language in LOCALES:
+            catalogue = current(package, language)
+            if len(catalogue):
+                save(catalogue, package, language)
+            if missing := untranslated(catalogue):
+                print(f"{package.name}/locales/{language}.po: {len(missing)} to translate")
+
+
+if __name__ == "__main__":
+    main(sys.argv[1:])

@@ -1,0 +1,1 @@
+"""The contracts between the games and everything else."""

@@ -1,0 +1,44 @@
+"""A character's sheet, and the layout by which a game says what goes on one."""
+
+from collections.abc import Callable
+from typing import Any, Generic, TypeAlias, TypeVar
+
+from msgspec import Struct
+
+from proeza.text import Message
+
+R = TypeVar("R")
+Value: TypeAlias = int | str
+
+
+class Sheet(Struct, frozen=True, kw_only=True):
+    """One character. `sections` maps a section's key to its names and values; a blank is absent."""
+
+    name: str
+    player: str = ""
+    npc: bool = False
+    level: int | None = None
+    sections: dict[str, dict[str, Value]] = {}
+
+    def data(self) -> dict[str, Any]:
+        """The sheet as JSON, with each section under its own key."""
+        head = {"name": self.name, "player": self.player, "npc": self.npc, "level": self.level}
+        return head | self.sections
+
+
+class Section(Struct, Generic[R], frozen=True, kw_only=True):
+    """A part of the sheet, such as the attributes or the skills."""
+
+    key: str
+    label: Message
+    #: Reads one value under the game's house rules, or refuses it.
+    read: Callable[[object, R], Value]
+    #: The fixed names, each with its other spellings. Without any, players name their own.
+    names: dict[str, tuple[str, ...]] = {}
+
+
+class Layout(Struct, Generic[R], frozen=True, kw_only=True):
+    """What a game's sheets hold."""
+
+    sections: tuple[Section[R], ...]
+    has_level: bool = False

@@ -1,0 +1,43 @@
+"""The rows of a spreadsheet, as text, on their way in or out."""
+
+import re
+from typing import NamedTuple
+
+# A spreadsheet that expects semicolons starts a new cell after one, whatever the quotes say.
+_CELL_START = r"(?:^|(?<=[;\t\r\n]))"
+_FORMULA = r"""(?=[\s"']{0,200}[-=+@－＝＋＠])"""
+_UNGUARDED = re.compile(_CELL_START + _FORMULA)
+_GUARD = re.compile(f"{_CELL_START}'{_FORMULA}")
+
+
+class Row(NamedTuple):
+    """A row and the number that a spreadsheet shows beside it.
+
+    `worksheet` is named only when the file has several in use.
+    """
+
+    number: int
+    cells: tuple[str, ...]
+    worksheet: str = ""
+
+
+class DateCell(str):
+    """A cell that the spreadsheet holds as a date or a time, so that what was typed is lost."""
+
+    __slots__ = ()
+
+
+class ErrorCell(str):
+    """A cell that holds a failed formula, such as `#REF!`."""
+
+    __slots__ = ()
+
+
+def guarded(cell: str) -> str:
+    """`cell` with an apostrophe wherever a spreadsheet might see the start of a formula."""
+    return _UNGUARDED.sub("'", cell)
+
+
+def unguarded(cell: str) -> str:
+    """The inverse of `guarded`."""
+    return _GUARD.sub("", cell) if "'" in cell else cell

@@ -1,0 +1,19 @@
+"""Rows as a CSV file that is safe to open in a spreadsheet."""
+
+import csv
+import io
+from collections.abc import Iterable
+
+from proeza.kernel.rows import guarded
+
+
+def csv_text(rows: Iterable[Iterable[str | int]]) -> str:
+    """The rows as CSV in which no cell is a formula. Proeza reads them back unchanged.
+
+    Save it as `utf-8-sig`, without which Excel garbles accents, and with `newline=""`.
+    """
+    text = io.StringIO()
+    # With every cell quoted, no semicolon or tab in one can pass for the separator.
+    writer = csv.writer(text, quoting=csv.QUOTE_ALL)
+    writer.writerows([guarded(str(cell)) for cell in row] for row in rows)
+    return text.getvalue()

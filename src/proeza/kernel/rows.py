@@ -41,3 +41,9 @@ def guarded(cell: str) -> str:
 def unguarded(cell: str) -> str:
     """The inverse of `guarded`."""
     return _GUARD.sub("", cell) if "'" in cell else cell
+
+
+def column_letters(index: int) -> str:
+    """What a spreadsheet calls the column at `index`, counted from 0: `A`, `B`, … `AA`."""
+    before, last = divmod(index, 26)
+    return (column_letters(before - 1) if before else "") + chr(ord("A") + last)

@@ -1,7 +1,7 @@
 """A character's sheet, and the layout by which a game says what goes on one."""
 
 from collections.abc import Callable
-from typing import Any, Generic, TypeAlias, TypeVar
+from typing import Any, Generic, Literal, TypeAlias, TypeVar
 
 from msgspec import Struct
 
@@ -35,6 +35,14 @@ class Section(Struct, Generic[R], frozen=True, kw_only=True):
     read: Callable[[object, R], Value]
     #: The fixed names, each with its other spellings. Without any, players name their own.
     names: dict[str, tuple[str, ...]] = {}
+    #: What files and pastes call the section: in Portuguese, Spanish and English, then otherwise.
+    spellings: tuple[str, ...] = ()
+    #: The sign with which the values are written, as in `Stealth +1`.
+    sign: Literal["", "+", "-"] = ""
+    #: Whether a column of numbers with an unknown heading names a value of this section.
+    takes_columns: bool = False
+    #: Why a value that `read` accepted is still unlikely to be meant, if it is.
+    doubt: Callable[[Value, R], Message | None] | None = None
 
 
 class Layout(Struct, Generic[R], frozen=True, kw_only=True):
@@ -42,3 +50,10 @@ class Layout(Struct, Generic[R], frozen=True, kw_only=True):
 
     sections: tuple[Section[R], ...]
     has_level: bool = False
+
+
+class Place(Struct, frozen=True):
+    """A place on a map, with the terms of the throw that searches it."""
+
+    name: str
+    terms: dict[str, Any]

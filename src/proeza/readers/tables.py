@@ -1,0 +1,109 @@
+"""A CSV, TSV, XLSX or ODS file as rows of text."""
+
+import csv
+import io
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator
+
+from proeza.kernel.rows import ErrorCell, Row, unguarded
+from proeza.readers.decoding import check_size, decode
+from proeza.readers.limits import MOST_COLUMNS, MOST_ROWS, too_big
+from proeza.text import Catalogue, ProezaError
+
+_ = Catalogue(__name__)
+
+_SEPARATORS = "\t;,|"
+_DECLARED = re.compile(r'"?sep=([^\n"])"?[,;\t]*\n', re.IGNORECASE)
+_PLAIN = re.compile(r'[^\t;,|"]+')
+_FAILED = re.compile(r"#¡?(?:REF!|DIV/0!|VAL(?:UE|OR)!|N[ÚU]M!)|#¿?(?:NAME|NOME|NOMBRE)\?|#N/[AD]")
+_SAMPLE = 100_000
+
+
+def read_rows(data: bytes, worksheet: str | None = None) -> list[Row]:
+    """The rows that are not empty, whatever the file is called.
+
+    A workbook gives the rows of every visible worksheet, or of the one named `worksheet`.
+    """
+    check_size(data)
+    if data.startswith(b"\xd0\xcf\x11\xe0"):
+        message = _(
+            "This is an old Excel file, or one with a password. "
+            "Save it as XLSX, ODS or CSV, with no password."
+        )
+        raise ProezaError("invalid_file", message)
+    if data.startswith(b"PK\x03\x04"):
+        from proeza.readers.workbooks import workbook_rows
+
+        rows = workbook_rows(data, worksheet)
+    else:
+        rows = _text_rows(decode(data))
+    return [row._replace(cells=tuple(map(_cell, row.cells))) for row in _unfolded(rows)]
+
+
+def _cell(text: str) -> str:
+    return ErrorCell(text) if _FAILED.fullmatch(text) else unguarded(text)
+
+
+def _text_rows(text: str) -> list[Row]:
+    if declared := _DECLARED.match(text):
+        text, separator = text[declared.end() :], declared[1]
+    else:
+        separator = max(_SEPARATORS, key=lambda one: _fit(text[:_SAMPLE], one))
+    try:
+        return list(_parsed(text, separator))
+    except ProezaError:
+        # Columns lined up by hand leave spaces after the closing quotes.
+        padding = f'" +(?={re.escape(separator)}|$)'
+        return list(_parsed(re.sub(padding, '"', text, flags=re.MULTILINE), separator))
+
+
+def _reader(text: str, separator: str, *, strict: bool) -> Iterable[list[str]]:
+    return csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True, strict=strict)
+
+
+def _fit(sample: str, separator: str) -> int:
+    """How well `separator` makes a table: many rows of one width, under a plain header.
+
+    The wrong one leaves the right one inside its cells, which are then not plain.
+    """
+    widths: Counter[int] = Counter()
+    header = 0
+    for cells in _reader(sample, separator, strict=False):
+        plain = [bool(_PLAIN.fullmatch(cell)) for cell in cells if cell]
+        if len(cells) > 1 and any(plain):
+            widths[len(cells)] += 1
+            if all(plain) and not any(character.isdigit() for character in "".join(cells)):
+                header = max(header, len(plain))
+    return widths.total() + max(widths.values(), default=0) + 2 * header
+
+
+def _parsed(text: str, separator: str) -> Iterator[Row]:
+    number = filled = 0
+    try:
+        for number, cells in enumerate(_reader(text, separator, strict=True), 1):
+            if any(cells):
+                filled += 1
+                if filled > MOST_ROWS or any(cells[MOST_COLUMNS:]):
+                    raise too_big()
+                yield Row(number, tuple(cells[:MOST_COLUMNS]))
+    except csv.Error:
+        message = _(
+            "Row {row} has a double quote that is out of place or never closed, "
+            "or a cell that is far too long.",
+            row=number + 1,
+        )
+        raise ProezaError("invalid_file", message) from None
+
+
+def _unfolded(rows: list[Row]) -> list[Row]:
+    """Undoes what Excel does to a CSV with another separator: each whole line in one cell."""
+    if len(rows) < 2 or any(any(row.cells[1:]) or "\n" in row.cells[0] for row in rows):
+        return rows
+    try:
+        split = _text_rows("\n".join(row.cells[0] for row in rows))
+    except ProezaError:
+        return rows
+    if len(split) != len(rows) or any(len(row.cells) < 2 for row in split):
+        return rows
+    return [row._replace(cells=new.cells) for row, new in zip(rows, split, strict=True)]

@@ -1,0 +1,118 @@
+"""Sums of dice as products of polynomials, where the coefficient of x^t counts the ways to t."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from decimal import MAX_EMAX, MAX_PREC, Context, Decimal
+
+from proeza.dice.exact.costs import Weights
+
+
+def dense(weights: Weights) -> list[int]:
+    """The coefficients from the least outcome to the greatest."""
+    return [weights.get(total, 0) for total in range(min(weights), max(weights) + 1)]
+
+
+def sparse(coefficients: Sequence[int], low: int) -> Weights:
+    return {total: ways for total, ways in enumerate(coefficients, low) if ways}
+
+
+def _mirrored(half: list[int], length: int) -> list[int]:
+    """Plain dice are symmetric, so half of the coefficients give the rest."""
+    return half + half[: length - len(half)][::-1]
+
+
+def like_dice(count: int, sides: int) -> list[int]:
+    """Q = ((1 − x^s) / (1 − x))^n, by the three-term recurrence that follows from
+
+    (1 − x)(1 − x^s) Q′ = n (1 − s x^(s−1) + (s − 1) x^s) Q.
+    """
+    top = count * (sides - 1)
+    ways = [0] * sides + [1]
+    last = 1
+    for k in range(top // 2):
+        last = (
+            (k + count) * last
+            + (k + 1 - sides - count * sides) * ways[k + 1]
+            + (top + sides - k) * ways[k]
+        ) // (k + 1)
+        ways.append(last)
+    return _mirrored(ways[sides:], top + 1)
+
+
+def mixed_dice(counts: Mapping[int, int]) -> list[int]:
+    """Plain dice of several sizes, `counts[s]` of s sides, by the logarithmic derivative:
+
+    x Q′ / Q = Σ n (x / (1 − x) − s x^s / (1 − x^s)).
+
+    Dividing by 1 − x^s is a running sum for each remainder modulo s.
+    """
+    top = sum(count * (sides - 1) for sides, count in counts.items())
+    dice = sum(counts.values())
+    sizes = [(sides, count * sides, [1] + [0] * (sides - 1)) for sides, count in counts.items()]
+    ways, running = [1], 1
+    for k in range(1, top // 2 + 1):
+        term = dice * running
+        for sides, factor, by_remainder in sizes:
+            term -= factor * by_remainder[k % sides]
+        term //= k
+        ways.append(term)
+        running += term
+        for sides, _, by_remainder in sizes:
+            by_remainder[k % sides] += term
+    return _mirrored(ways, top + 1)
+
+
+def power(die: Weights, count: int, divisor: Weights) -> Weights:
+    """The sum of `count` of any die, by J. C. P. Miller's recurrence for a quotient.
+
+    With the die as A / B, Q = (A / B)^n satisfies A B Q′ = n (A′ B − A B′) Q. Any `divisor` B with
+    a constant term gives the same answer; one that leaves A few terms gives it quickly.
+    """
+    if count <= 1:
+        return die if count else {0: 1}
+    low = min(die)
+    dividend = add_pairwise({face - low: ways for face, ways in die.items()}, divisor)
+    # Term by term, that is Σ_j (fixed[j] − k falling[j]) Q[k − j] = 0.
+    fixed: Weights = defaultdict(int)
+    falling: Weights = defaultdict(int)
+    for i, a in dividend.items():
+        for j, b in divisor.items():
+            fixed[i + j] += a * b * (count * (i - j) + i + j)
+            falling[i + j] += a * b
+    lead = falling.pop(0)
+    terms = [(-j, fixed[j], falling[j]) for j in falling if fixed[j] or falling[j]]
+    padding = max(falling, default=0)
+    ways = [0] * padding + [die[low] ** count]
+    for k in range(1, (max(die) - low) * count + 1):
+        total = 0
+        for back, constant, slope in terms:
+            if earlier := ways[back]:
+                total += (constant - k * slope) * earlier
+        ways.append(total // (k * lead))
+    return sparse(ways[padding:], low * count)
+
+
+def add_pairwise(left: Weights, right: Weights) -> Weights:
+    """The schoolbook product, for few or scattered outcomes."""
+    result: Weights = defaultdict(int)
+    for a, ways in left.items():
+        for b, other in right.items():
+            result[a + b] += ways * other
+    return {total: ways for total, ways in result.items() if ways}
+
+
+def add_packed(left: Weights, right: Weights) -> Weights:
+    """Kronecker substitution: at x = 10^width, the polynomials' product is one of two numbers.
+
+    `decimal` multiplies huge numbers in n log n time, which `int` does not.
+    """
+    width = Decimal(sum(left.values()) * sum(right.values())).adjusted() + 1
+
+    def packed(weights: Weights) -> Decimal:
+        return Decimal("".join(str(Decimal(ways)).zfill(width) for ways in dense(weights)))
+
+    low = min(left) + min(right)
+    length = (max(left) + max(right) - low + 1) * width
+    product = Context(prec=MAX_PREC, Emax=MAX_EMAX).multiply(packed(left), packed(right))
+    digits = str(product).zfill(length)
+    return sparse([int(Decimal(digits[at : at + width])) for at in range(0, length, width)], low)

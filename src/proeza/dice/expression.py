@@ -1,0 +1,150 @@
+"""A parsed expression, and the short ways to roll one or ask for its odds."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import TYPE_CHECKING, Final
+
+from msgspec import Struct
+
+from proeza.dice.limits import MOST_DICE, bounds
+from proeza.dice.parser import read
+from proeza.dice.reading import reading
+from proeza.dice.rolling import Roll, roll_tree
+from proeza.dice.scanner import Scanner
+from proeza.dice.sources import GivenDice, SecureDice, SeededDice, Source, read_faces
+from proeza.dice.tree import Comparison, Node
+from proeza.text import Catalogue, Message, ProezaError, quoted
+
+if TYPE_CHECKING:
+    from proeza.dice.distribution import Distribution
+
+_ = Catalogue(__name__)
+
+# A step is about a microsecond of work, printing included, or 60 bytes of memory.
+DEFAULT_BUDGET: Final = 5_000_000
+SERVER_BUDGET: Final = 250_000
+
+_SECURE = SecureDice()
+
+
+class Expression(Struct, frozen=True):
+    """What `parse` gives. `text` is the canonical spelling, with repeats and without the label."""
+
+    text: str
+    label: str
+    repeats: int
+    root: Node
+    may_overrun: bool
+
+    @property
+    def is_comparison(self) -> bool:
+        return isinstance(self.root, Comparison)
+
+    @property
+    def low(self) -> int:
+        """No roll comes to less."""
+        return bounds(self.root)[0]
+
+    @property
+    def high(self) -> int:
+        """No roll comes to more."""
+        return bounds(self.root)[1]
+
+    @property
+    def cost(self) -> int:
+        """The estimated steps to work out the odds and print every row."""
+        from proeza.dice.exact import plan
+
+        return plan(self.root).cost
+
+    def reading(self) -> Message:
+        """How the text was read, in words."""
+        return reading(self.root, self.repeats)
+
+    def roll(self, source: Source) -> Roll:
+        """One repetition."""
+        result = roll_tree(self.root, source)
+        if self.may_overrun:
+            _check_drawn(len(result.faces))
+        return result
+
+    def rolls(self, source: Source) -> tuple[Roll, ...]:
+        """Every repetition. They share the limit on dice."""
+        results, drawn = [], 0
+        for _repetition in range(self.repeats):
+            results.append(roll_tree(self.root, source))
+            _check_drawn(drawn := drawn + len(results[-1].faces))
+        return tuple(results)
+
+    def odds(self, budget: int = DEFAULT_BUDGET) -> "Distribution":
+        """The exact odds of one repetition, refused before any work if `cost` passes `budget`."""
+        from proeza.dice.distribution import Distribution
+        from proeza.dice.exact import plan
+
+        planned = plan(self.root)
+        check_cost(self.text, planned.cost, budget)
+        return Distribution(planned.run())
+
+
+def _check_drawn(drawn: int) -> None:
+    if drawn > MOST_DICE:
+        why = _("Explosions ran past the limit of {limit} dice. Roll fewer.", limit=MOST_DICE)
+        raise ProezaError("limit_exceeded", why)
+
+
+def check_cost(text: str, cost: int, budget: int) -> None:
+    """Refuse odds of `text` that would cost more than `budget`."""
+    if cost > budget:
+        why = _(
+            "The exact odds of {text} would take about {cost} steps, and the budget is {budget}. "
+            "Try fewer dice or fewer sides.",
+            text=quoted(text),
+            cost=cost,
+            budget=budget,
+        )
+        raise ProezaError("too_costly", why)
+
+
+@lru_cache(maxsize=512)
+def parse(text: str) -> Expression:
+    """Read `text`, or refuse it with the position and a hint. No die is drawn."""
+    root, repeats, canonical, label = read(text)
+    return Expression(canonical, label, repeats, root, may_overrun="!" in Scanner(canonical).text)
+
+
+def roll(text: str, *, dice: Sequence[int] | str | None = None, seed: str | None = None) -> Roll:
+    """Roll once: with the faces in `dice`, from `seed`, or else from secure randomness.
+
+    A repeat such as `6#4d6kh3` has no one total, and is refused: `rolls` takes it.
+    """
+    expression = parse(text)
+    if expression.repeats > 1:
+        why = _(
+            "{text} is {n} separate rolls. Call proeza.rolls to get them all.",
+            text=quoted(expression.text),
+            n=expression.repeats,
+        )
+        raise ProezaError("usage", why)
+    if dice is None and seed is None:
+        return expression.roll(_SECURE)
+    return rolls(text, dice=dice, seed=seed)[0]
+
+
+def rolls(
+    text: str, *, dice: Sequence[int] | str | None = None, seed: str | None = None
+) -> tuple[Roll, ...]:
+    """As `roll`, giving one roll for each repetition."""
+    expression = parse(text)
+    if dice is None:
+        return expression.rolls(_SECURE if seed is None else SeededDice(str(seed)))
+    if seed is not None:
+        raise ProezaError("usage", _("Give either the faces or a seed, not both."))
+    given = GivenDice(read_faces(dice))
+    results = expression.rolls(given)
+    given.finish()
+    return results
+
+
+def odds(text: str) -> "Distribution":
+    """The exact chance of each total. For a repeat, these are the odds of each of its rolls."""
+    return parse(text).odds()

@@ -1,0 +1,53 @@
+"""Telling a label from a part of the roll that went astray."""
+
+import re
+
+from proeza.dice.scanner import Scanner
+from proeza.dice.tree import Node
+from proeza.text import Catalogue, quoted
+
+_ = Catalogue(__name__)
+
+_DICE = r"(?<![^\W\d])\d*d(?:\d+|%|f(?![^\W\d]))|\d+ *d +\d+"
+_MODIFIERS = r"(?:[kd][hl]?\d*|r[or]?\d*|e\d+)+(?!\w)|!+"
+_STARTS_AS_NUMBER = r"[\W_]*\d+|(?:floor|ceil|abs|min|max) *\("
+_SIGNED_NUMBER = r"[-+—―±*<>=]+[ (]*\d+"
+
+
+def read_label(scanner: Scanner, root: Node) -> str:
+    """All that is left once the expression `root` has ended."""
+    end, start = scanner.at, scanner.skip_spaces()
+    if start == len(scanner.text):
+        return ""
+    if scanner.peek(r"\)"):
+        raise scanner.invalid(start, _("This bracket was never opened."))
+    if start == end or scanner.peek(","):
+        raise scanner.unexpected(
+            _("Join the parts with + - * or /, and put a space before a label: 1d20+2 # attack.")
+        )
+    if scanner.take("#"):
+        if isinstance(root, int) and scanner.peek(rf".*?(?:{_DICE})|\W*\d"):
+            hint = _("To repeat a roll, leave out the spaces: {example}.", example=f"{root}#4d6")
+            raise scanner.ambiguous(start, -1, hint)
+        return scanner.typed(scanner.at)
+    _check_unmarked(scanner)
+    return scanner.typed(start)
+
+
+def _check_unmarked(scanner: Scanner) -> None:
+    start = scanner.at
+    if match := scanner.peek(rf"{_MODIFIERS}|d[%f](?!\w)"):
+        hint = _("Remove the space before it if it is part of the roll, or put # before a label.")
+        raise scanner.ambiguous(start, match.end(), hint)
+    if match := scanner.peek(_STARTS_AS_NUMBER):
+        hint = _("Join it to the roll with + or -, or put # before a label.")
+        raise scanner.ambiguous(start, match.end(), hint)
+    unmarked = scanner.text[start:].partition("#")[0]
+    if match := re.search(f"{_DICE}|{_SIGNED_NUMBER}", unmarked):
+        at = start + match.start()
+        why = _(
+            "{text} is inside the label, where it would not count.",
+            text=quoted(scanner.typed(at, start + match.end())),
+        )
+        hint = _("Move it before the label, or put # before the label.")
+        raise scanner.refusal("ambiguous_notation", at, why, hint)

@@ -1,0 +1,159 @@
+"""The grammar of one group of dice: `4d6`, and the modifiers attached to it."""
+
+import re
+from collections.abc import Callable
+from typing import Any, Literal
+
+from msgspec.structs import replace
+
+from proeza.dice.limits import LARGEST_VALUE, MOST_SIDES
+from proeza.dice.scanner import Scanner
+from proeza.dice.spelling import spelt
+from proeza.dice.tree import FATE, Condition, Dice, Reroll, Selection
+from proeza.text import Catalogue
+
+_ = Catalogue(__name__)
+
+_SELECTIONS: dict[str, Literal["kh", "kl", "dh", "dl"]] = {
+    "k": "kh",
+    "kh": "kh",
+    "kl": "kl",
+    "d": "dl",
+    "dl": "dl",
+    "dh": "dh",
+}
+
+
+def read_dice(scanner: Scanner) -> Dice | None:
+    """The group that starts at the cursor, if one does."""
+    head = scanner.take(r"([0-9]*)d([0-9]+|%|f)")
+    if head is None:
+        if bare := scanner.peek(r"[0-9]+d|d\b"):
+            hint = _("Put the number of sides right after the d, as in 2d6, d% or 4dF.")
+            raise scanner.invalid(bare.end() - 1, hint)
+        return None
+    dice = Dice(int(head[1] or 1), _sides(scanner, head))
+    while modifier := _next_modifier(scanner):
+        match, field, read = modifier
+        if getattr(dice, field):
+            why = _("These dice already have a modifier of this kind. Leave only one.")
+            raise scanner.invalid(match.start(1), why)
+        dice = replace(dice, **{field: read(scanner, match, dice)})
+        _check_that_it_ends(scanner, match.start(1), dice)
+    _refuse_other_dialects(scanner)
+    return dice
+
+
+def _sides(scanner: Scanner, head: re.Match[str]) -> int:
+    if head[2] == "f":
+        return FATE
+    sides = 100 if head[2] == "%" else int(head[2])
+    if sides == 0:
+        raise scanner.invalid(head.start(2), _("A die needs at least one side, as in 1d6."))
+    if sides > MOST_SIDES:
+        why = _("A die can have at most {limit} sides.", limit=MOST_SIDES)
+        raise scanner.past_limit(head.start(2), why)
+    return sides
+
+
+def checked(scanner: Scanner, at: int, *values: int) -> None:
+    """Refuse values that JSON readers and spreadsheets could not hold exactly."""
+    if any(abs(value) > LARGEST_VALUE for value in values):
+        why = _("A value here could pass the limit of ±{limit}.", limit=LARGEST_VALUE)
+        raise scanner.past_limit(at, why)
+
+
+def _face(scanner: Scanner, dice: Dice, example: str) -> int:
+    number = scanner.take("-?[0-9]+" if dice.sides == FATE else "[0-9]+")
+    if number is None:
+        raise scanner.unexpected(_("A number is needed, as in {example}.", example=example))
+    checked(scanner, number.start(), int(number[0]))
+    return int(number[0])
+
+
+def _reroll(scanner: Scanner, match: re.Match[str], dice: Dice) -> Reroll:
+    name = match[1]
+    sign = scanner.take(" *(<=|>=|[<>=]) *")
+    relation = sign[1] if sign else "="
+    number = _face(scanner, dice, f"{name}1, {name}<=2")
+    if relation in ("<", ">"):
+        # Some tools count the number itself, and some do not.
+        beside = number - 1 if relation == "<" else number + 1
+        hint = _(
+            "Write {inclusive} to reroll a {number} too, or {strict} to leave it.",
+            inclusive=f"{name}{relation}={number}",
+            strict=f"{name}{relation}={beside}",
+            number=number,
+        )
+        raise scanner.ambiguous(match.start(), scanner.at, hint)
+    when = Condition("<=" if relation == "<=" else ">=" if relation == ">=" else "=", number)
+    return Reroll(name == "ro", when)
+
+
+def _explosion(scanner: Scanner, match: re.Match[str], dice: Dice) -> str:
+    if number := scanner.peek("[0-9]+"):
+        hint = _("Only the highest face explodes: write {sign} with no number.", sign=match[1])
+        raise scanner.ambiguous(match.start(), number.end(), hint)
+    if comparison := scanner.peek(" *(?!>>|<<)([<>=]+) *(-?[0-9]+(?:d[0-9]+)?)?"):
+        hint = _(
+            "Only the highest face explodes. To compare the total, write {example}.",
+            example=f"({spelt(dice)}{match[1]}){comparison[1]}{comparison[2] or '5'}",
+        )
+        raise scanner.ambiguous(match.start(), comparison.end(), hint)
+    return match[1]
+
+
+def _selection(scanner: Scanner, match: re.Match[str], dice: Dice) -> Selection:
+    number = int(match[2] or 1)
+    checked(scanner, match.start(2), number)
+    # A bare d that would drop every die is likelier to be another die.
+    if match[1] == "d" and (not match[2] or number >= dice.count):
+        hint = _(
+            "Write {drop} to drop the lowest, or {add} to add a die.",
+            drop=f"dl{number}",
+            add=f"+1d{match[2] or 6}",
+        )
+        raise scanner.ambiguous(match.start(), match.end(), hint)
+    return Selection(_SELECTIONS[match[1]], number)
+
+
+def _target(scanner: Scanner, match: re.Match[str], dice: Dice) -> Condition:
+    return Condition(">=" if match[1] == ">>" else "<=", _face(scanner, dice, f"5d10{match[1]}7"))
+
+
+_Reader = Callable[[Scanner, re.Match[str], Dice], Any]
+_MODIFIERS: tuple[tuple[str, str, _Reader], ...] = (
+    ("(ro|rr)", "reroll", _reroll),
+    ("(!!?)", "explosion", _explosion),
+    ("([kd][hl]?)([0-9]*)", "selection", _selection),
+    (" *(>>|<<) *", "target", _target),
+)
+
+
+def _next_modifier(scanner: Scanner) -> tuple[re.Match[str], str, _Reader] | None:
+    for pattern, field, read in _MODIFIERS:
+        if match := scanner.take(pattern):
+            return match, field, read
+    return None
+
+
+def _check_that_it_ends(scanner: Scanner, at: int, dice: Dice) -> None:
+    if not dice.standing:
+        why = _("Every face would be rerolled, without end. Leave one out, or reroll once with ro.")
+        raise scanner.invalid(at, why)
+    if dice.can_explode and len(dice.standing) == 1:
+        raise scanner.invalid(at, _("This die would always explode, without end. Remove the !."))
+
+
+def _refuse_other_dialects(scanner: Scanner) -> None:
+    if match := scanner.peek("r(?![a-z])([<>]?=?[0-9]+)?"):
+        when = re.sub("([<>])=?", r"\1=", match[1] or "1")
+        hint = _(
+            "Write {once} to reroll once, or {until} to reroll for as long as it comes up.",
+            once=f"ro{when}",
+            until=f"rr{when}",
+        )
+        raise scanner.ambiguous(match.start(), match.end(), hint)
+    if match := scanner.peek("e(?![a-z])[0-9]*"):
+        hint = _("Only the highest face explodes: write {sign} with no number.", sign="!")
+        raise scanner.ambiguous(match.start(), match.end(), hint)

@@ -1,0 +1,231 @@
+"""The grammar, by recursive descent. Every limit that can be known before rolling is held here.
+
+text       = [number "#"] comparison [label]
+comparison = sum [relation sum]
+sum        = product {("+" | "-") product}
+product    = signed {("*" | "/") signed}
+signed     = ["-"] atom
+atom       = dice | number | "(" comparison ")" | name "(" comparison {"," comparison} ")"
+"""
+
+from collections.abc import Callable
+from itertools import accumulate
+from math import gcd
+
+from proeza.dice.labels import read_label
+from proeza.dice.limits import (
+    MOST_CHARACTERS,
+    MOST_DICE,
+    MOST_NESTING,
+    MOST_REPEATS,
+    bounds,
+    combined,
+)
+from proeza.dice.modifiers import checked, read_dice
+from proeza.dice.scanner import Scanner
+from proeza.dice.spelling import spelt
+from proeza.dice.tree import Call, Chain, Comparison, Dice, Negation, Node
+from proeza.text import Catalogue, ProezaError
+
+_ = Catalogue(__name__)
+
+_RELATION = " *(<>|[<>]=?|=)"
+_REPEAT = " *([0-9]+)#"
+
+
+def read(typed: str) -> tuple[Node, int, str, str]:
+    """The tree, the number of repeats, the canonical spelling and the label."""
+    if len(typed) > MOST_CHARACTERS:
+        scanner = Scanner(" " * MOST_CHARACTERS)
+        why = _("A roll can have at most {limit} characters.", limit=MOST_CHARACTERS)
+        raise scanner.past_limit(MOST_CHARACTERS, why)
+    scanner = Scanner(typed)
+    repeats = _repeats(scanner)
+    root = _Parser(scanner, repeats).comparison()
+    text = spelt(root) if repeats == 1 else f"{repeats}#{spelt(root)}"
+    if not _within_limits(text):
+        text = scanner.typed(0, scanner.at)
+    return root, repeats, text, read_label(scanner, root)
+
+
+def _within_limits(text: str) -> bool:
+    """The canonical spelling can be longer than what was typed, yet it must be readable again."""
+    depths = accumulate((sign == "(") - (sign == ")") for sign in text)
+    return len(text) <= MOST_CHARACTERS and max(depths) <= MOST_NESTING
+
+
+def _repeats(scanner: Scanner) -> int:
+    match = scanner.take(_REPEAT)
+    if match is None:
+        return 1
+    if not 1 <= int(match[1]) <= MOST_REPEATS:
+        why = _("A roll can be repeated from 1 to {limit} times.", limit=MOST_REPEATS)
+        raise scanner.past_limit(match.start(1), why)
+    if again := scanner.peek(_REPEAT):
+        why = _("A repeat cannot hold another. Write a single one, as in 6#1d6.")
+        raise scanner.invalid(again.end() - 1, why)
+    return int(match[1])
+
+
+class _Parser:
+    def __init__(self, scanner: Scanner, repeats: int) -> None:
+        self._scanner = scanner
+        self._repeats = repeats
+        self._drawn = 0
+        self._open: list[str] = []  # the function of each open bracket, or ""
+
+    def comparison(self) -> Node:
+        scanner = self._scanner
+        left = self._sum()
+        self._refuse_stray_count()
+        relation = scanner.take(_RELATION)
+        if relation is None:
+            return left
+        right = self._sum()
+        self._refuse_stray_count()
+        if again := scanner.peek(_RELATION):
+            why = _("Comparisons cannot be chained. Make one at a time, as in 1d6<5.")
+            raise scanner.invalid(again.start(1), why)
+        return Comparison(left, relation[1], right)
+
+    def _refuse_stray_count(self) -> None:
+        if match := self._scanner.peek(" *(>>|<<)"):
+            why = _("Counting goes right after its dice, as in 5d10>>7+1.")
+            raise self._scanner.invalid(match.start(1), why)
+
+    def _sum(self) -> Node:
+        self._scanner.take(r" *\+(?! *[-+])")
+        return self._chain(self._product, self._plus_or_minus)
+
+    def _product(self) -> Node:
+        return self._chain(self._signed, self._times_or_over)
+
+    def _chain(self, operand: Callable[[], Node], operator: Callable[[], str | None]) -> Node:
+        first = operand()
+        steps: list[tuple[str, Node]] = []
+        so_far = None
+        while sign := operator():
+            at = self._scanner.skip_spaces()
+            node = operand()
+            low, high = bounds(node)
+            if sign == "/" and low <= 0 <= high:
+                why = _("The divisor's range includes zero. Divide by something that cannot be 0.")
+                raise self._scanner.invalid(at, why)
+            so_far = combined(sign, so_far or bounds(first), (low, high))
+            checked(self._scanner, at, *so_far)
+            steps.append((sign, node))
+        return Chain(first, tuple(steps)) if steps else first
+
+    def _plus_or_minus(self) -> str | None:
+        scanner = self._scanner
+        if doubled := scanner.peek(r" *(([-+]) *\2)"):
+            hint = _("Write one sign, or use brackets: 2d6+2, 2d6-2, 2d6-(-2).")
+            raise scanner.ambiguous(*doubled.span(1), hint)
+        match = scanner.take(" *([-+])")
+        return match[1] if match else None
+
+    def _times_or_over(self) -> str | None:
+        scanner = self._scanner
+        if doubled := scanner.peek(" *(//)"):
+            hint = _("Write a single /, which rounds down, or ceil(A/B) to round up.")
+            raise scanner.ambiguous(*doubled.span(1), hint)
+        if repeat := scanner.peek(r" *(x) *(?:[0-9]*d[0-9%f]|\()"):
+            hint = _("Write # to repeat, as in 6#4d6, or * to multiply, as in 6*4d6.")
+            raise scanner.ambiguous(*repeat.span(1), hint)
+        match = scanner.take(" *([*/]|x(?= *[0-9]))")
+        return match[1].replace("x", "*") if match else None
+
+    def _signed(self) -> Node:
+        return Negation(self._atom()) if self._scanner.take(" *-") else self._atom()
+
+    def _atom(self) -> Node:
+        scanner = self._scanner
+        at = scanner.skip_spaces()
+        if dice := read_dice(scanner):
+            self._count(at, dice)
+            return dice
+        if bracket := scanner.take(r"(floor|ceil|abs|min|max|) *\("):
+            return self._bracket(at, bracket[1])
+        self._refuse_decimals()
+        if number := scanner.take("[0-9]+"):
+            checked(scanner, at, int(number[0]))
+            return int(number[0])
+        raise scanner.unexpected(_("Dice or a number are needed, as in 2d6+1 # damage."))
+
+    def _count(self, at: int, dice: Dice) -> None:
+        # Every die might be rerolled, and a refusal must not depend on the faces.
+        self._drawn += dice.count * (2 if dice.rerolled else 1) * self._repeats
+        if self._drawn > MOST_DICE:
+            why = _(
+                "A roll can draw at most {limit} dice, counting repeats and possible rerolls.",
+                limit=MOST_DICE,
+            )
+            raise self._scanner.past_limit(at, why)
+
+    def _refuse_decimals(self) -> None:
+        scanner = self._scanner
+        in_list = self._open[-1:] in (["min"], ["max"])
+        match = scanner.peek(r"([0-9]*)\.([0-9]+)" if in_list else r"([0-9]*)[.,]([0-9]+)")
+        if match is None:
+            return
+        top, bottom = int(match[1] + match[2]), 10 ** len(match[2])
+        sign = scanner.text[: scanner.at].rstrip()[-1:]
+        # Three decimals may well be a thousands separator, for which a fraction is bad advice.
+        if sign not in ("*", "x", "/") or not top or len(match[0]) > 8 or len(match[2]) == 3:
+            raise scanner.invalid(scanner.at, _("Use whole numbers, with no point or comma."))
+        if sign == "/":
+            top, bottom = bottom, top
+        common = gcd(top, bottom)
+        example = f"*{top // common}/{bottom // common}"
+        why = _("Use whole numbers: write {example}.", example=example)
+        raise scanner.invalid(scanner.at, why)
+
+    def _bracket(self, at: int, name: str) -> Node:
+        scanner = self._scanner
+        self._open.append(name)
+        if len(self._open) > MOST_NESTING:
+            why = _("Brackets can be at most {limit} deep.", limit=MOST_NESTING)
+            raise scanner.past_limit(at, why)
+        arguments = [self.comparison()]
+        while name in ("min", "max") and scanner.take(" *,"):
+            arguments.append(self.comparison())
+        if not scanner.take(r" *\)"):
+            raise scanner.unexpected(_("A closing bracket is needed."))
+        self._open.pop()
+        if name in ("floor", "ceil"):
+            return self._rounded(at, name, arguments[0])
+        if name in ("min", "max") and len(arguments) == 1:
+            raise self._lone_argument(at, name)
+        return Call(name, tuple(arguments)) if name else arguments[0]
+
+    def _lone_argument(self, at: int, name: str) -> ProezaError:
+        why = _(
+            "{name} takes two values or more, as in {name}(1d6,3). To keep one die, write {keep}.",
+            name=name,
+            keep="2d6kh1" if name == "max" else "2d6kl1",
+        )
+        return self._scanner.invalid(at, why)
+
+    def _rounded(self, at: int, name: str, node: Node) -> Call:
+        if isinstance(node, Chain) and node.steps[-1][0] == "/":
+            dividend = Chain(node.first, node.steps[:-1]) if node.steps[:-1] else node.first
+            parts = (dividend, node.steps[-1][1])
+            if not any(map(_divides, parts)):
+                return Call(name, parts)
+        why = _("{name} takes exactly one division, as in {name}((1d6+1)/2).", name=name)
+        raise self._scanner.invalid(at, why)
+
+
+def _divides(node: Node) -> bool:
+    """Whether `node` holds a `/` with no `floor` or `ceil` of its own."""
+    match node:
+        case Chain(first, steps):
+            return _divides(first) or any(sign == "/" or _divides(part) for sign, part in steps)
+        case Negation(operand):
+            return _divides(operand)
+        case Call(_, arguments):
+            return any(map(_divides, arguments))
+        case Comparison(left, _, right):
+            return _divides(left) or _divides(right)
+        case _:
+            return False

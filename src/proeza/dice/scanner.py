@@ -1,0 +1,80 @@
+"""A cursor over what was typed, which sees through look-alike signs and remembers positions."""
+
+import re
+
+from proeza.text import Catalogue, ErrorCode, Message, ProezaError, joined, printable, quoted
+
+_ = Catalogue(__name__)
+
+_LOOK_ALIKES = {
+    **dict.fromkeys("−–‐‑‒﹣➖", "-"),
+    **dict.fromkeys("×✕✖", "*"),
+    "➕": "+",
+    "÷": "/",
+    "≥": ">=",
+    "≤": "<=",
+    "≠": "<>",
+}
+_FULL_WIDTH_OFFSET = ord("！") - ord("!")
+
+
+def _seen_as(character: str) -> str:
+    if character.isspace():
+        return " "
+    if "！" <= character <= "～":
+        character = chr(ord(character) - _FULL_WIDTH_OFFSET)
+    if "!" <= character <= "~":
+        return character.lower()
+    return _LOOK_ALIKES.get(character) or printable(character)
+
+
+class Scanner:
+    """Reads `text`: what was typed, in lower case and plain signs, less anything invisible."""
+
+    def __init__(self, typed: str) -> None:
+        seen = [_seen_as(character) for character in typed]
+        self.text = "".join(seen)
+        self.at = 0
+        self._typed = typed
+        self._places = [place for place, signs in enumerate(seen) for _sign in signs]
+        self._places.append(len(typed))
+
+    def peek(self, pattern: str) -> re.Match[str] | None:
+        return re.compile(pattern).match(self.text, self.at)
+
+    def take(self, pattern: str) -> re.Match[str] | None:
+        if match := self.peek(pattern):
+            self.at = match.end()
+        return match
+
+    def skip_spaces(self) -> int:
+        """Move to the next sign, and say where that is."""
+        self.take(" *")
+        return self.at
+
+    def typed(self, start: int, end: int = -1) -> str:
+        """A stretch of `text` as the user wrote it."""
+        return printable(self._typed[self._places[start] : self._places[end]]).strip()
+
+    def refusal(self, code: ErrorCode, at: int, *sentences: Message) -> ProezaError:
+        position = self._places[at] + 1
+        message = _("At character {position}: {why}", position=position, why=joined(sentences, " "))
+        return ProezaError(code, message, position=position)
+
+    def invalid(self, at: int, *sentences: Message) -> ProezaError:
+        return self.refusal("invalid_notation", at, *sentences)
+
+    def past_limit(self, at: int, why: Message) -> ProezaError:
+        return self.refusal("limit_exceeded", at, why)
+
+    def ambiguous(self, at: int, end: int, hint: Message) -> ProezaError:
+        why = _("{text} can be read in more than one way.", text=quoted(self.typed(at, end)))
+        return self.refusal("ambiguous_notation", at, why, hint)
+
+    def unexpected(self, hint: Message) -> ProezaError:
+        """A refusal of whatever comes next."""
+        if self.skip_spaces() == len(self.text):
+            return self.invalid(self.at, _("The roll ends too soon."), hint)
+        word = self.peek(r"\w+|.")
+        found = quoted(self.typed(self.at, word.end() if word else -1) or self.text[self.at])
+        return self.invalid(self.at, _("{text} does not fit here.", text=found), hint)

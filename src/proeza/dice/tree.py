@@ -1,0 +1,139 @@
+"""The parsed form of an expression, from which its roll, its odds and its wording all come."""
+
+import operator
+from collections.abc import Callable
+from typing import Final, Literal, TypeAlias
+
+from msgspec import Struct
+
+FATE: Final = 0
+"""The `sides` of a Fate die."""
+
+MOST_EXPLOSIONS: Final = 20
+
+
+def faces_of(sides: int) -> range:
+    return range(1, sides + 1) if sides else range(-1, 2)
+
+
+class Condition(Struct, frozen=True):
+    relation: Literal["=", "<=", ">="]
+    number: int
+
+    def holds(self, value: int) -> bool:
+        return RELATIONS[self.relation](value, self.number)
+
+    def among(self, faces: range) -> range:
+        """The faces that meet the condition."""
+        start = faces.start if self.relation == "<=" else max(faces.start, self.number)
+        stop = faces.stop if self.relation == ">=" else min(faces.stop, self.number + 1)
+        return range(start, stop)
+
+
+class Reroll(Struct, frozen=True):
+    once: bool
+    when: Condition
+
+
+class Selection(Struct, frozen=True):
+    """Keeping or dropping the highest or the lowest."""
+
+    kind: Literal["kh", "kl", "dh", "dl"]
+    number: int
+
+    @property
+    def keeps_highest(self) -> bool:
+        return self.kind in ("kh", "dl")
+
+    def kept(self, pool: int) -> int:
+        """How many of `pool` dice stay."""
+        named = min(self.number, pool)
+        return named if self.kind in ("kh", "kl") else pool - named
+
+
+class Dice(Struct, frozen=True):
+    """A group of like dice. Its modifiers apply in the order of these fields."""
+
+    count: int
+    sides: int
+    reroll: Reroll | None = None
+    explosion: Literal["!", "!!"] | None = None
+    selection: Selection | None = None
+    target: Condition | None = None
+
+    @property
+    def is_plain(self) -> bool:
+        return not (self.reroll or self.explosion or self.selection or self.target)
+
+    @property
+    def rerolled(self) -> range:
+        """The faces that are rolled again."""
+        return self.reroll.when.among(faces_of(self.sides)) if self.reroll else range(0)
+
+    @property
+    def standing(self) -> range:
+        """From the lowest to the highest face that a die can be left showing."""
+        faces, rerolled = faces_of(self.sides), self.rerolled
+        if self.reroll is None or self.reroll.once or not rerolled:
+            return faces
+        if rerolled.start == faces.start:
+            return range(rerolled.stop, faces.stop)
+        return range(faces.start, rerolled.start) if rerolled.stop == faces.stop else faces
+
+    @property
+    def can_explode(self) -> bool:
+        return self.explosion is not None and faces_of(self.sides)[-1] in self.standing
+
+    def kept(self, pool: int) -> int:
+        return self.selection.kept(pool) if self.selection else pool
+
+
+class Negation(Struct, frozen=True):
+    operand: "Node"
+
+
+class Chain(Struct, frozen=True):
+    """Operators of one precedence, applied from left to right. Flat, so that depth stays small."""
+
+    first: "Node"
+    steps: tuple[tuple[str, "Node"], ...]
+
+    @property
+    def is_sum(self) -> bool:
+        return self.steps[0][0] in "+-"
+
+
+class Call(Struct, frozen=True):
+    """`abs`, `min` or `max`; or `floor` or `ceil`, whose arguments are dividend and divisor."""
+
+    name: str
+    arguments: tuple["Node", ...]
+
+
+class Comparison(Struct, frozen=True):
+    left: "Node"
+    relation: str
+    right: "Node"
+
+
+Node: TypeAlias = int | Dice | Negation | Chain | Call | Comparison
+
+RELATIONS: dict[str, Callable[[int, int], bool]] = {
+    ">": operator.gt,
+    ">=": operator.ge,
+    "<": operator.lt,
+    "<=": operator.le,
+    "=": operator.eq,
+    "<>": operator.ne,
+}
+
+OPERATIONS: dict[str, Callable[[int, int], int]] = {
+    "+": operator.add,
+    "-": operator.sub,
+    "*": operator.mul,
+    "/": operator.floordiv,
+    "floor": operator.floordiv,
+    "ceil": lambda dividend, divisor: -(-dividend // divisor),
+    "min": min,
+    "max": max,
+}

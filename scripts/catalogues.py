@@ -1,5 +1,6 @@
 """Extracts each package's messages into its own `locales/pt.po` and `locales/es.po`."""
 
+import ast
 import sys
 from collections.abc import Iterator
 from pathlib import Path
@@ -12,7 +13,6 @@ from babel.messages.pofile import read_po, write_po
 SOURCE = Path(__file__).resolve().parent.parent / "src" / "proeza"
 LOCALES = {"pt": "pt_BR", "es": "es"}
 KEYWORDS = {"_": (1,), "plural": (1, 2), "within": ((1, "c"), 2)}
-METHODS = [("**.py", "python"), ("**.html", "jinja2.ext:babel_extract")]
 HEADER = """\
 msgid ""
 msgstr ""
@@ -39,15 +39,32 @@ def stored(package: Path, language: str) -> Catalog:
         return read_po(file)
 
 
+def from_python(file, keywords, _comment_tags, _options) -> Iterator[tuple]:
+    """Babel's own extractor can lose a message that is nested in another, or holds an f-string."""
+    calls = [node for node in ast.walk(ast.parse(file.read())) if isinstance(node, ast.Call)]
+    for call in sorted(calls, key=lambda node: (node.lineno, node.col_offset)):
+        name = ast.unparse(call.func).removeprefix("_.")
+        if name in keywords:
+            texts = [part.value if isinstance(part, ast.Constant) else None for part in call.args]
+            if texts[0] is None:
+                raise SyntaxError(f"{file.name}:{call.lineno}: a message must be a plain string")
+            yield call.lineno, name, tuple(texts), []
+
+
 def current(package: Path, language: str) -> Catalog:
     """The messages that the source has now, each with its translation if it has one."""
     known = stored(package, language)
     catalogue = Catalog(locale=LOCALES[language], fuzzy=False)
-    found = extract_from_dir(package, METHODS, {"**.html": {"silent": "false"}}, KEYWORDS)
+    methods = [("**.py", from_python), ("**.html", "jinja2.ext:babel_extract")]
+    found = extract_from_dir(package, methods, {"**.html": {"silent": "false"}}, KEYWORDS)
     for _file, _line, source, _comments, context in found:
         old = known.get(source, context)
-        catalogue.add(source, old.string if old else None, context=context).flags.clear()
+        catalogue.add(source, old.string if old else blank(source), context=context).flags.clear()
     return catalogue
+
+
+def blank(source: str | tuple[str, ...]) -> str | tuple[str, ...]:
+    return "" if isinstance(source, str) else ("", "")
 
 
 def save(catalogue: Catalog, package: Path, language: str) -> None:

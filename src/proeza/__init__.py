@@ -1,1 +1,35 @@
-"""A referee for role-playing games."""
+"""A referee for role-playing games: the ruling, the reason, the exact odds and the record."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from proeza.dice import odds, roll, rolls
+    from proeza.render.formats import explain
+    from proeza.systems import acoes, aedos
+    from proeza.text import ProezaError
+
+__all__ = ["ProezaError", "acoes", "aedos", "explain", "odds", "roll", "rolls"]
+
+_HOMES = {
+    "ProezaError": "text",
+    "explain": "render.formats",
+    "odds": "dice",
+    "roll": "dice",
+    "rolls": "dice",
+}
+
+if not TYPE_CHECKING:
+
+    def __getattr__(name: str) -> object:
+        # Loaded on first use, so that a plain roll pays for no game and no database.
+        if name not in __all__:
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        if name in _HOMES:
+            globals()[name] = getattr(import_module(f"proeza.{_HOMES[name]}"), name)
+        else:
+            globals()[name] = import_module(f"proeza.systems.{name}")
+        return globals()[name]
+
+    def __dir__() -> list[str]:
+        return __all__

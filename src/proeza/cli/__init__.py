@@ -1,0 +1,31 @@
+"""The command line."""
+
+import os
+import sys
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING
+
+from proeza.cli.console import Console
+from proeza.cli.root import root
+from proeza.text import ProezaError
+
+if TYPE_CHECKING:
+    from proeza.kernel.game import Game
+
+
+def main(
+    arguments: Sequence[str] | None = None, games: "Callable[[], Sequence[Game]] | None" = None
+) -> int:
+    """Run one command, and give its exit status: 0, 2 for refused input, or 1 for a fault."""
+    words = sys.argv[1:] if arguments is None else list(arguments)
+    console = Console.guess(words)
+    try:
+        root(games).main(words, "proeza", obj=console, standalone_mode=False)
+        sys.stdout.flush()
+    except ProezaError as error:
+        console.refuse(error)
+        return 1 if error.is_fault else 2
+    except BrokenPipeError:
+        # The reader has gone, as `head` does. Python would complain again while shutting down.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    return 0

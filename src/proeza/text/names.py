@@ -20,8 +20,8 @@ _UNPRINTABLE = re.compile(
     "[\x00-\x1f\x7f-\x9f\xad\u061c\u200b\u200e\u200f\u202a-\u202e\u2060-\u2069"
     "\ud800-\udfff\ufeff\ufffe\uffff]"
 )
-_GAPS = re.compile(r"[\s_\-‐-―−]+")
-_APOSTROPHES = str.maketrans("’‘´`ʼ", "'''''")
+_GAPS = re.compile(r"[\s_-]+")
+_LOOKALIKES = str.maketrans("’‘´`ʼ‐‑‒–—―−", "'''''-------")
 
 
 def printable(text: str) -> str:
@@ -45,9 +45,10 @@ def fold(name: str) -> str:
 
 
 def _fold(name: str) -> str:
-    letters = unicodedata.normalize("NFKD", printable(name).translate(_APOSTROPHES)).casefold()
+    letters = unicodedata.normalize("NFKD", printable(name).translate(_LOOKALIKES)).casefold()
     bare = "".join(letter for letter in letters if not unicodedata.combining(letter))
-    return _GAPS.sub(" ", bare).strip()
+    # A hyphen at the end is no gap: the class B- is not B.
+    return _GAPS.sub(" ", bare).strip() + "-" * bare.rstrip().endswith("-")
 
 
 _fold_short = lru_cache(maxsize=4096)(_fold)

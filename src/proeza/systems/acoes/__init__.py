@@ -1,0 +1,22 @@
+"""Ações e Testes, a Brazilian play-by-post forum's d10 system."""
+
+from proeza.kernel.game import Game
+from proeza.systems.acoes.joint import Joint
+from proeza.systems.acoes.members import Member
+from proeza.systems.acoes.rules import Rules
+from proeza.systems.acoes.sheet import LAYOUT
+from proeza.systems.acoes.solo import Test
+from proeza.text import Catalogue, formula
+
+__all__ = ["GAME", "Joint", "Member", "Rules", "Test"]
+
+_ = Catalogue(__name__)
+
+GAME = Game(
+    key="acoes",
+    title=formula("Ações e Testes"),
+    summary=_("Ações e Testes: a d10 against a final difficulty, alone or in a group."),
+    rules=Rules,
+    throws=(Test, Joint),
+    layout=LAYOUT,
+)

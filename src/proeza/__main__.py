@@ -1,0 +1,5 @@
+import sys
+
+from proeza.cli import main
+
+sys.exit(main())

@@ -1,0 +1,281 @@
+"""Commands made from declared terms, whose help and complaints are in the user's language.
+
+click finds the options and completes them. Its own sentences are never shown: its gettext is
+process-wide, and they do not say what would be accepted.
+"""
+
+import re
+import sys
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import Any, TypeAlias
+
+import click
+
+from proeza.cli.console import Console, Output
+from proeza.kernel.kinds import Choice, Flag, Words
+from proeza.kernel.terms import Field
+from proeza.text import (
+    Catalogue,
+    Language,
+    Message,
+    ProezaError,
+    any_of,
+    fold,
+    joined,
+    nearest,
+    quoted,
+)
+
+_ = Catalogue(__name__)
+
+Options: TypeAlias = dict[str, Any]
+Run: TypeAlias = Callable[[Console, Options], None]
+
+_HELP = _("Show this help.")
+_NEGATIVE = re.compile(r"-(?!-)(?!h$)")
+_LANGUAGE_ONLY = tuple(field for field in Output.fields() if field.key == "lang")
+
+
+def flag(field: Field) -> str:
+    return "--" + field.key.replace("_", "-")
+
+
+def _is_argument(field: Field) -> bool:
+    return field.term.role == "argument"
+
+
+def _placeholder(field: Field) -> str:
+    kind = field.term.kind
+    if isinstance(kind, Choice):
+        return "|".join(option.key for option in kind.options)
+    return field.key.upper() if _is_argument(field) else kind.placeholder
+
+
+def _option(field: Field) -> click.Option:
+    if isinstance(field.term.kind, Flag):
+        return click.Option([flag(field), field.key], is_flag=True)
+
+    def complete(_context: click.Context, _option: click.Parameter, typed: str) -> list[str]:
+        kind = field.term.kind
+        keys = kind.suggestions(None) if isinstance(kind, Choice) else ()
+        return [key for key in keys if key.startswith(typed)]
+
+    return click.Option([flag(field), field.key], multiple=True, shell_complete=complete)
+
+
+class _Spoken(click.Command):
+    """What commands and groups share."""
+
+    summary: Message
+    aliases: Sequence[str]
+    fields: Sequence[Field]
+
+    def get_help_option(self, ctx: click.Context) -> click.Option:
+        def show(context: click.Context, _option: click.Parameter, wanted: bool) -> None:
+            if wanted and not context.resilient_parsing:
+                self.show_help(context)
+
+        return click.Option(
+            ["--help", "-h"], is_flag=True, is_eager=True, expose_value=False, callback=show
+        )
+
+    def show_help(self, ctx: click.Context) -> None:
+        ctx.obj.write(self.get_help(ctx))
+        ctx.exit()
+
+    def format_help(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        language = ctx.obj.language
+        usage = " ".join([*self.operands(language), _("[options]").text(language)])
+        formatter.write_usage(ctx.command_path, usage, _("Usage:").text(language) + " ")
+        formatter.write_paragraph()
+        formatter.write_text(self.summary.text(language))
+        for title, rows in self.help_sections(ctx):
+            if rows:
+                with formatter.section(title.text(language)):
+                    formatter.write_dl([(name, words.text(language)) for name, words in rows])
+
+    def operands(self, language: Language) -> list[str]:
+        arguments = filter(_is_argument, self.fields)
+        return [_placeholder(f) if f.required else f"[{_placeholder(f)}]" for f in arguments]
+
+    def help_sections(self, ctx: click.Context) -> list[tuple[Message, list[tuple[str, Message]]]]:
+        arguments = [(_placeholder(f), f.term.help) for f in self.fields if _is_argument(f)]
+        options = [_help_row(field) for field in self.fields if not _is_argument(field)]
+        return [(_("Arguments"), arguments), (_("Options"), [*options, ("-h, --help", _HELP)])]
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        try:
+            return super().parse_args(ctx, args)
+        except click.NoSuchOption as error:
+            known = [flag(field) for field in self.fields if not _is_argument(field)]
+            sentences = [
+                _(
+                    "{command} has no option {typed}.",
+                    command=ctx.command_path,
+                    typed=quoted(error.option_name),
+                )
+            ]
+            raise _usage(sentences, error.option_name, [*known, "--help"]) from None
+        except click.BadOptionUsage as error:
+            field = next((f for f in self.fields if flag(f) == error.option_name), None)
+            if field is None or isinstance(field.term.kind, Flag):
+                message = _("{option} takes no value.", option=error.option_name)
+                raise ProezaError("usage", message) from None
+            raise _needs_value(field) from None
+
+
+def _help_row(field: Field) -> tuple[str, Message]:
+    if isinstance(field.term.kind, Flag):
+        return flag(field), field.term.help
+    return f"{flag(field)} {_placeholder(field)}", field.term.help
+
+
+def _needs_value(field: Field) -> ProezaError:
+    message = _("{option} needs a value: {form}.", option=flag(field), form=_placeholder(field))
+    return ProezaError("usage", joined([message, field.term.help], " "), field.key)
+
+
+def _usage(sentences: list[Message], typed: str, known: Sequence[str]) -> ProezaError:
+    if close := nearest(typed, known):
+        sentences.append(_("Did you mean {name}?", name=close))
+    else:
+        sentences.append(_("Accepted: {names}.", names=any_of(known)))
+    return ProezaError("usage", joined(sentences, " "))
+
+
+class Command(_Spoken):
+    """Gives `run` the options that were typed, still as text, under their fields' keys.
+
+    Arguments are taken in order. The last takes all the words left, so quotes are seldom needed.
+    `output` names the printing options that the command takes, if not all of them.
+    """
+
+    def __init__(
+        self,
+        name: str,
+        summary: Message,
+        fields: Iterable[Field],
+        run: Run,
+        *,
+        aliases: Iterable[str] = (),
+        output: Sequence[str] | None = None,
+    ) -> None:
+        self.summary, self.aliases, self.run = summary, tuple(aliases), run
+        self.printing = [f for f in Output.fields() if output is None or f.key in (*output, "lang")]
+        self.fields = [*fields, *self.printing]
+        options = [_option(field) for field in self.fields if not _is_argument(field)]
+        super().__init__(name, params=[*options, click.Argument(["words_"], nargs=-1)])
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        # A word such as -1d4 is a value, not an option; a leading space keeps click off it.
+        takes_value = {flag(f) for f in self.fields if not isinstance(f.term.kind, Flag)}
+        for before, word in zip(["", *args], args, strict=False):
+            if before in takes_value and word in map(flag, self.fields):
+                raise _needs_value(next(f for f in self.fields if flag(f) == before))
+        shield = any(map(_is_argument, self.fields))
+        shielded = [
+            " " + word if shield and _NEGATIVE.match(word) and before not in takes_value else word
+            for before, word in zip(["", *args], args, strict=False)
+        ]
+        return super().parse_args(ctx, shielded)
+
+    def invoke(self, ctx: click.Context) -> None:
+        options = self._arguments([word.removeprefix(" ") for word in ctx.params["words_"]])
+        for field in self.fields:
+            if not _is_argument(field) and (typed := ctx.params[field.key]):
+                options[field.key] = typed if typed is True else _value(field, typed)
+        console: Console = ctx.obj
+        console.output = Output.read({f.key: options.pop(f.key, None) for f in self.printing})
+        try:
+            self.run(console, options)
+        except KeyboardInterrupt:
+            sys.exit(130)
+
+    def _arguments(self, words: list[str]) -> Options:
+        fields = list(filter(_is_argument, self.fields))
+        if words and not fields:
+            message = _(
+                "{word} was not expected. Values follow their options, in quotes if they have "
+                "spaces; see --help.",
+                word=quoted(words[0]),
+            )
+            raise ProezaError("usage", message)
+        options: Options = {field.key: word for field, word in zip(fields, words, strict=False)}
+        if fields and (rest := words[len(fields) - 1 :]):
+            options[fields[-1].key] = rest if fields[-1].term.kind.repeats else " ".join(rest)
+        for field in fields:
+            if field.required and field.key not in options:
+                raise field.missing()
+        return options
+
+
+def _value(field: Field, typed: Sequence[str]) -> object:
+    if not isinstance(field.term.kind, Words) and not all(map(str.strip, typed)):
+        raise _needs_value(field)
+    if field.term.kind.repeats:
+        return list(typed)
+    if len(typed) > 1:
+        raise ProezaError("usage", _("{option} takes one value.", option=flag(field)), field.key)
+    return typed[0]
+
+
+class Group(_Spoken, click.Group):
+    """Commands under one name. Each maker is called only when the ones before it had no match."""
+
+    def __init__(
+        self,
+        name: str,
+        summary: Message,
+        makers: Iterable[Callable[[], Iterable[_Spoken]]],
+        *,
+        aliases: Iterable[str] = (),
+        flags: Mapping[Field, Callable[[Console], None]] | None = None,
+    ) -> None:
+        self.summary, self.aliases, self.makers = summary, tuple(aliases), tuple(makers)
+        self.flags = flags or {}
+        self.fields = [*self.flags, *_LANGUAGE_ONLY]
+        params: list[click.Parameter] = [_option(field) for field in self.fields]
+        super().__init__(name, params=params, invoke_without_command=True, callback=self._called)
+
+    def _called(self, **typed: Any) -> None:
+        ctx = click.get_current_context()
+        Output.read({"lang": next(iter(typed["lang"]), None)})
+        for field, act in self.flags.items():
+            if typed[field.key]:
+                act(ctx.obj)
+                ctx.exit()
+        if ctx.invoked_subcommand is None:
+            self.show_help(ctx)
+
+    def members(self) -> Iterable[_Spoken]:
+        return (command for make in self.makers for command in make())
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return [str(command.name) for command in self.members()]
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> _Spoken | None:
+        typed = fold(cmd_name)
+        return next(
+            (c for c in self.members() if typed in map(fold, (str(c.name), *c.aliases))), None
+        )
+
+    def resolve_command(
+        self, ctx: click.Context, args: list[str]
+    ) -> tuple[str | None, click.Command | None, list[str]]:
+        command = self.get_command(ctx, args[0])
+        if command is None and not ctx.resilient_parsing:
+            message = _(
+                "{group} has no command {typed}.", group=ctx.command_path, typed=quoted(args[0])
+            )
+            raise _usage([message], args[0], self.list_commands(ctx))
+        return command.name if command else None, command, args[1:]
+
+    def operands(self, language: Language) -> list[str]:
+        return [_("COMMAND").text(language)]
+
+    def help_sections(self, ctx: click.Context) -> list[tuple[Message, list[tuple[str, Message]]]]:
+        rows = [
+            (", ".join(dict.fromkeys([str(command.name), *command.aliases])), command.summary)
+            for command in self.members()
+        ]
+        return [(_("Commands"), rows), *super().help_sections(ctx)]

@@ -1,0 +1,62 @@
+"""House rules on the command line: `--rules FILE`, and `proeza rules`."""
+
+import sys
+from collections.abc import Callable, Iterator, Sequence
+from typing import TYPE_CHECKING
+
+from proeza.cli.commands import Command, Options
+from proeza.cli.console import Console, words_choice
+from proeza.cli.files import File, contents
+from proeza.kernel.terms import Field, Term, Terms, as_json
+from proeza.text import Catalogue
+
+if TYPE_CHECKING:
+    from proeza.kernel.game import Game
+
+_ = Catalogue(__name__)
+
+RULES = Field("rules", "rules", Term(File(), _("House rules"), _("A TOML file of house rules.")))
+
+
+def rules_in(path: str | None, games: "Sequence[Game]") -> dict[str, Terms]:
+    """The house rules of each game that the file has a section for."""
+    if path is None:
+        return {}
+    from proeza.kernel.house import read_rules
+    from proeza.readers.decoding import decode
+
+    with contents(path) as data:
+        return read_rules(decode(data), games)
+
+
+def print_rules(console: Console, in_force: "Sequence[tuple[Game, Terms]]") -> None:
+    from proeza.kernel.house import write_rules
+
+    if console.wants_json:
+        console.dump([{game.key: as_json(rules) for game, rules in in_force}])
+        return
+    text = "\n".join(write_rules(game, rules, console.language) for game, rules in in_force)
+    if sys.stdout.isatty():
+        console.write(text.rstrip("\n"))
+    else:  # a TOML file is UTF-8, whatever the console is
+        sys.stdout.buffer.write(text.encode())
+
+
+def commands(games: "Callable[[], Sequence[Game]]") -> Iterator[Command]:
+    keys = words_choice(*(game.key for game in games()))
+    only = Field("game", "game", Term(keys, _("Game"), _("Only this game's rules."), "argument"))
+
+    def run(console: Console, options: Options) -> None:
+        key = only.read(options["game"]) if "game" in options else None
+        house = rules_in(options.get("rules"), games())
+        wanted = [game for game in games() if key in (None, game.key)]
+        print_rules(console, [(game, house.get(game.key) or game.rules()) for game in wanted])
+
+    yield Command(
+        "rules",
+        _("Print the house rules in force, as a commented file to start from."),
+        [only, RULES],
+        run,
+        aliases=("regras", "reglas"),
+        output=["json"],
+    )

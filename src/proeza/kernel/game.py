@@ -1,0 +1,74 @@
+"""The contract of a game: its throws, house rules, sheet and bookkeeping."""
+
+from collections.abc import Callable, Iterable
+from typing import Any, Generic, TypeVar
+
+from msgspec import Struct
+
+from proeza.kernel.rows import Row
+from proeza.kernel.sheet import Layout, Place
+from proeza.kernel.terms import Terms
+from proeza.kernel.throw import Throw
+from proeza.text import Message, formula
+
+R = TypeVar("R", bound=Terms)
+
+
+class Clock(Struct, frozen=True):
+    """Where play stands. `last` is set once the session's last round is announced."""
+
+    session: int = 1
+    round: int = 1
+    last: bool = False
+
+
+class Standing(Struct, frozen=True):
+    """What a bookkeeper needs to know of a character."""
+
+    npc: bool
+    #: What they have spent in this game session.
+    spent: frozenset[str] = frozenset()
+
+
+class Bookkeeper(Generic[R]):
+    """A game's rules on what characters may spend. This one knows of nothing to spend."""
+
+    #: Whether play goes in rounds, so that acting twice in one deserves a notice.
+    has_rounds = False
+
+    def label(self, spend: str) -> Message:
+        return formula("{spend}", spend=spend)
+
+    def objection(self, spend: str, standing: Standing, rules: R) -> Message | None:
+        """Why the character may not spend this now, if they may not."""
+        return None
+
+    def compels(self, spend: str, standing: Standing, clock: Clock, rules: R) -> bool:
+        """Whether the character must spend this on the next throw that takes it."""
+        return False
+
+    def reading(self, spend: str, face: int, rules: R) -> Message | None:
+        """What the face of a declared die means."""
+        return None
+
+    def status(self, standing: Standing, clock: Clock, rules: R) -> Iterable[Message]:
+        """What to show beside the character's name."""
+        return ()
+
+
+class Maps(Struct, frozen=True):
+    """How a game's maps are read from a table, and the throw that searches a place."""
+
+    read: Callable[[Iterable[Row]], tuple[list[Place], list[Message]]]
+    search: type[Throw[Any, Any]]
+
+
+class Game(Struct, frozen=True, kw_only=True):
+    key: str
+    title: Message
+    summary: Message
+    rules: type[Terms]
+    throws: tuple[type[Throw[Any, Any]], ...]
+    layout: Layout[Any] = Layout(sections=())
+    bookkeeper: Bookkeeper[Any] = Bookkeeper()
+    maps: Maps | None = None

@@ -1,0 +1,96 @@
+"""House rules as a TOML file: reading one, and writing one to start from."""
+
+import json
+import re
+import textwrap
+import tomllib
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Any
+
+from proeza.kernel.game import Game
+from proeza.kernel.kinds import table_items
+from proeza.kernel.terms import Terms, as_json
+from proeza.text import Catalogue, Language, ProezaError, choose, formula, quoted
+
+_ = Catalogue(__name__)
+
+_LONGEST_FILE = 100_000
+
+
+def read_rules(text: str, games: Iterable[Game]) -> dict[str, Terms]:
+    """The rules of each game that has a section in `text`. Any fault refuses the whole file."""
+    by_key = {game.key: game for game in games}
+    try:
+        sections = _sections(text, by_key)
+    except ProezaError as error:
+        raise ProezaError("invalid_rules", error.message, error.field) from None
+    return sections
+
+
+def _sections(text: str, games: dict[str, Game]) -> dict[str, Terms]:
+    found = {}
+    for name, section in _parse(text).items():
+        for game in games.values():
+            if any(field.key == name for field in game.rules.fields()):
+                message = _(
+                    "{key} belongs under a line that says [{game}].",
+                    key=quoted(name),
+                    game=game.key,
+                )
+                raise ProezaError("invalid_rules", message)
+        game = choose(name, games, _("a game"))
+        if game.key in found:
+            raise ProezaError("invalid_rules", _("[{game}] is there twice.", game=game.key))
+        try:
+            found[game.key] = game.rules.read(dict(table_items(section)))
+        except ProezaError as error:
+            raise error.at(formula("[{game}]", game=game.key)) from None
+    return found
+
+
+def _parse(text: str) -> dict[str, Any]:
+    if len(text) > _LONGEST_FILE:
+        message = _("House rules may have at most {n} characters.", n=_LONGEST_FILE)
+        raise ProezaError("invalid_rules", message)
+    lines = re.split(r"\r\n|\r|\n", text)
+    try:
+        return tomllib.loads("\n".join(lines))
+    except (ValueError, RecursionError) as error:
+        # tomllib has only an English sentence, which ends with the place.
+        place = re.search(r"at line (\d+)", str(error))
+        number = int(place[1]) if place else len(text.rstrip().splitlines())
+        message = _(
+            "Line {n} is not valid TOML: {line}. Write each key once, as key = value, with "
+            'straight quotation marks ("…") around texts and around names with accents or spaces.',
+            n=number,
+            line=quoted(lines[min(number, len(lines)) - 1].strip()),
+        )
+        raise ProezaError("invalid_rules", message) from None
+
+
+def write_rules(game: Game, rules: Terms, language: Language) -> str:
+    """The rules as a section of a file, each key under a comment that explains it."""
+    values = as_json({field.key: getattr(rules, field.name) for field in rules.fields()})
+    keys: list[str] = []
+    tables: list[str] = []
+    for field in rules.fields():
+        comment = textwrap.fill(
+            field.term.help.text(language), 88, initial_indent="# ", subsequent_indent="# "
+        )
+        value = values[field.key]
+        if isinstance(value, dict):
+            tables.append("\n".join([comment, f"[{game.key}.{field.key}]", *_pairs(value)]))
+        else:
+            keys.append(f"{comment}\n{field.key} = {_toml(value)}")
+    return "\n\n".join([f"# {game.title.text(language)}\n[{game.key}]", *keys, *tables]) + "\n"
+
+
+def _pairs(table: Mapping[str, Any]) -> Iterator[str]:
+    for name, value in table.items():
+        yield f"{name if re.fullmatch('[A-Za-z0-9_]+', name) else _toml(name)} = {_toml(value)}"
+
+
+def _toml(value: object) -> str:
+    if isinstance(value, dict):
+        return "{ " + ", ".join(_pairs(value)) + " }"
+    return json.dumps(value, ensure_ascii=False)  # TOML spells these values as JSON does

@@ -1,0 +1,119 @@
+"""One side of a throw: a subtotal, a modifier, dice and perhaps destiny make a Total."""
+
+from collections import Counter
+from collections.abc import Iterator
+from typing import TypeAlias
+
+from msgspec import Struct
+
+from proeza.dice import Expression, Roll
+from proeza.kernel.faces import shown
+from proeza.kernel.hands import Hands
+from proeza.kernel.report import Part
+from proeza.systems.aedos.destiny import D6, Fate, fate, fates
+from proeza.systems.aedos.rules import Rules
+from proeza.systems.aedos.tables import Row
+from proeza.text import Catalogue, Message, formula, joined
+
+_ = Catalogue(__name__)
+
+#: None stands for an action that destiny has failed.
+Total: TypeAlias = int | None
+
+_AS_IT_IS = Row()
+
+
+class Side(Struct, frozen=True):
+    dice: Expression
+    subtotal: int | None = None
+    modifier: int = 0
+    destiny: bool = False
+    seat: int = 0
+
+    def plain(self, rolled: int) -> int:
+        """The Total before destiny."""
+        return (self.subtotal or 0) + self.modifier + rolled
+
+    def total(self, rolled: int, row: Row) -> Total:
+        return row.total(self.plain(rolled))
+
+    def rows(self, rules: Rules) -> Counter[Row]:
+        """What destiny may do to this side, with the number of faces that do it."""
+        if not self.destiny:
+            return Counter([_AS_IT_IS])
+        return Counter(Row(fails=f.effect.fails, percent=f.effect.percent) for f in fates(rules))
+
+    def weights(self, row: Row, budget: int) -> Counter[Total]:
+        """How many ways the dice give each Total under one row."""
+        totals: Counter[Total] = Counter()
+        for rolled, ways in self.dice.odds(budget).weights.items():
+            totals[self.total(rolled, row)] += ways
+        return totals
+
+    def fate(self, hands: Hands, rules: Rules) -> Fate | None:
+        return fate(hands.die(D6, self.seat), rules) if self.destiny else None
+
+    def play(self, hands: Hands, destiny: Fate | None, *, skip: bool = False) -> "Played":
+        return Played(self, destiny, None if skip else hands.roll(self.dice, self.seat))
+
+    def alone(self, hands: Hands, rules: Rules) -> "Played":
+        """Destiny, then the action, whose faces may be left out if destiny has failed it."""
+        destiny = self.fate(hands, rules)
+        return self.play(hands, destiny, skip=fails(destiny) and hands.exhausted(self.seat))
+
+    def sum(self, rolled: int | None = None) -> Message:
+        """As in `6 − 1 + 3`, or `6 − 1 + 1d6` before the roll."""
+        dice = rolled if rolled is not None else formula("{dice}", dice=self.dice.text)
+        terms: list[int | Message] = [dice] if self.subtotal is None else [self.subtotal]
+        if self.modifier:
+            terms.append(_added(self.modifier))
+        if self.subtotal is not None:
+            terms.append(_added(dice))
+        return joined(terms, " ")
+
+
+def _added(term: int | Message) -> Message:
+    if isinstance(term, int) and term < 0:
+        return formula("− {n}", n=-term)
+    return formula("+ {term}", term=term)
+
+
+def fails(destiny: Fate | None) -> bool:
+    return destiny is not None and destiny.effect.fails
+
+
+class Played(Struct, frozen=True):
+    """A side after its dice have fallen."""
+
+    side: Side
+    destiny: Fate | None
+    roll: Roll | None
+
+    @property
+    def row(self) -> Row:
+        return self.destiny.effect if self.destiny else _AS_IT_IS
+
+    @property
+    def total(self) -> Total:
+        return None if self.roll is None else self.side.total(self.roll.total, self.row)
+
+    def parts(self) -> Iterator[Part]:
+        """The faces, then the sum that they make."""
+        if self.roll is None:
+            return
+        yield from shown(self.roll)
+        if self.total is None:
+            return
+        plain = self.side.plain(self.roll.total)
+        if self.side.subtotal is not None or self.side.modifier:
+            yield formula("Total = {sum} = {n}", sum=self.side.sum(self.roll.total), n=plain)
+        if self.row.percent != 100:
+            yield _("with destiny: {sum} = {n}", sum=_scaling(plain, self.row), n=self.total)
+
+
+def _scaling(plain: int, row: Row) -> Message:
+    if row.percent % 100 == 0:
+        return formula("{n} × {times}", n=plain, times=row.percent // 100)
+    if row.percent == 150:
+        return formula("{n} {half}", n=plain, half=_added(plain // 2))
+    return formula("{n} × {percent}%", n=plain, percent=row.percent)

@@ -34,12 +34,12 @@ def stored(package: Path, language: str) -> Catalog:
     """The catalogue as it is on disk."""
     path = package / "locales" / f"{language}.po"
     if not path.exists():
-        return Catalog(locale=LOCALES[language])
+        return Catalog()
     with path.open("rb") as file:
         return read_po(file)
 
 
-def from_python(file, keywords, _comment_tags, _options) -> Iterator[tuple]:
+def from_python(file, keywords, comment_tags, options) -> Iterator[tuple]:
     """Babel's own extractor can lose a message that is nested in another, or holds an f-string."""
     calls = [node for node in ast.walk(ast.parse(file.read())) if isinstance(node, ast.Call)]
     for call in sorted(calls, key=lambda node: (node.lineno, node.col_offset)):
@@ -54,7 +54,7 @@ def from_python(file, keywords, _comment_tags, _options) -> Iterator[tuple]:
 def current(package: Path, language: str) -> Catalog:
     """The messages that the source has now, each with its translation if it has one."""
     known = stored(package, language)
-    catalogue = Catalog(locale=LOCALES[language], fuzzy=False)
+    catalogue = Catalog(fuzzy=False)
     methods = [("**.py", from_python), ("**.html", "jinja2.ext:babel_extract")]
     found = extract_from_dir(package, methods, {"**.html": {"silent": "false"}}, KEYWORDS)
     for _file, _line, source, _comments, context in found:

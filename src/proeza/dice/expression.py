@@ -1,7 +1,7 @@
 """A parsed expression, and the short ways to roll one or ask for its odds."""
 
-from collections.abc import Sequence
-from functools import lru_cache
+from collections.abc import Callable, Sequence
+from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING, Final
 
 from msgspec import Struct
@@ -9,9 +9,9 @@ from msgspec import Struct
 from proeza.dice.limits import MOST_DICE, bounds
 from proeza.dice.parser import read
 from proeza.dice.reading import reading
-from proeza.dice.rolling import Roll, roll_tree
-from proeza.dice.scanner import Scanner
+from proeza.dice.rolling import Roll, roller
 from proeza.dice.sources import GivenDice, SecureDice, SeededDice, Source, read_faces
+from proeza.dice.spelling import spelt
 from proeza.dice.tree import Comparison, Node
 from proeza.text import Catalogue, Message, ProezaError, quoted
 
@@ -27,14 +27,14 @@ SERVER_BUDGET: Final = 250_000
 _SECURE = SecureDice()
 
 
-class Expression(Struct, frozen=True):
+class Expression(Struct, frozen=True, dict=True):
     """What `parse` gives. `text` is the canonical spelling, with repeats and without the label."""
 
     text: str
     label: str
     repeats: int
     root: Node
-    may_overrun: bool
+    may_overrun: bool  # whether explosions could take it past the limit on dice
 
     @property
     def is_comparison(self) -> bool:
@@ -57,23 +57,27 @@ class Expression(Struct, frozen=True):
 
         return plan(self.root).cost
 
+    @cached_property
+    def _roller(self) -> Callable[[Source], Roll]:
+        return roller(self.root)
+
     def reading(self) -> Message:
         """How the text was read, in words."""
         return reading(self.root, self.repeats)
 
     def roll(self, source: Source) -> Roll:
         """One repetition."""
-        result = roll_tree(self.root, source)
+        result = self._roller(source)
         if self.may_overrun:
-            _check_drawn(len(result.faces))
+            check_drawn(len(result.faces))
         return result
 
     def rolls(self, source: Source) -> tuple[Roll, ...]:
         """Every repetition. They share the limit on dice."""
         results, drawn = [], 0
         for _repetition in range(self.repeats):
-            results.append(roll_tree(self.root, source))
-            _check_drawn(drawn := drawn + len(results[-1].faces))
+            results.append(self._roller(source))
+            check_drawn(drawn := drawn + len(results[-1].faces))
         return tuple(results)
 
     def odds(self, budget: int = DEFAULT_BUDGET) -> "Distribution":
@@ -86,7 +90,8 @@ class Expression(Struct, frozen=True):
         return Distribution(planned.run())
 
 
-def _check_drawn(drawn: int) -> None:
+def check_drawn(drawn: int) -> None:
+    """Refuse a roll whose explosions have taken it to `drawn` dice, if that is too many."""
     if drawn > MOST_DICE:
         why = _("Explosions ran past the limit of {limit} dice. Roll fewer.", limit=MOST_DICE)
         raise ProezaError("limit_exceeded", why)
@@ -109,7 +114,7 @@ def check_cost(text: str, cost: int, budget: int) -> None:
 def parse(text: str) -> Expression:
     """Read `text`, or refuse it with the position and a hint. No die is drawn."""
     root, repeats, canonical, label = read(text)
-    return Expression(canonical, label, repeats, root, may_overrun="!" in Scanner(canonical).text)
+    return Expression(canonical, label, repeats, root, may_overrun="!" in spelt(root))
 
 
 def roll(text: str, *, dice: Sequence[int] | str | None = None, seed: str | None = None) -> Roll:

@@ -14,6 +14,7 @@ from proeza.text import Catalogue
 
 _ = Catalogue(__name__)
 
+_HEAD = re.compile("([0-9]*)d([0-9]+|%|f)")
 _SELECTIONS: dict[str, Literal["kh", "kl", "dh", "dl"]] = {
     "k": "kh",
     "kh": "kh",
@@ -26,7 +27,7 @@ _SELECTIONS: dict[str, Literal["kh", "kl", "dh", "dl"]] = {
 
 def read_dice(scanner: Scanner) -> Dice | None:
     """The group that starts at the cursor, if one does."""
-    head = scanner.take(r"([0-9]*)d([0-9]+|%|f)")
+    head = scanner.take(_HEAD)
     if head is None:
         if bare := scanner.peek(r"[0-9]+d|d\b"):
             hint = _("Put the number of sides right after the d, as in 2d6, d% or 4dF.")
@@ -40,7 +41,8 @@ def read_dice(scanner: Scanner) -> Dice | None:
             raise scanner.invalid(match.start(1), why)
         dice = replace(dice, **{field: read(scanner, match, dice)})
         _check_that_it_ends(scanner, match.start(1), dice)
-    _refuse_other_dialects(scanner)
+    if scanner.next_is("r", "e"):
+        _refuse_other_dialects(scanner)
     return dice
 
 
@@ -122,11 +124,11 @@ def _target(scanner: Scanner, match: re.Match[str], dice: Dice) -> Condition:
 
 
 _Reader = Callable[[Scanner, re.Match[str], Dice], Any]
-_MODIFIERS: tuple[tuple[str, str, _Reader], ...] = (
-    ("(ro|rr)", "reroll", _reroll),
-    ("(!!?)", "explosion", _explosion),
-    ("([kd][hl]?)([0-9]*)", "selection", _selection),
-    (" *(>>|<<) *", "target", _target),
+_MODIFIERS: tuple[tuple[re.Pattern[str], str, _Reader], ...] = (
+    (re.compile("(ro|rr)"), "reroll", _reroll),
+    (re.compile("(!!?)"), "explosion", _explosion),
+    (re.compile("([kd][hl]?)([0-9]*)"), "selection", _selection),
+    (re.compile(" *(>>|<<) *"), "target", _target),
 )
 
 

@@ -29,7 +29,7 @@ from proeza.text import Catalogue, ProezaError
 
 _ = Catalogue(__name__)
 
-_RELATION = " *(<>|[<>]=?|=)"
+_RELATIONS = ("<>", "<=", ">=", "<", ">", "=")
 _REPEAT = " *([0-9]+)#"
 
 
@@ -55,7 +55,7 @@ def _within_limits(text: str) -> bool:
 
 
 def _repeats(scanner: Scanner) -> int:
-    match = scanner.take(_REPEAT)
+    match = scanner.take(_REPEAT) if "#" in scanner.text else None
     if match is None:
         return 1
     if not 1 <= int(match[1]) <= MOST_REPEATS:
@@ -78,23 +78,23 @@ class _Parser:
         scanner = self._scanner
         left = self._sum()
         self._refuse_stray_count()
-        relation = scanner.take(_RELATION)
+        relation = scanner.take_sign(*_RELATIONS)
         if relation is None:
             return left
         right = self._sum()
         self._refuse_stray_count()
-        if again := scanner.peek(_RELATION):
+        if scanner.next_is(*_RELATIONS):
             why = _("Comparisons cannot be chained. Make one at a time, as in 1d6<5.")
-            raise scanner.invalid(again.start(1), why)
-        return Comparison(left, relation[1], right)
+            raise scanner.invalid(scanner.skip_spaces(), why)
+        return Comparison(left, relation, right)
 
     def _refuse_stray_count(self) -> None:
-        if match := self._scanner.peek(" *(>>|<<)"):
+        if self._scanner.next_is(">>", "<<"):
             why = _("Counting goes right after its dice, as in 5d10>>7+1.")
-            raise self._scanner.invalid(match.start(1), why)
+            raise self._scanner.invalid(self._scanner.skip_spaces(), why)
 
     def _sum(self) -> Node:
-        self._scanner.take(r" *\+(?! *[-+])")
+        self._scanner.take_sign("+")
         return self._chain(self._product, self._plus_or_minus)
 
     def _product(self) -> Node:
@@ -118,25 +118,27 @@ class _Parser:
 
     def _plus_or_minus(self) -> str | None:
         scanner = self._scanner
-        if doubled := scanner.peek(r" *(([-+]) *\2)"):
+        sign = scanner.take_sign("+", "-")
+        at = scanner.at - 1
+        if sign and scanner.take_sign(sign):
             hint = _("Write one sign, or use brackets: 2d6+2, 2d6-2, 2d6-(-2).")
-            raise scanner.ambiguous(*doubled.span(1), hint)
-        match = scanner.take(" *([-+])")
-        return match[1] if match else None
+            raise scanner.ambiguous(at, scanner.at, hint)
+        return sign
 
     def _times_or_over(self) -> str | None:
         scanner = self._scanner
-        if doubled := scanner.peek(" *(//)"):
+        if scanner.take_sign("//"):
             hint = _("Write a single /, which rounds down, or ceil(A/B) to round up.")
-            raise scanner.ambiguous(*doubled.span(1), hint)
+            raise scanner.ambiguous(scanner.at - 2, scanner.at, hint)
+        if not scanner.next_is("x"):
+            return scanner.take_sign("*", "/")
         if repeat := scanner.peek(r" *(x) *(?:[0-9]*d[0-9%f]|\()"):
             hint = _("Write # to repeat, as in 6#4d6, or * to multiply, as in 6*4d6.")
             raise scanner.ambiguous(*repeat.span(1), hint)
-        match = scanner.take(" *([*/]|x(?= *[0-9]))")
-        return match[1].replace("x", "*") if match else None
+        return "*" if scanner.take(" *x(?= *[0-9])") else None
 
     def _signed(self) -> Node:
-        return Negation(self._atom()) if self._scanner.take(" *-") else self._atom()
+        return Negation(self._atom()) if self._scanner.take_sign("-") else self._atom()
 
     def _atom(self) -> Node:
         scanner = self._scanner
@@ -187,9 +189,9 @@ class _Parser:
             why = _("Brackets can be at most {limit} deep.", limit=MOST_NESTING)
             raise scanner.past_limit(at, why)
         arguments = [self.comparison()]
-        while name in ("min", "max") and scanner.take(" *,"):
+        while name in ("min", "max") and scanner.take_sign(","):
             arguments.append(self.comparison())
-        if not scanner.take(r" *\)"):
+        if not scanner.take_sign(")"):
             raise scanner.unexpected(_("A closing bracket is needed."))
         self._open.pop()
         if name in ("floor", "ceil"):

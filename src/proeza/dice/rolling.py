@@ -1,13 +1,14 @@
 """Rolling a tree with a source of faces."""
 
 from collections import defaultdict
-from functools import reduce
+from collections.abc import Callable, Sequence
+from functools import partial
 from itertools import chain
-from typing import Literal
+from typing import Literal, TypeAlias
 
 from msgspec import Struct
 
-from proeza.dice.sources import Source
+from proeza.dice.sources import GivenDice, Source
 from proeza.dice.spelling import spelt
 from proeza.dice.tree import (
     MOST_EXPLOSIONS,
@@ -31,7 +32,6 @@ class Group(Struct, frozen=True):
     dice: Dice
     total: int
     faces: tuple[int, ...]
-    marked: tuple[tuple[Mark, ...], ...] | None = None
 
     @property
     def text(self) -> str:
@@ -40,7 +40,7 @@ class Group(Struct, frozen=True):
     @property
     def marks(self) -> tuple[tuple[Mark, ...], ...]:
         """The marks of each face."""
-        return self.marked or ((),) * len(self.faces)
+        return _marks(self)
 
 
 class Roll(Struct, frozen=True):
@@ -53,7 +53,10 @@ class Roll(Struct, frozen=True):
     @property
     def faces(self) -> tuple[int, ...]:
         """Every face in the order drawn. Given as dice, they make this roll again."""
-        return tuple(chain.from_iterable(group.faces for group in self.groups))
+        faces: tuple[int, ...] = ()
+        for group in self.groups:
+            faces += group.faces
+        return faces
 
     @property
     def sides(self) -> tuple[int, ...]:
@@ -69,74 +72,106 @@ class Roll(Struct, frozen=True):
         return right - left if relation in ("<", "<=") else left - right
 
 
-def roll_tree(root: Node, source: Source) -> Roll:
-    groups: list[Group] = []
+# Gives a node's value, adding each group that it rolls to the list.
+_Evaluator: TypeAlias = Callable[[Source, list[Group]], int]
+
+
+def roller(root: Node) -> Callable[[Source], Roll]:
+    """A function that rolls `root`. The tree is walked once, here, and not at every roll."""
     if isinstance(root, Comparison):
-        left = _value(root.left, source, groups)
-        right = _value(root.right, source, groups)
-        total = int(RELATIONS[root.relation](left, right))
-        return Roll(total, tuple(groups), (left, root.relation, right))
-    return Roll(_value(root, source, groups), tuple(groups))
+        return partial(_compare, _evaluator(root.left), root.relation, _evaluator(root.right))
+    value = _evaluator(root)
+
+    def roll(source: Source) -> Roll:
+        groups: list[Group] = []
+        return Roll(value(source, groups), tuple(groups))
+
+    return roll
 
 
-def _value(node: Node, source: Source, groups: list[Group]) -> int:
+def _compare(left: _Evaluator, relation: str, right: _Evaluator, source: Source) -> Roll:
+    groups: list[Group] = []
+    a, b = left(source, groups), right(source, groups)
+    return Roll(int(RELATIONS[relation](a, b)), tuple(groups), (a, relation, b))
+
+
+def _evaluator(node: Node) -> _Evaluator:
     match node:
         case int():
-            return node
+            return lambda source, groups: node
         case Dice():
-            groups.append(group := _roll_group(node, source))
-            return group.total
-        case Chain():
-            total = _value(node.first, source, groups)
-            for sign, operand in node.steps:
-                total = OPERATIONS[sign](total, _value(operand, source, groups))
-            return total
-        case Negation():
-            return -_value(node.operand, source, groups)
+            return _group(node)
+        case Negation(operand):
+            return _folded(0, [(OPERATIONS["-"], operand)])
+        case Chain(first, steps):
+            return _folded(first, [(OPERATIONS[sign], operand) for sign, operand in steps])
+        case Call("abs", (operand,)):
+            value = _evaluator(operand)
+            return lambda source, groups: abs(value(source, groups))
         case Call():
-            values = [_value(argument, source, groups) for argument in node.arguments]
-            return abs(values[0]) if node.name == "abs" else reduce(OPERATIONS[node.name], values)
-        case Comparison():
-            left = _value(node.left, source, groups)
-            return int(RELATIONS[node.relation](left, _value(node.right, source, groups)))
+            first, *others = node.arguments
+            return _folded(first, [(OPERATIONS[node.name], other) for other in others])
+        case Comparison(left, relation, right):
+            return _folded(left, [(lambda a, b: int(RELATIONS[relation](a, b)), right)])
 
 
-def _roll_group(dice: Dice, source: Source) -> Group:
-    faces = source.faces(dice.count, dice.sides)
-    if dice.is_plain:
-        return Group(dice, sum(faces), tuple(faces))
-    return _Pool(dice, source, list(faces)).group()
+def _folded(first: Node, steps: list[tuple[Callable[[int, int], int], Node]]) -> _Evaluator:
+    start = _evaluator(first)
+    rest = [(operation, _evaluator(operand)) for operation, operand in steps]
+
+    def evaluate(source: Source, groups: list[Group]) -> int:
+        total = start(source, groups)
+        for operation, operand in rest:
+            total = operation(total, operand(source, groups))
+        return total
+
+    return evaluate
+
+
+def _group(dice: Dice) -> _Evaluator:
+    selection, target = dice.selection, dice.target
+
+    def evaluate(source: Source, groups: list[Group]) -> int:
+        faces = values = source.faces(dice.count, dice.sides)
+        if dice.reroll or dice.explosion:
+            pool = _Pool(dice, source, faces)
+            faces, values = pool.faces, [pool.value(die) for die in pool.dice]
+        if selection:
+            values = sorted(values, reverse=selection.keeps_highest)[: selection.kept(len(values))]
+        total = sum(map(target.holds, values) if target else values)
+        groups.append(Group(dice, total, tuple(faces)))
+        return total
+
+    return evaluate
+
+
+def _marks(group: Group) -> tuple[tuple[Mark, ...], ...]:
+    """Replays the group, so that only a roll which is shown pays for its marks."""
+    dice, source = group.dice, GivenDice(group.faces)
+    pool = _Pool(dice, source, source.faces(dice.count, dice.sides))
+    best_first = bool(dice.selection and dice.selection.keeps_highest)
+    ranked, kept = sorted(pool.dice, key=pool.value, reverse=best_first), dice.kept(len(pool.dice))
+    for place in chain(*ranked[kept:]):
+        pool.marks[place] += ("dropped",)
+    for die in ranked[:kept]:
+        if dice.target and dice.target.holds(pool.value(die)):
+            pool.marks[die[-1]] += ("counted",)
+    return tuple(pool.marks[place] for place in range(len(group.faces)))
 
 
 class _Pool:
-    """A group being rolled. A die is the list of the places, in `faces`, that add up to it."""
+    """Rerolls and explodes a group. Each of `dice` is the places in `faces` that add up to it."""
 
-    def __init__(self, dice: Dice, source: Source, faces: list[int]) -> None:
+    def __init__(self, dice: Dice, source: Source, first_faces: Sequence[int]) -> None:
         self._dice = dice
         self._source = source
-        self._faces = faces
-        self._marks: defaultdict[int, tuple[Mark, ...]] = defaultdict(tuple)
-
-    def group(self) -> Group:
-        dice, faces = self._dice, self._faces
+        self.faces = list(first_faces)
+        self.marks: defaultdict[int, tuple[Mark, ...]] = defaultdict(tuple)
         chains = [self._chain(place) for place in range(dice.count)]
-        pool = chains if dice.explosion == "!!" else [[p] for p in sorted(chain(*chains))]
+        self.dice = chains if dice.explosion == "!!" else [[p] for p in sorted(chain(*chains))]
 
-        def worth(die: list[int]) -> int:
-            return sum(faces[place] for place in die)
-
-        if dice.selection:
-            pool.sort(key=worth, reverse=dice.selection.keeps_highest)
-            kept = dice.selection.kept(len(pool))
-            for place in chain(*pool[kept:]):
-                self._marks[place] += ("dropped",)
-            del pool[kept:]
-        if dice.target:
-            pool = [die for die in pool if dice.target.holds(worth(die))]
-            for die in pool:
-                self._marks[die[-1]] += ("counted",)
-        total = len(pool) if dice.target else sum(map(worth, pool))
-        return Group(dice, total, tuple(faces), tuple(self._marks[p] for p in range(len(faces))))
+    def value(self, die: list[int]) -> int:
+        return sum(self.faces[place] for place in die)
 
     def _chain(self, place: int) -> list[int]:
         """A die's rerolls and explosions. Gives the places of the faces that stand."""
@@ -144,21 +179,21 @@ class _Pool:
         highest = faces_of(dice.sides)[-1]
         places = [self._settle(place)]
         while (
-            dice.explosion and self._faces[places[-1]] == highest and len(places) <= MOST_EXPLOSIONS
+            dice.explosion and self.faces[places[-1]] == highest and len(places) <= MOST_EXPLOSIONS
         ):
-            self._marks[places[-1]] += ("exploded",)
+            self.marks[places[-1]] += ("exploded",)
             places.append(self._settle(self._add(self._source.face(dice.sides))))
         return places
 
     def _settle(self, place: int) -> int:
         dice = self._dice
-        while dice.reroll and dice.reroll.when.holds(self._faces[place]):
-            self._marks[place] += ("rerolled",)
+        while dice.reroll and dice.reroll.when.holds(self.faces[place]):
+            self.marks[place] += ("rerolled",)
             if dice.reroll.once:
                 return self._add(self._source.face(dice.sides))
             place = self._add(self._source.face_avoiding(dice.sides, dice.rerolled))
         return place
 
     def _add(self, face: int) -> int:
-        self._faces.append(face)
-        return len(self._faces) - 1
+        self.faces.append(face)
+        return len(self.faces) - 1

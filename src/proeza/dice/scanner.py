@@ -39,17 +39,29 @@ class Scanner:
         self._places = [place for place, signs in enumerate(seen) for _sign in signs]
         self._places.append(len(typed))
 
-    def peek(self, pattern: str) -> re.Match[str] | None:
+    def next_is(self, *signs: str) -> bool:
+        """Whether one of `signs` comes after any spaces. It spares compiling a pattern."""
+        return self.text[self.at :].lstrip().startswith(signs)
+
+    def take_sign(self, *signs: str) -> str | None:
+        """Move past any spaces and the first of `signs` that is there, if one is."""
+        if not self.next_is(*signs):
+            return None
+        sign = next(sign for sign in signs if self.next_is(sign))
+        self.at = self.skip_spaces() + len(sign)
+        return sign
+
+    def peek(self, pattern: str | re.Pattern[str]) -> re.Match[str] | None:
         return re.compile(pattern).match(self.text, self.at)
 
-    def take(self, pattern: str) -> re.Match[str] | None:
+    def take(self, pattern: str | re.Pattern[str]) -> re.Match[str] | None:
         if match := self.peek(pattern):
             self.at = match.end()
         return match
 
     def skip_spaces(self) -> int:
         """Move to the next sign, and say where that is."""
-        self.take(" *")
+        self.at = len(self.text) - len(self.text[self.at :].lstrip())
         return self.at
 
     def typed(self, start: int, end: int = -1) -> str:
@@ -75,6 +87,7 @@ class Scanner:
         """A refusal of whatever comes next."""
         if self.skip_spaces() == len(self.text):
             return self.invalid(self.at, _("The roll ends too soon."), hint)
-        word = self.peek(r"\w+|.")
-        found = quoted(self.typed(self.at, word.end() if word else -1) or self.text[self.at])
+        start = self._places[self.at]
+        word = re.compile(r"\w+").match(self._typed, start)
+        found = quoted(word[0] if word else self._typed[start])
         return self.invalid(self.at, _("{text} does not fit here.", text=found), hint)

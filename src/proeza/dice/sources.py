@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Sequence
+from functools import cache
 from itertools import count
 from typing import Protocol
 
@@ -62,6 +63,21 @@ class SecureDice(_RandomDice):
 
     def _word(self) -> int:
         return int.from_bytes(os.urandom(4))
+
+    def faces(self, number: int, sides: int) -> Sequence[int]:
+        if not 0 < sides < 256:
+            return super().faces(number, sides)
+        # The same rejection sampling, on bytes, for a whole group in about one system call.
+        face_of, rejected = _byte_faces(sides)
+        drawn = b""
+        while len(drawn) < number:
+            drawn += os.urandom(number + 4).translate(face_of, rejected)
+        return drawn[:number]
+
+
+@cache
+def _byte_faces(sides: int) -> tuple[bytes, bytes]:
+    return bytes(byte % sides + 1 for byte in range(256)), bytes(range(256 - 256 % sides, 256))
 
 
 class KeyedDice(_RandomDice):

@@ -8,7 +8,7 @@ from math import comb, gcd, log2
 from msgspec.structs import replace
 
 from proeza.dice.exact.costs import Plan, Weights, adding, holding, multiplying
-from proeza.dice.exact.keeping import highest_of_any, highest_of_plain
+from proeza.dice.exact.keeping import highest_of_any, highest_of_plain, single_highest
 from proeza.dice.exact.sums import add_pairwise, like_dice, mixed_dice, power, sparse
 from proeza.dice.limits import bounds
 from proeza.dice.tree import MOST_EXPLOSIONS, Dice, Selection, faces_of
@@ -147,18 +147,8 @@ def _highest(die: Weights, count: int, kept: int) -> Weights:
     if set(die.values()) == {1} and max(die) - min(die) + 1 == len(die):
         return sparse(highest_of_plain(count, len(die), kept), kept * min(die))
     if kept == 1:
-        return _single_highest(die, count)
+        return single_highest(die, count)
     return highest_of_any(die, count, kept)
-
-
-def _single_highest(die: Weights, count: int) -> Weights:
-    """The highest is at most t when every die is, so its weights are differences of powers."""
-    result, so_far, before = {}, 0, 0
-    for face in sorted(die):
-        so_far += die[face]
-        result[face] = (at_most := so_far**count) - before
-        before = at_most
-    return result
 
 
 def _fixed_pool(dice: Dice, selection: Selection) -> Weights:
@@ -180,10 +170,10 @@ def _keep_work(dice: Dice, count: int, kept: int, faces: int, bits: float) -> fl
         return by_last + faces * kept**2 * (multiplying(bits, kept / 2) + adding(bits)) / 2
     if kept == 1:
         return by_last
-    # On average over the faces, the excess is half of the die.
-    excess = faces * (bits + 8) / 2
-    horner = (kept - 1) * (kept - 2) / 2 * 1.4 * multiplying(excess, excess)
-    return by_last + faces * (horner + kept * multiplying(excess, bits) + 4 * adding(kept * excess))
+    # Packed, one kept die spans half of the faces on average.
+    packed = (faces - 1) * (bits + 8) / 2
+    turns, length = kept * (kept + 1) / 2, (kept + 2) / 3 * packed
+    return by_last + faces * turns * (multiplying(length, bits / count) + 2 * adding(length))
 
 
 def _shares(selection: Selection, tops: int, others: int) -> tuple[int, int]:

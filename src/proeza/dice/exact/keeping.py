@@ -54,23 +54,34 @@ def highest_of_plain(count: int, sides: int, kept: int) -> list[int]:
 
 
 def highest_of_any(die: Weights, count: int, kept: int) -> Weights:
-    """The `kept` highest of any die, by Horner's rule on polynomials packed into integers."""
-    low, whole = min(die), sum(die.values())
-    width = (whole**count).bit_length() // 8 + 1
+    """The `kept` highest of any die, sweeping its faces upwards.
+
+    Write y for one die that beats the face in hand. At the next face t, of weight w, y becomes
+    y + w x^t: a Taylor shift, which needs only additions and short multiplications. Each
+    coefficient of y is a polynomial in x, packed into one integer.
+    """
+    low, high = min(die), max(die)
+    width = (sum(die.values()) ** count).bit_length() // 8 + 1
     chosen = _binomials(count, kept - 1)
-    faces = sorted(die, reverse=True)
-    packed = excess = 0
-    worse, previous = whole, faces[0]
-    for face in faces:
-        worse -= die[face]
-        gap = 8 * width * (previous - face)
-        excess <<= gap
-        part = 0
-        for weight in reversed(_ways_by_better(chosen, count, die[face], worse)):
-            part = part * excess + weight
-        packed = (packed << gap * kept) + part
-        excess += die[face]
-        previous = face
-    data = packed.to_bytes(width * (kept * (faces[0] - low) + 1), "little")
+    by_better, worse = [0] * kept, 0
+    for face, equal in sorted(die.items()):
+        shift = 8 * width * (face - low)
+        for done in range(kept - 1):
+            for better in reversed(range(done, kept - 1)):
+                by_better[better] += (equal * by_better[better + 1]) << shift
+        for better, weight in enumerate(_ways_by_better(chosen, count, equal, worse)):
+            by_better[better] += weight << shift * (kept - better)
+        worse += equal
+    data = by_better[0].to_bytes(width * (kept * (high - low) + 1), "little")
     ways = [int.from_bytes(data[at : at + width], "little") for at in range(0, len(data), width)]
     return sparse(ways, kept * low)
+
+
+def single_highest(die: Weights, count: int) -> Weights:
+    """The highest is at most t when every die is, so its weights are differences of powers."""
+    result, so_far, before = {}, 0, 0
+    for face in sorted(die):
+        so_far += die[face]
+        result[face] = (at_most := so_far**count) - before
+        before = at_most
+    return result

@@ -27,14 +27,10 @@ def like_dice(count: int, sides: int) -> list[int]:
     (1 − x)(1 − x^s) Q′ = n (1 − s x^(s−1) + (s − 1) x^s) Q.
     """
     top = count * (sides - 1)
-    ways = [0] * sides + [1]
-    last = 1
-    for k in range(top // 2):
-        last = (
-            (k + count) * last
-            + (k + 1 - sides - count * sides) * ways[k + 1]
-            + (top + sides - k) * ways[k]
-        ) // (k + 1)
+    ways = [0] * sides + [1]  # Q[k] is at sides + k
+    middle, far, last = sides + count * sides, top + sides + 1, 1
+    for k in range(1, top // 2 + 1):
+        last = ((k + count - 1) * last + (k - middle) * ways[k] + (far - k) * ways[k - 1]) // k
         ways.append(last)
     return _mirrored(ways[sides:], top + 1)
 

@@ -43,8 +43,9 @@ def from_python(file, keywords, comment_tags, options) -> Iterator[tuple]:
     """Babel's own extractor can lose a message that is nested in another, or holds an f-string."""
     calls = [node for node in ast.walk(ast.parse(file.read())) if isinstance(node, ast.Call)]
     for call in sorted(calls, key=lambda node: (node.lineno, node.col_offset)):
-        name = ast.unparse(call.func).removeprefix("_.")
-        if name in keywords:
+        called = ast.unparse(call.func)
+        name = called.removeprefix("_.")
+        if called.startswith("_") and name in keywords:
             texts = [part.value if isinstance(part, ast.Constant) else None for part in call.args]
             if texts[0] is None:
                 raise SyntaxError(f"{file.name}:{call.lineno}: a message must be a plain string")

@@ -4,9 +4,11 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from proeza.cli.commands import Command, Options
-from proeza.cli.console import Console
+from proeza.cli.console import Console, words_choice
 from proeza.cli.throws import throw_command
 from proeza.kernel.free_roll import FreeRoll
+from proeza.kernel.kinds import Kind
+from proeza.kernel.terms import Field, Term
 from proeza.text import Catalogue
 
 if TYPE_CHECKING:
@@ -15,17 +17,43 @@ if TYPE_CHECKING:
 _ = Catalogue(__name__)
 
 
+class _Words(Kind, frozen=True):
+    repeats = True
+
+
+_DICE = Field(
+    "notation",
+    "notation",
+    Term(_Words(), _("Dice"), _("The dice, such as 4d6kh3. Give several to compare."), "argument"),
+    required=True,
+)
+_FORMAT = Field(
+    "format",
+    "format",
+    Term(
+        words_choice("text", "json", "csv", "bbcode", "markdown"),
+        _("Format"),
+        _("How to print: json and csv give every row."),
+    ),
+)
+
+
 def commands(games: "Callable[[], Sequence[Game]]") -> Iterator[Command]:
     yield throw_command(FreeRoll, games)
     yield Command(
         "odds",
         _("The exact odds of any dice."),
-        FreeRoll.fields()[:1],
+        [_DICE, _FORMAT],
         _odds,
         aliases=("chances", "probabilidades"),
+        output=("json", "flavour"),
     )
 
 
 def _odds(console: Console, options: Options) -> None:
-    odds = FreeRoll.read(options).odds()
-    console.answer(odds.report(), odds.data())
+    from proeza.cli.odds import print_odds
+
+    form = "json" if console.wants_json else _FORMAT.read(options.get("format", "text"))
+    if form != "csv":
+        console.output = console.output.replace(format=form)
+    print_odds(console, options["notation"], as_csv=form == "csv")

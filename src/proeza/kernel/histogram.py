@@ -1,10 +1,10 @@
 """A distribution as a chart of readable length, in which every chance is still accounted for."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
-from proeza.kernel.report import Bar, Block, Chart, Line, line
+from proeza.kernel.report import Bar, Block, Chart, Line, line, note
 from proeza.text import Catalogue, Message, decimal, formula, percent
 
 if TYPE_CHECKING:
@@ -19,17 +19,21 @@ _TAIL = 2000  # at either end, one roll in this many may be gathered into a sing
 
 
 def histogram(distribution: "Distribution", *, scale: int = 1) -> tuple[Block, ...]:
-    """Mean, spread, and the chances of exactly, at least and at most. `scale` multiplies totals.
-
-    In a row of several totals, "at least" is of its first and "at most" of its last.
-    """
+    """Mean, spread, and the chances of exactly, at least and at most. `scale` multiplies totals."""
     rows = rows_for([distribution])
     bars = tuple(
         Bar(row_label(row, scale), exactly, (percent(exactly), percent(least), percent(most)))
         for row, (exactly, least, most) in zip(rows, chances(distribution, rows), strict=True)
     )
     headings = (_("Total"), _("Exactly"), _("At least"), _("At most"))
-    return _summary(distribution, scale), Chart(bars, headings)
+    return _summary(distribution, scale), Chart(bars, headings), *binning_note(rows)
+
+
+def binning_note(rows: Sequence[tuple[int, int]]) -> Iterator[Line]:
+    if any(first != last for first, last in rows):
+        yield note(
+            _("In a row of several totals, “at least” is of the first and “at most” of the last.")
+        )
 
 
 def _summary(distribution: "Distribution", scale: int) -> Line:

@@ -22,7 +22,9 @@ _NOT_TEXT = (b"PK\x03\x04", b"%PDF-", b"{\\rtf", b"\xd0\xcf\x11\xe0")
 _UTF8_LETTER = re.compile(rb"\xc3[\x80-\xbf]")
 # Excel also saves "CSV (MS-DOS)" and "CSV (Macintosh)".
 _LEGACY = ("cp1252", "cp850", "mac_roman")
-_OUR_LETTERS = "áàâãçéêíñóôõúüÁÂÃÇÉÊÍÑÓÔÕÚ"
+# What their accented letters look like when read as Windows-1252.
+_GARBLED = re.compile("[�ƒ†‡ˆ‰‹›˜‚Ÿ]|[a-z][ŽÆ¢£¤¥¡][a-z]|ci—n|[a-z]u–o")
+_OUR_LETTERS = re.compile("[áàâãçéêíñóôõúüÁÂÃÇÉÊÍÑÓÔÕÚ]")
 
 
 def check_size(data: bytes, limit: int = MOST_BYTES) -> None:
@@ -49,7 +51,7 @@ def decode(data: bytes) -> str:
 def _text(data: bytes) -> str:
     wide = next((name for mark, name in _MARKS if data.startswith(mark)), None) or _unmarked(data)
     try:
-        return data.decode(wide or "utf-8")
+        return _repaired(data.decode(wide or "utf-8"))
     except UnicodeDecodeError as error:
         if wide or data.startswith(codecs.BOM_UTF8) or _UTF8_LETTER.search(data):
             line = data[: error.start].decode(wide or "utf-8", "replace").count("\n") + 1
@@ -59,7 +61,22 @@ def _text(data: bytes) -> str:
                 line=line,
             )
             raise ProezaError("invalid_file", message) from None
-    return max((data.decode(name, "replace") for name in _LEGACY), key=_likelihood)
+    if not _GARBLED.search(text := data.decode("cp1252", "replace")):
+        return text
+    readings = (data.decode(name, "replace") for name in _LEGACY)
+    return max(readings, key=lambda text: len(_OUR_LETTERS.findall(text)))
+
+
+def _repaired(text: str) -> str:
+    """`Força` for the `ForÃ§a` that comes of opening UTF-8 as Windows-1252 and saving it."""
+    if "Ã" not in text:
+        return text
+    # Five bytes have no letter in Windows-1252, and pass through as control codes.
+    as_bytes = {ord(bytes([n]).decode("cp1252", "ignore") or chr(n)): n for n in range(128, 160)}
+    try:
+        return text.removeprefix("\ufeff").translate(as_bytes).encode("latin-1").decode()
+    except UnicodeError:
+        return text
 
 
 def _unmarked(data: bytes) -> str | None:
@@ -69,11 +86,3 @@ def _unmarked(data: bytes) -> str | None:
     if max(even, odd) * 4 <= len(head) or min(even, odd) * 4 > max(even, odd):
         return None
     return "utf-16-be" if even > odd else "utf-16-le"
-
-
-def _likelihood(text: str) -> int:
-    """How much the text looks like Portuguese or Spanish. The first code page wins a tie."""
-    sample = text[:200_000]
-    inside_words = len(re.findall(f"(?<=[A-Za-z])[{_OUR_LETTERS[:14]}]", sample))
-    punctuation = len(re.findall(r"[“”–—…«»¿¡](?=\s)|(?<=\s)[“”–—«»¿¡]|(?<=\w)’(?=\w)", sample))
-    return inside_words + punctuation + sum(map(sample.count, _OUR_LETTERS)) - 3 * sample.count("�")

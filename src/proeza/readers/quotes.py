@@ -1,21 +1,24 @@
 """Which parts of a pasted thread are quotations."""
 
+import heapq
 import re
 from collections.abc import Hashable
 
-_SIGN = re.compile(
-    r"(?P<open>\[quote(?:[= ][^\]\n]{0,200})?\])|(?P<close>\[/quote\])"
-    r"|(?P<credit>(?:escreveu|escribi[oó]|wrote|^ {0,8}(?:cita[çc][aã]o|cita|quote)) ?:)"
-    r"|^ {0,8}(?:(?P<margin>>)"
-    # What boards print around every post, and so never inside a quotation.
-    r"|(?P<post>re ?:|(?:mensagens|mensajes|posts|assunto|tema) ?:|data de inscri|fecha de inscri"
-    r"|(?:ir|voltar) (?:para (?:o )?|ao )(?:topo|baixo)|volver arriba|ir abajo))",
-    re.IGNORECASE | re.MULTILINE,
+_SIGNS = (
+    re.compile(r"\[(?:(?P<open>quote(?:[= ][^\[\]\n]{0,200})?\])|(?P<close>/quote\]))"),
+    re.compile(r"escr(?P<credit>eveu|ibi[oó]) ?:"),
+    re.compile(r"wrote(?P<credit>) ?:"),
+    re.compile(
+        r"\n {0,8}+(?=[>acdfimpqrtv])(?:(?P<margin>>)|(?P<credit>cita[çc][aã]o|cita|quote) ?:"
+        # What boards print around every post, and so never inside a quotation.
+        r"|(?P<post>(?:re|mensagens|mensajes|posts|assunto|tema) ?:|(?:data|fecha) de inscri"
+        r"|(?:ir|voltar) (?:para (?:o )?|ao )(?:topo|baixo)|volver arriba|ir abajo))"
+    ),
 )
 
 
 class Quotes:
-    """Follows the quotations in a text, for positions that only move forward.
+    """Follows the quotations in a lower-case text, for positions that only move forward.
 
     `[quote]` and `>` show where a quotation ends. One copied from the page shows only where it
     starts (`Ana escreveu:`), and is taken to hold, up to the next post, the first find of each kind
@@ -23,8 +26,10 @@ class Quotes:
     """
 
     def __init__(self, text: str) -> None:
-        self._text = text
-        self._signs = _SIGN.finditer(text)
+        # The line break lets the first line be found like any other, and moves positions by one.
+        self._text = "\n" + text
+        searches = (sign.finditer(self._text) for sign in _SIGNS)
+        self._signs = iter(heapq.merge(*searches, key=re.Match.start))
         self._next = next(self._signs, None)
         self._depth = 0
         self._margin_end = -1
@@ -33,7 +38,7 @@ class Quotes:
 
     def holds(self, position: int, kind: str, find: Hashable) -> bool:
         """Whether `find`, which stands at `position`, is quoted."""
-        while self._next and self._next.start() < position:
+        while self._next and self._next.start() <= position:
             self._pass(self._next)
             self._next = next(self._signs, None)
         repeated = find in self._seen
@@ -42,7 +47,7 @@ class Quotes:
         if self._kinds_since_credit is not None:
             credited = repeated or kind not in self._kinds_since_credit
             self._kinds_since_credit.add(kind)
-        return credited or self._depth > 0 or position < self._margin_end
+        return credited or self._depth > 0 or position + 1 < self._margin_end
 
     def _pass(self, sign: re.Match[str]) -> None:
         match sign.lastgroup:
@@ -55,7 +60,7 @@ class Quotes:
                 end = self._text.find("\n", sign.end())
                 self._margin_end = end if end >= 0 else len(self._text)
                 self._kinds_since_credit = None
-            case "credit" if not self._depth and sign.start() > self._margin_end:
+            case "credit" if not self._depth and sign.end() > self._margin_end:
                 self._kinds_since_credit = set()
             case "post":
                 self._kinds_since_credit = None

@@ -15,6 +15,7 @@ _ = Catalogue(__name__)
 
 _SEPARATORS = "\t;,|"
 _DECLARED = re.compile(r'"?sep=([^\n"])"?[,;\t]*\n', re.IGNORECASE)
+_BETWEEN_QUOTES = re.compile(r'"[^"\n]+"([\t;,|])"[^"\n]+"(?:\1|\n)')
 _PLAIN = re.compile(r'[^\t;,|"]+')
 _FAILED = re.compile(r"#¡?(?:REF!|DIV/0!|VAL(?:UE|OR)!|N[ÚU]M!)|#¿?(?:NAME|NOME|NOMBRE)\?|#N/[AD]")
 _SAMPLE = 100_000
@@ -48,6 +49,8 @@ def _cell(text: str) -> str:
 def _text_rows(text: str) -> list[Row]:
     if declared := _DECLARED.match(text):
         text, separator = text[declared.end() :], declared[1]
+    elif quoted := _BETWEEN_QUOTES.match(text):
+        separator = quoted[1]
     else:
         separator = max(_SEPARATORS, key=lambda one: _fit(text[:_SAMPLE], one))
     try:

@@ -3,6 +3,7 @@
 Every pattern starts at a fixed word and looks a bounded way around it, so that time is linear.
 """
 
+import heapq
 import re
 from typing import Any
 
@@ -15,7 +16,7 @@ from proeza.text import Catalogue, ProezaError
 _ = Catalogue(__name__)
 
 LONGEST_THREAD = 10_000_000
-_LONGEST_LINE_NAME = 100
+_LONGEST_NAME = 150
 
 
 class ForumRoll(Struct, frozen=True):
@@ -59,35 +60,38 @@ class Thread(Struct, frozen=True):
     receipts: tuple[Receipt, ...]
 
 
-# One character for another, so that positions stay those of the paste.
-_PLAIN = str.maketrans("\t\r\xa0\u2009\u202f\u200b\u200e\u200f\ufeff‐‑–—−", " " * 9 + "-" * 5)
-_QUOTE = "['\"‘’“”´`]"
-_STYLE = re.compile(
-    r"\[/?(?:[biu]|color|size|font|center|left)(?:=[^\[\]\n]{0,50})?\]|\*\*"
-    r"|\[img[^\[\]\n]{0,50}\][^\[\n]{0,500}\[/img\]",
-    re.IGNORECASE,
+_QUOTES = "'\"‘’“”´`"
+_QUOTE = f"[{_QUOTES}]"
+# Each is swapped for as many characters, so that positions stay those of the paste.
+_SPACES = "\t\r\xa0\u2009\u202f\u200b\u200e\u200f\ufeff"
+_DASHES = "‐‑–—−"
+_STYLES = (
+    re.compile(
+        r"\[(?i:/?(?:[biu]|color|size|font|center|left)(?:=[^\[\]\n]{0,50})?\]"
+        r"|img[^\[\]\n]{0,50}\][^\[\n]{0,500}\[/img\])"
+    ),
+    re.compile(r"\*\*"),
+    re.compile(r"\x1b\[[0-9;]{0,20}m"),
 )
-_MARGIN = re.compile(r"^ {0,8}(?:> ?){1,10}", re.MULTILINE)
-_LANDMARK = re.compile(
-    r"(?=[oeh0-9l])\b(?:"
-    r"(?P<block>o {1,9}membro|el {1,9}miembro)"
-    r"|(?P<short>(?:efec?tuou|(?:ha {1,9})?efectu(?:ado|[oó])) {1,9}(?P<count>[0-9]{1,4}) {1,9}lan)"
-    r"|(?P<receipt>(?<!-)(?P<entry>[0-9]{1,12})-(?-i:[a-z2-7]{16})(?![^\W_]))"
-    r")",
-    re.IGNORECASE,
+_MARGIN = re.compile(r">(?<![^\n >]>)")
+
+# These are matched against the text in lower case.
+_ACTIONS = (
+    re.compile(r"realizou +a +(?:seguinte +a\S{2,6}o|a\S{2,6}o +seguinte)"),
+    re.compile(r"ha +(?:efectu|realiz)ado +la +(?:acci\S\S?n +siguiente|siguiente +acci\S\S?n)"),
 )
-_OPENING = re.compile(
-    rf" {{0,9}}(?P<who>[^\n]{{1,120}}?)\s{{0,9}}"
-    r"(?:(?:realizou|efec?tuou|fez) {1,9}a {1,9}(?:seguinte {1,9}a\S{2,6}o|a\S{2,6}o {1,9}seguinte)"
-    r"|(?:ha {1,9})?(?:efectu|realiz)(?:ado|\S{1,2}) {1,9}la {1,9}"
-    r"(?:acci\S{1,2}n {1,9}siguiente|siguiente {1,9}acci\S{1,2}n))"
-    # The label, which admins change, runs to the first group or the end of the line.
-    rf"[^\n]{{0,200}}?(?=\n|$|#[0-9]|{_QUOTE}[^\n]{{1,80}}{_QUOTE} {{0,9}}:)",
-    re.IGNORECASE,
+_THROWS = re.compile(
+    r"efec?tu(?:ou|ado|[oó]) +(?P<count>[0-9]{1,4}) +lan\S{1,20} +de +(?:(?:uma?|uno?) +)?"
+    r"(?P<die>[^\n:]{1,120}+):(?:\s{0,9}-(?!-))?"
 )
-_BETWEEN = r"[\s\-_=]{0,400}+"
+_MEMBER = re.compile(r".*(?:o +membro|el +miembro)\b", re.DOTALL)
+_BEFORE_NAME = re.compile(r".*(?:\n|\[/?quote[^\]]*\]|(?:escreveu|escribió|wrote) ?:)", re.DOTALL)
+
+_RECEIPT = re.compile(r"-[a-z2-7]{16}(?![^\W_])")
+_ENTRY = re.compile(r"(?<![^\W_])(?<!-)[0-9]{1,12}$")
+_LABEL = re.compile(rf"[^\n#{_QUOTES}]{{0,200}}+")
 _GROUP = re.compile(
-    rf"{_BETWEEN}(?P<start>)(?:#[0-9]{{1,3}}\s{{0,20}})?"
+    rf"[\s\-_=]{{0,400}}+(?P<start>)(?:#[0-9]{{1,3}}\s{{0,20}})?"
     rf"{_QUOTE}(?P<die>[^\n]{{1,80}}?){_QUOTE} {{0,20}}:"
 )
 _RESULT = re.compile(r"\s{0,600}+(?:#[0-9]{1,3} {0,9})?Resultados?(?:\(s\))? {0,9}:", re.IGNORECASE)
@@ -96,12 +100,7 @@ _FACES = re.compile(
     r" {0,600}+(?P<faces>-?[0-9]{1,7}(?: {0,9}[,;] {0,9}(?:\n {0,9})?-?[0-9]{1,7}){0,999}+)"
     rf"\.? {{0,600}}+(?=\n|$|\[/?quote|---|#[0-9]|{_QUOTE}|O membro|El miembro)"
 )
-_SHORT = re.compile(
-    r"\S{1,20} {1,9}de {1,9}(?:(?:um|uma|uno?) {1,9})?(?P<die>[^\n]{1,120}?) {0,9}:"
-    r"(?:\s{0,9}-(?!-))?",
-    re.IGNORECASE,
-)
-_SHORT_DIE = re.compile(r"dados? ?\((?P<inside>.*?)\.? ?\)|(?P<before>.*?) ?\(.*\)", re.IGNORECASE)
+_DIE = re.compile(r"dados? ?\((?P<inside>.*?)\.? ?\)|(?P<before>[^(]*)\(.*\)", re.IGNORECASE)
 _REST_OF_LINE = re.compile(r"[^\n]{0,500}")
 
 # A die's name, its faces, and where it starts.
@@ -113,82 +112,106 @@ def read_thread(paste: str) -> Thread:
     if len(paste) > LONGEST_THREAD:
         message = _("A pasted thread holds at most {limit} characters.", limit=LONGEST_THREAD)
         raise ProezaError("too_large", message)
-    marked = _blanked(_STYLE, paste.translate(_PLAIN))
-    text = _blanked(_MARGIN, marked)
-    quotes, lines = Quotes(marked), _Lines(text)
-    rolls: list[ForumRoll] = []
-    receipts: list[Receipt] = []
-    end = 0
-    for mark in _LANDMARK.finditer(text):
-        if (at := mark.start()) < end:
-            continue
-        if receipt := mark["receipt"]:
-            quoted = quotes.holds(at, "receipt", receipt)
-            receipts.append(Receipt(receipt, int(mark["entry"]), at, lines.at(at), quoted))
-        elif post := (_block(text, mark) if mark["block"] else _short(text, mark, end)):
-            who, groups, end = post
-            quoted = quotes.holds(at, "roll", (who, *(group[:2] for group in groups)))
-            rolls.extend(
-                ForumRoll(who, die, faces, start, lines.at(start), quoted)
-                for die, faces, start in groups
-            )
-    return Thread(tuple(rolls), tuple(receipts))
+    return _Reader(paste).read()
 
 
-def _blanked(pattern: re.Pattern[str], text: str) -> str:
-    return pattern.sub(lambda match: " " * len(match[0]), text)
+class _Reader:
+    def __init__(self, paste: str) -> None:
+        for character in _SPACES + _DASHES:
+            paste = paste.replace(character, "-" if character in _DASHES else " ")
+        for style in _STYLES:
+            paste = style.sub(lambda match: " " * len(match[0]), paste)
+        self._text = _MARGIN.sub(" ", paste)
+        # The dotted capital I is the one letter that grows in lower case.
+        self._lower = paste.replace("İ", "i").lower()
+        self._quotes = Quotes(self._lower)
+        self._end = 0
+        self._counted, self._lines = 0, 1
 
+    def read(self) -> Thread:
+        rolls: list[ForumRoll] = []
+        receipts: list[Receipt] = []
+        # Separate searches for fixed words are several times faster than one for any of them.
+        searches = [pattern.finditer(self._lower) for pattern in (*_ACTIONS, _THROWS)]
+        for mark in heapq.merge(*searches, _RECEIPT.finditer(self._text), key=re.Match.start):
+            if mark.start() < self._end:
+                continue
+            if mark.re is _RECEIPT:
+                receipts += self._receipt(mark)
+            else:
+                rolls += self._short(mark) if mark.re is _THROWS else self._block(mark)
+        return Thread(tuple(rolls), tuple(receipts))
 
-class _Lines:
-    """Line numbers for positions that only move forward."""
+    def _line(self, position: int) -> int:
+        self._lines += self._text.count("\n", self._counted, position)
+        self._counted = max(self._counted, position)
+        return self._lines
 
-    def __init__(self, text: str) -> None:
-        self._text, self._position, self._line = text, 0, 1
+    def _receipt(self, mark: re.Match[str]) -> list[Receipt]:
+        entry = _ENTRY.search(self._text, max(0, mark.start() - 12), mark.start())
+        if entry is None or entry.end() < mark.start():
+            return []
+        text, at = entry[0] + mark[0], entry.start()
+        quoted = self._quotes.holds(at, "receipt", text)
+        return [Receipt(text, int(entry[0]), at, self._line(at), quoted)]
 
-    def at(self, position: int) -> int:
-        self._line += self._text.count("\n", self._position, position)
-        self._position = position
-        return self._line
+    def _rolls(self, at: int, who: str, groups: list[_Group]) -> list[ForumRoll]:
+        quoted = self._quotes.holds(at, "roll", (who, *(group[:2] for group in groups)))
+        return [
+            ForumRoll(who, die, faces, start, self._line(start), quoted)
+            for die, faces, start in groups
+        ]
 
+    def _behind(self, pattern: re.Pattern[str], position: int) -> tuple[int, bool]:
+        """Where a name that ends at `position` starts, and whether `pattern` marks the spot."""
+        floor = max(self._end, position - _LONGEST_NAME)
+        match = pattern.match(self._lower, floor, position)
+        return (match.end(), True) if match else (floor, False)
 
-def _block(text: str, mark: re.Match[str]) -> tuple[str, list[_Group], int] | None:
-    """`O membro 'NAME' realizou a seguinte ação: LABEL`, then groups such as `'D10' : 7, 3`."""
-    if (opening := _OPENING.match(text, mark.end())) is None:
-        return None
-    # A line that only mentions a member must not swallow a real opening further along it.
-    if re.search("(?i)(?:o membro|el miembro) ", opening["who"][1:]) and not re.match(
-        _QUOTE, opening["who"]
-    ):
-        return None
-    who = cleaned(re.sub(f"^{_QUOTE}(.*){_QUOTE}$", r"\1", opening["who"].strip()))
-    groups: list[_Group] = []
-    end = opening.end()
-    while group := _GROUP.match(text, end):
-        result = _RESULT.match(text, group.end())
-        faces, end = _faces(text, (result or group).end())
-        groups.append((cleaned(group["die"]), faces, group.start("start")))
-    return who, groups or [("", (), mark.start())], end
+    def _block(self, mark: re.Match[str]) -> list[ForumRoll]:
+        """`O membro 'NAME' realizou a seguinte ação: LABEL`, then groups such as `'D10' : 7, 3`."""
+        start, found = self._behind(_MEMBER, mark.start())
+        who = self._text[start : mark.start()].strip()
+        if not found or not who:
+            return []
+        if who[0] in _QUOTES and who[-1] in _QUOTES:
+            who = who[1:-1]
+        # The label, which admins change, runs to the first group or the end of the line.
+        self._end = mark.end()
+        self._skip_to_group()
+        groups: list[_Group] = []
+        while group := _GROUP.match(self._text, self._end):
+            result = _RESULT.match(self._text, group.end())
+            faces = self._faces((result or group).end())
+            groups.append((cleaned(group["die"]), faces, group.start("start")))
+        return self._rolls(mark.start(), cleaned(who), groups or [("", (), mark.start())])
 
+    def _short(self, mark: re.Match[str]) -> list[ForumRoll]:
+        """`NAME efetuou 3 lançamento(s) de dados (d6.) :- 3 , 5 , 5`."""
+        start, _found = self._behind(_BEFORE_NAME, mark.start())
+        name = self._text[start : mark.start()].lstrip()
+        die = self._text[mark.start("die") : mark.end("die")].strip()
+        if named := _DIE.fullmatch(die):
+            die = named["inside"] or named["before"] or ""
+        faces = self._faces(mark.end())
+        whole = faces if len(faces) == int(mark["count"]) else ()
+        who = cleaned(name).removesuffix(" ha")
+        return self._rolls(mark.start(), who, [(cleaned(die), whole, mark.start() - len(name))])
 
-def _short(text: str, mark: re.Match[str], floor: int) -> tuple[str, list[_Group], int] | None:
-    """`NAME efetuou 3 lançamento(s) de dados (d6.) :- 3 , 5 , 5`."""
-    if (rest := _SHORT.match(text, mark.end())) is None:
-        return None
-    before = text[max(floor, mark.start() - _LONGEST_LINE_NAME) : mark.start()]
-    name = re.split(r"(?i)\n|\[/?quote[^\]]*\]|(?:escreveu|escribió|wrote) ?:", before)[-1].lstrip()
-    named = _SHORT_DIE.fullmatch(rest["die"])
-    die = (named["inside"] or named["before"] or "") if named else rest["die"]
-    faces, end = _faces(text, rest.end())
-    whole = faces if len(faces) == int(mark["count"]) else ()
-    return cleaned(name), [(cleaned(die), whole, mark.start() - len(name))], end
+    def _faces(self, start: int) -> tuple[int, ...]:
+        """Reads the faces that stand at `start`."""
+        if match := _FACES.match(self._text, start):
+            self._end = match.end()
+            return tuple(map(int, match["faces"].replace(";", ",").split(",")))
+        self._end = start
+        self._skip_to_group()
+        return ()
 
-
-def _faces(text: str, start: int) -> tuple[tuple[int, ...], int]:
-    """The faces that stand at `start`, and where their group ends."""
-    if match := _FACES.match(text, start):
-        return tuple(map(int, re.split("[,;]", match["faces"]))), match.end()
-    # Words for faces, or the commas between pictures, may stand before the next group.
-    rest = _REST_OF_LINE.match(text, start)
-    if rest and not _GROUP.match(text, start) and not _LANDMARK.search(rest[0]):
-        return (), rest.end()
-    return (), start
+    def _skip_to_group(self) -> None:
+        """Passes a label, or what is left of pictures, if a group of the same post follows."""
+        for stretch in (_LABEL, _REST_OF_LINE):
+            skipped = stretch.match(self._lower, self._end)
+            if skipped and _GROUP.match(self._text, skipped.end()):
+                if not _MEMBER.match(skipped[0]):
+                    self._end = skipped.end()
+                return

@@ -1,0 +1,150 @@
+from pathlib import Path
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from proeza.readers.threads import LONGEST_THREAD, read_thread
+from proeza.text import ProezaError
+
+SAMPLE = (Path(__file__).parents[1] / "samples" / "forum-posts.txt").read_text("utf-8")
+ANA = "O membro 'Ana' realizou a seguinte ação: Lançar dados\n\n"
+BIA = "Bia efetuou 1 lançamento(s) de dados (d10.) :- 2\n"
+RECEIPT = "12-abcdefghijklmn27"
+
+
+def read(text):
+    return [(roll.who, roll.die, roll.faces) for roll in read_thread(text).rolls]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        SAMPLE,
+        SAMPLE.replace("\n", "\r\n"),
+        SAMPLE.replace("\n\n", "\n"),
+        SAMPLE.replace(" ", "\xa0"),
+        SAMPLE.replace("'D10'", "[b]‘D10’[/b]").replace("'Iria'", "“Iria”"),
+    ],
+)
+def test_the_sample(text):
+    assert [roll.data() for roll in read_thread(text).rolls] == [
+        {"who": "João D'Ávila", "die": "D10", "faces": [8]},
+        {"who": "Iria", "die": "Destino", "faces": [4]},
+        {"who": "Iria", "die": "D6", "faces": [3, 5]},
+        {"who": "Ana", "die": "d10", "faces": [4, 10]},
+    ]
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("Nuño ha efectuado 2 lanzamiento(s) de dados (d6.) :- 3 , 5", ("Nuño", "d6", (3, 5))),
+        ("Zé efetuou 2 lançamento(s) de dados (d6.) :\n- 3 , 5", ("Zé", "d6", (3, 5))),
+        (ANA + "'Dado d'água: 2' : 7,3", ("Ana", "Dado d'água: 2", (7, 3))),
+        (ANA.replace("\n\n", " ") + "'D10' : 7", ("Ana", "D10", (7,))),
+        (ANA + "'D10' :\n\nResultado : 7", ("Ana", "D10", (7,))),
+    ],
+)
+def test_other_spellings(text, expected):
+    assert read(text) == [expected]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        ANA,
+        ANA + "'D10' :\n152\nMensagens : 152",
+        ANA + "'D10' : \n\n12/03/2026",
+        ANA + "'D10' : 12 de março",
+        ANA + "'D10' : 7, , 3",
+        ANA + "'D10' : [img]https://example.org/7.png[/img]",
+        "Ana efetuou 3 lançamento(s) de dados (d6.) :- 3 , 5",
+        "Ana efetuou 1 lançamento(s) de dados (d6.) :-\n4",
+    ],
+)
+def test_a_missing_number_is_never_guessed(text):
+    [roll] = read_thread(text).rolls
+    assert (roll.who, roll.faces, roll.data()["no_number"]) == ("Ana", (), True)
+
+
+def test_a_roll_with_no_number_does_not_take_the_next_members_dice():
+    text = f"{ANA}'D10' : {ANA.replace('Ana', 'Bia')}'D10' : 5"
+    assert read(text) == [("Ana", "D10", ()), ("Bia", "D10", (5,))]
+
+
+def test_a_group_typed_further_down_is_nobodys_roll():
+    assert read(ANA + "'D10' : 2\n\nBia\nMensagens : 4\n\n'D10' : 10") == [("Ana", "D10", (2,))]
+
+
+@pytest.mark.parametrize(
+    "quotation",
+    [
+        f"[quote=\"Dados\"][quote]oi[/quote]{ANA}'D10' : 8[/quote]\n",
+        f"> {ANA.strip()}\n>\n> 'D10' : 8\n\n",
+        f"Dados escreveu:{ANA}'D10' : 8\n\n",
+        "Dados escribió:\nAna efetuou 1 lançamento(s) de dados (D10.) :- 8\n",
+    ],
+)
+def test_a_quoted_roll_is_flagged_and_the_next_is_not(quotation):
+    rolls = read_thread(quotation + BIA).rolls
+    assert [(roll.who, roll.faces, roll.quoted) for roll in rolls] == [
+        ("Ana", (8,), True),
+        ("Bia", (2,), False),
+    ]
+
+
+def test_a_quotation_ends_with_its_post():
+    [roll] = read_thread(f"Ana escreveu:\nAbro a porta.\nMensagens : 9\n{BIA}").rolls
+    assert not roll.quoted
+
+
+def test_receipts_have_their_entry_and_place():
+    text = f"Teste\n[i]{RECEIPT}[/i]\n{BIA}[quote]_{RECEIPT}_[/quote] {RECEIPT}x 1-ABCDEFGHIJKLMNOP"
+    found = [(r.text, r.entry, r.line, r.quoted) for r in read_thread(text).receipts]
+    assert found == [(RECEIPT, 12, 2, False), (RECEIPT, 12, 4, True)]
+
+
+NAMES = st.from_regex(r"[A-ZÁ][a-zñã]{1,6}([ '][A-Z][a-z0-9]{1,5})?", fullmatch=True)
+ROLLS = st.tuples(
+    NAMES,
+    st.sampled_from(["D10", "d6", "Destino", "Dado de 6"]),
+    st.lists(st.integers(1, 100), min_size=1, max_size=5).map(tuple),
+)
+NOISE = st.sampled_from(
+    ["", "Mensagens : 152", "12/03/2026, 14:05", "7", "Re: Sessão 3", "O membro mais velho sorri."]
+)
+FORMS = st.sampled_from(
+    [
+        "O membro ' {who} ' realizou a seguinte ação: Rolar\n\n'{die}' : {faces}",
+        "El miembro ‘{who}’ ha efectuado la acción siguiente: Dados\n#1 ‘{die}’ : {faces}",
+        "{who} efetuou {count} lançamento(s) de dados ({die}.) :- {faces}",
+    ]
+)
+
+
+@given(st.lists(st.tuples(ROLLS, FORMS, NOISE), max_size=6))
+def test_rolls_come_back_in_order_below_their_receipts(posts):
+    text = "".join(
+        f"{RECEIPT}\n{noise}\n"
+        + form.format(who=who, die=die, faces=", ".join(map(str, faces)), count=len(faces))
+        + f"\n{noise}\n"
+        for (who, die, faces), form, noise in posts
+    )
+    thread = read_thread(text)
+    assert read(text) == [roll for roll, _, _ in posts]
+    finds = [one for pair in zip(thread.receipts, thread.rolls, strict=True) for one in pair]
+    assert finds == sorted(finds, key=lambda find: find.position)
+    assert all(find.line == text[: find.position].count("\n") + 1 for find in finds)
+
+
+@given(st.lists(st.sampled_from([*SAMPLE.split(" "), ANA, BIA, "[quote]", "> ", " "]), max_size=30))
+def test_every_face_read_stands_in_the_text(pieces):
+    text = " ".join(pieces)
+    for roll in read_thread(text).rolls:
+        assert all(str(face) in text[roll.position :] for face in roll.faces)
+
+
+def test_the_length_is_limited():
+    with pytest.raises(ProezaError, match="at most"):
+        read_thread(" " * (LONGEST_THREAD + 1))

@@ -12,6 +12,7 @@ LONGEST_NAME = 80
 _BLANK = re.compile(r"[\s\u200b\ufeff]*+(?:[-–—]++|(?i:n/a|n/d|null|nan))?\s*+")
 # Three decimals could be a thousands separator: 1.000 is left for the caller to refuse.
 _ZERO_DECIMALS = re.compile(r"([-+−–]?\d+)[.,]0{1,2}")
+_SCIENTIFIC = re.compile(r"(-?\d)(?:[.,](\d{1,15}))?[Ee]\+(\d\d)")
 _YES = ("sim", "si", "yes", "s", "y", "x", "1", "true", "verdadeiro", "verdadero", "✓")
 _NO = ("", "nao", "no", "n", "0", "false", "falso")
 
@@ -43,8 +44,15 @@ def read_name(text: str) -> str:
 
 
 def without_decimals(raw: object) -> object:
-    """`24` for the `24.0` or `24,00` that a spreadsheet writes, and anything else as it is."""
-    match = _ZERO_DECIMALS.fullmatch(raw.strip()) if isinstance(raw, str) else None
+    """`24` for a spreadsheet's `24.0`, `24,00` or `2.4E+01`, and anything else as it is."""
+    if not isinstance(raw, str):
+        return raw
+    if match := _SCIENTIFIC.fullmatch(raw.strip()):
+        digits, places = match[2] or "", int(match[3])
+        # With fewer digits than places, the spreadsheet may have rounded the rest away.
+        exact = len(digits) >= places and not digits[places:].strip("0")
+        return match[1] + digits[:places] if exact else raw
+    match = _ZERO_DECIMALS.fullmatch(raw.strip())
     return match[1] if match else raw
 
 

@@ -27,6 +27,8 @@ _ = Catalogue(__name__)
 _LONGEST_HEADING = 100
 _PUNCTUATION = re.compile(r"[\s:*/.?¿#\"]+")
 _ABBREVIATED = re.compile(r"([^()]+)\(([^()]+)\)")
+# What a table copied from a chat has around it and under its header.
+_RULE = re.compile(r"\s*+(?:```\w*+|[-=:+|_\s]{3,}+)\s*+")
 _TOTALS = ("total", "totais", "totales", "totals", "total geral", "total general", "grand total")
 
 
@@ -58,8 +60,11 @@ class Headings:
 
     def hint(self, heading: str) -> list[Message]:
         """A sentence that offers the nearest known heading, if one is near."""
-        close = nearest(heading, self.spellings, likeness=0.7)
-        return [_("Did you mean {name}?", name=quoted(close))] if close else []
+        close = nearest(heading, self.spellings, likeness=0.75)
+        # Idade is inside Agilidade, but is no slip for it.
+        if close is None or (len(close) > len(heading) + 2 and fold(heading) in fold(close)[1:]):
+            return []
+        return [_("Did you mean {name}?", name=quoted(close))]
 
 
 def _bare(heading: str) -> str:
@@ -135,10 +140,10 @@ def read_records(
     header or no data, a column given twice, a blank required cell and a row that has slipped.
     """
     headings = Headings(columns)
-    filled = [row for row in rows if not all(map(is_blank, row.cells))]
+    filled = [row for row in rows if _filled(row) and not _RULE.fullmatch("".join(row.cells))]
     result = Records([], [])
     for header, body in _tables(_worksheet(filled, headings), headings):
-        data = _data(header, body, headings, result.notices)
+        data = _data(header, body, result.notices)
         _check_shape(header, data, headings)
         keys = _keys(header, data, headings, adopt, result.notices)
         spelt = {key: cleaned(header.cells[index]) for key, index in keys.items()}
@@ -198,9 +203,10 @@ def _tables(rows: list[Row], headings: Headings) -> list[tuple[Row, list[Row]]]:
     if first is None:
         first = max(range(len(rows)), key=lambda index: known[index] * len(_filled(rows[index])))
     tables: list[tuple[Row, list[Row]]] = [(rows[first], [])]
+    titles = {row.cells for row in rows[:first]}
     for row, count in zip(rows[first + 1 :], known[first + 1 :], strict=True):
         header, body = tables[-1]
-        if count and _spelling(row) == _spelling(header):
+        if row.cells in titles or (count and _spelling(row) == _spelling(header)):
             continue
         if count > 1:
             tables.append((row, []))
@@ -229,7 +235,7 @@ def _no_header(rows: list[Row], headings: Headings) -> ProezaError:
     return ProezaError("invalid_file", message)
 
 
-def _data(header: Row, body: list[Row], headings: Headings, notices: list[Message]) -> list[Row]:
+def _data(header: Row, body: list[Row], notices: list[Message]) -> list[Row]:
     """The body without comments, totals, and lines of text that stand apart from the table."""
     full = [row.number for row in body if len(_filled(row)) > 1]
     numbers = {header.number, *(row.number for row in body)}
@@ -239,8 +245,9 @@ def _data(header: Row, body: list[Row], headings: Headings, notices: list[Messag
         first, *others = map(cleaned, _filled(row))
         apart = not others and (apart or row.number - 1 not in numbers)
         footer = apart and bool(full) and row.number > full[-1] and full[0] - 1 in numbers
-        totals = row is body[-1] and len(body) > 1 and _bare(first) in _TOTALS
-        comment = first.startswith(("# ", "//")) or (first.startswith("#") and not others)
+        totals = _bare(first) in _TOTALS and not any(map(str.isalpha, "".join(others)))
+        fills_table = bool(others) and len(row.cells) == len(header.cells)
+        comment = first.startswith(("#", "//")) and not fills_table
         if footer or totals or (comment and not isinstance(_filled(row)[0], ErrorCell)):
             message = _(
                 "Row {row} ({text}) looks like a note or a total, and was left out.",

@@ -128,13 +128,14 @@ class Editor(Generic[R]):
 
 
 def _is_npc(text: str) -> bool:
-    if text and fold(text) not in _PLAYERS + _OTHERS:
+    kind = fold(text.replace(".", ""))
+    if text and kind not in _PLAYERS + _OTHERS:
         message = _(
             "{value} is neither PC (player character) nor NPC (non-player character).",
             value=quoted(text),
         )
         raise ProezaError("invalid_value", message)
-    return fold(text) in _OTHERS
+    return kind in _OTHERS
 
 
 def new_sheet(name: str, layout: Layout[R], rules: R) -> Sheet:
@@ -222,11 +223,11 @@ def _matches(
 def _only(found: list[tuple[Section[R], str]], typed: str) -> tuple[Section[R], str]:
     if len(found) > 1:
         message = _(
-            "{name} is under {sections}. Say which, as in “{list}.{name_alone}”.",
-            name=quoted(typed),
+            "{typed} is under {sections}. Say which, as in “{list}.{name}”.",
+            typed=quoted(typed),
             sections=all_of(section.label for section, _name in found),
             list=found[0][0].label,
-            name_alone=found[0][1],
+            name=found[0][1],
         )
         raise ProezaError("ambiguous_name", message)
     return found[0]

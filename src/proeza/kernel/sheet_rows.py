@@ -95,7 +95,7 @@ def import_sheets(
     own = OwnNames(layout, old.values())
     records, notices = read_records(rows, sheet_columns(layout), own.adopt)
     if len(records) > MOST_SHEETS:
-        message = _("A file holds at most {limit} characters' sheets.", limit=MOST_SHEETS)
+        message = _("A file holds at most {limit} sheets.", limit=MOST_SHEETS)
         raise ProezaError("limit_exceeded", message)
     check_unique(records, NAME.key)
     editor = Editor(layout, rules, confirm)

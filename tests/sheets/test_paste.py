@@ -1,0 +1,84 @@
+import pytest
+
+from proeza.kernel.sheet_paste import paste_sheet
+from proeza.text import ProezaError
+from tests.sheets.tables import ACOES, AEDOS, RULES, said, sample
+
+FICHA = sample("ficha.txt")
+MARINA = {
+    "attributes": {
+        "Força": "D",
+        "Destreza": "B",
+        "Agilidade": "A",
+        "Saúde": "C",
+        "Constituição": "C",
+        "Percepção": "B",
+        "Inteligência": "C",
+        "Persuasão": "D",
+    },
+    "secondary": {"PV": 28, "CF": 12, "Defesa": 3},
+    "skills": {"Acrobacia": 2, "Furtividade": 1},
+    "equipment": {},
+    "drawbacks": {"Medo de altura": 2},
+}
+
+
+def paste(text, **options):
+    return paste_sheet(text, [], ACOES, RULES, **options)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        FICHA,
+        FICHA.replace(" | ", "\t"),
+        FICHA.replace(" | ", "\n"),
+        FICHA.replace(" | ", "\r\n\r\n"),
+        FICHA.replace(" | ", "[/td][td]").replace("Nome:", "[b]Nome:[/b]"),
+        FICHA.replace(": ", "\n").replace(", ", "\n"),
+        FICHA.replace(": ", " | ").replace(", ", " | ").replace(" +", " | +"),
+        FICHA.replace(" | D", ": D", 1).replace(" | 28", " 28"),
+    ],
+)
+def test_the_sample_however_it_pastes(text):
+    [sheet], notices = paste(text)
+    assert (sheet.name, sheet.sections, notices) == ("Marina", MARINA, [])
+
+
+def test_what_is_not_part_of_a_sheet_is_reported():
+    result = paste(FICHA.replace("Magia |\n", "Magia | Sorte | 3 |\n") + "Idade: 25\nCarizma: B")
+    assert result.sheets[0].sections == MARINA
+    assert "“Sorte: 3”, “Idade: 25”, “Carizma: B”. Did you mean “Carisma”?" in said(result)
+
+
+def test_a_skill_may_share_its_name_with_an_attribute():
+    [sheet], _ = paste("Perícias:\nEsquiva +2\nEsquiva: 5", name="Ana")
+    assert (sheet.sections["skills"], sheet.sections["secondary"]) == (
+        {"Esquiva": 2},
+        {"Esquiva": 5},
+    )
+
+
+@pytest.mark.parametrize(
+    "attributes", ["Fuerza: 4\nDestreza | 6", "Atributos\nFuerza 4\nDestreza\t6"]
+)
+def test_freely_named_attributes(attributes):
+    text = f"Nombre: Iria\nNivel: 2\n{attributes}\nHabilidades: Espada 12"
+    [sheet], _ = paste_sheet(text, [], AEDOS, None)
+    assert (sheet.level, sheet.sections["attributes"]) == (2, {"Fuerza": 4, "Destreza": 6})
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("Nome: Ana\nForça | Destreza\nD | B", "Line 3, “B”: This value has no label"),
+        ("Nome: Ana\nForça | 100", "Line 2, “Força”: 100 is above"),
+        ("Nome: Ana\nForça: Z", "Line 2, “Força”: “Z” is neither"),
+        (FICHA + FICHA, "one sheet at a time"),
+        ("Força: D", "no name"),
+        ("Era uma vez", "No part of a sheet"),
+    ],
+)
+def test_an_unclear_paste_is_refused(text, cause):
+    with pytest.raises(ProezaError, match=cause):
+        paste(text)

@@ -73,8 +73,8 @@ class Info(Struct, frozen=True, kw_only=True):
             return Verdict(outcome, reason=reason)
         return Verdict(known.label, known.tone, reason)
 
-    def failed(self, outcome: str) -> bool:
-        return self.verdict(outcome).tone in ("bad", "disaster")
+    def succeeded(self, outcome: str) -> bool:
+        return self.verdict(outcome).tone in ("good", "triumph")
 
 
 class Cast(Struct, frozen=True):
@@ -152,6 +152,10 @@ class Throw(Terms, Generic[R, ResultT], frozen=True, kw_only=True):
     def draw(self, hands: Hands, seat: int, rules: R) -> None:
         """Draw the faces of one seat, which may answer days before the others."""
         self.rule(hands, rules)
+
+    def statement(self, rules: R) -> Iterable[Block]:
+        """The terms in words, before any die falls."""
+        return ()
 
     def named(self, names: Sequence[str]) -> Self:
         """The same throw with these names at its seats."""
@@ -265,8 +269,7 @@ class Odds(Mapping[Any, "Fraction"]):
         """The chance of a plain success or better."""
         from fractions import Fraction
 
-        good = (k for k, o in self.terms.info.outcomes.items() if o.tone in ("good", "triumph"))
-        return sum((self[key] for key in good if key in self), Fraction())
+        return sum((self[key] for key in self if self.terms.info.succeeded(key)), Fraction())
 
     def chart(self) -> Chart:
         """A bar for each outcome."""

@@ -162,12 +162,12 @@ class Joint(Throw[Rules, "JointResult"], frozen=True, kw_only=True):
         chances = shares(wording.OUTCOMES, target.weights(die, self.seats))
 
         def explain(odds: Odds) -> Iterator[Block]:
-            yield from self.arithmetic(rules)
+            yield from self.statement(rules)
             yield from wording.chance_blocks(odds)
 
         return Odds(self, chances, explain, nd=rules.nd(self.nd), df=df, needed=target.needed)
 
-    def arithmetic(self, rules: Rules) -> Iterator[Block]:
+    def statement(self, rules: Rules) -> Iterator[Block]:
         group, target = self.pooled(rules), self.quota(rules)
         yield line(
             formula(
@@ -252,7 +252,7 @@ class JointResult(Result[Joint], frozen=True, kw_only=True):
 
     def explain(self) -> Iterator[Block]:
         verdict = Joint.info.verdict
-        yield from self.terms.arithmetic(self.rules)
+        yield from self.terms.statement(self.rules)
         for die in self.members:
             if die.face is None or die.rule is None:
                 yield line(die.name, verdict(die.outcome, _("did not roll")))

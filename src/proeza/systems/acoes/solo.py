@@ -68,11 +68,14 @@ class Test(Throw[Rules, "TestResult"], frozen=True, kw_only=True):
         faces = faces_by_grade(df, upgrade_ten=self.upgrade_ten or rules.upgrade_ten)
 
         def explain(odds: Odds) -> Iterator[Block]:
-            yield line(self.arithmetic(rules))
-            yield from self.names(rules)
+            yield from self.statement(rules)
             yield from wording.chance_blocks(odds)
 
         return Odds(self, shares(wording.OUTCOMES, faces), explain, nd=rules.nd(self.nd), df=df)
+
+    def statement(self, rules: Rules) -> Iterator[Block]:
+        yield line(self.arithmetic(rules))
+        yield from self.names(rules)
 
     def arithmetic(self, rules: Rules) -> Message:
         return formula(

@@ -130,16 +130,20 @@ class Check(Throw[Rules, "CheckResult"], frozen=True, kw_only=True):
                 weights[passing(total, difficulty, ties_succeed=rules.ties_succeed)] += faces * ways
 
         def explain(odds: Odds) -> Iterator[Block]:
-            yield line(
-                formula("Total = {sum}", sum=side.sum()),
-                _("with destiny") if self.destiny else None,
-                self.against(rules),
-            )
+            yield from self.statement(rules)
             yield odds.chart()
-            if not odds["success"]:
-                yield self.hopeless(difficulty, rules)
 
         return Odds(self, shares(OUTCOMES, weights), explain, difficulty=difficulty)
+
+    def statement(self, rules: Rules) -> Iterator[Block]:
+        yield line(
+            formula("Total = {sum}", sum=self.side(rules).sum()),
+            _("with destiny") if self.destiny else None,
+            self.against(rules),
+        )
+        difficulty = self.target(rules).value - self.eased
+        if not self._possible(difficulty, rules):
+            yield self.hopeless(difficulty, rules)
 
     def _possible(self, difficulty: int, rules: Rules) -> bool:
         side = self.side(rules)

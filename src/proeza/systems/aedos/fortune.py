@@ -63,11 +63,14 @@ class Possibility(Throw[Rules, "PossibilityResult"], frozen=True, kw_only=True):
         ways = Counter(self.grade(*faces) for faces in product(range(1, D6 + 1), repeat=2))
 
         def explain(odds: Odds) -> Iterator[Block]:
-            for label, side in zip(_ORDER, self.sides(), strict=True):
-                yield line(label, side.sum())
+            yield from self.statement(rules)
             yield odds.chart()
 
         return Odds(self, shares(OUTCOMES, ways), explain)
+
+    def statement(self, rules: Rules) -> Iterator[Block]:
+        for label, side in zip(_ORDER, self.sides(), strict=True):
+            yield line(label, side.sum())
 
 
 class PossibilityResult(Result[Possibility], frozen=True, kw_only=True):

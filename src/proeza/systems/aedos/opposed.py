@@ -121,11 +121,14 @@ class Opposed(Throw[Rules, "OpposedResult"], frozen=True, kw_only=True):
                     weights[outcome] += our_faces * their_faces * share
 
         def explain(odds: Odds) -> Iterator[Block]:
-            for label, side in zip(self.labels(), (us, them), strict=True):
-                yield line(label, side.sum(), _("with destiny") if side.destiny else None)
+            yield from self.statement(rules)
             yield odds.chart()
 
         return Odds(self, shares(OUTCOMES, weights), explain)
+
+    def statement(self, rules: Rules) -> Iterator[Block]:
+        for label, side in zip(self.labels(), self.sides(rules), strict=True):
+            yield line(label, side.sum(), _("with destiny") if side.destiny else None)
 
     def _shares(
         self, ours: Counter[Total], theirs: Counter[Total], rules: Rules

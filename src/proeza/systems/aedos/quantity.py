@@ -52,11 +52,14 @@ class Quantity(Throw[Rules, "QuantityResult"], frozen=True, kw_only=True):
         totals = parse(self.notation).odds(budget)
 
         def explain(odds: Odds) -> Iterator[Block]:
-            yield note(self.reading())
+            yield from self.statement(rules)
             yield from histogram(totals, scale=self.scale)
 
         chances = {total * self.scale: chance for total, chance in totals.items()}
         return Odds(self, chances, explain, mean=totals.mean * self.scale)
+
+    def statement(self, rules: Rules) -> Iterator[Block]:
+        yield note(self.reading())
 
     def reading(self) -> Message:
         dice = parse(self.notation).reading()

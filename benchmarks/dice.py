@@ -31,7 +31,7 @@ FAMILIES = [
     "Nd6", "1dN", "2dN", "Nd100", "Nd6+Nd20>0", "10dN>0", "Nd6!", "1dN!", "Nd6ro1>0", "Nd10ro1!>>8",
     "Nd100khN/2", "Nd2khN/2>0", "4dNkh3>0", "Nd20ro1khN/2", "Nd10khN/2>>8", "4dN!!kh3>0",
     "Nd1000kh1", "Nd6!kh3", "Nd6!dl1", "Nd6!klN/2", "Nd10!dhN/2>>8", "1dN*1dN", "1dN*1000+1dN/2",
-    "Nd6*Nd6>0", "Nd6!+Nd8!>0", "1dN/2+1dN/3>0", "max(1dN,1dN)>1dN",
+    "Nd6*Nd6>0", "(Nd6!+Nd8!)>0", "1dN/3+1dN/5>0", "Nd800/12d6>0", "max(1dN,1dN)>1dN",
 ]  # fmt: skip
 
 

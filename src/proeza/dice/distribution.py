@@ -13,7 +13,11 @@ class Distribution(Mapping[int, Fraction]):
 
     def __init__(self, weights: Mapping[int, int]) -> None:
         """`weights` are how many ways each total comes up, in any order."""
-        self._weights = {total: ways for total in sorted(weights) if (ways := weights[total])}
+        totals = sorted(weights)
+        if totals == list(weights) and all(weights.values()):
+            self._weights = dict(weights)  # several times quicker, and the usual case
+        else:
+            self._weights = {total: ways for total in totals if (ways := weights[total])}
 
     def __getitem__(self, total: int) -> Fraction:
         return Fraction(self._weights[total], self.denominator)

@@ -20,8 +20,8 @@ if TYPE_CHECKING:
 
 _ = Catalogue(__name__)
 
-# A step is about a microsecond of work, printing included, or 60 bytes of memory.
-DEFAULT_BUDGET: Final = 5_000_000
+# A step is about a microsecond of work, printing included, or 80 bytes of memory.
+DEFAULT_BUDGET: Final = 4_000_000
 SERVER_BUDGET: Final = 250_000
 
 _SECURE = SecureDice()

@@ -9,9 +9,11 @@ from proeza.text import Catalogue, quoted
 _ = Catalogue(__name__)
 
 _DICE = r"(?<![^\W\d])\d*d(?:\d+|%|f(?![^\W\d]))|\d+ *d +\d+"
-_MODIFIERS = r"(?:[kd][hl]?\d*|r[or]?\d*|e\d+)+(?!\w)|!+"
-_STARTS_AS_NUMBER = r"[\W_]*\d+|(?:floor|ceil|abs|min|max) *\("
-_SIGNED_NUMBER = r"[-+—―±*<>=]+[ (]*\d+"
+_MODIFIER = "(?:[kd][hl]?|r[or]?)"
+# The repetition is bounded because r, r and rr overlap, which would backtrack without end.
+_STARTS_AS_MODIFIER = rf"(?:{_MODIFIER}{{1,4}}|e)\d+|(?:{_MODIFIER}|d[%f])(?![\w'’])|!+"
+_STARTS_AS_NUMBER = r"[\W_]*[\d¹²³¼-¾⁰-₉⅐-⅞]+|(?:floor|ceil|abs|min|max) *\("
+_ARITHMETIC = r"(?:[-+—―±*<>=]+|(?<= )[x/])[ (]*\d+|\b(?:[kd][hl]|r[or])\d+"
 
 
 def read_label(scanner: Scanner, root: Node) -> str:
@@ -36,14 +38,14 @@ def read_label(scanner: Scanner, root: Node) -> str:
 
 def _check_unmarked(scanner: Scanner) -> None:
     start = scanner.at
-    if match := scanner.peek(rf"{_MODIFIERS}|d[%f](?!\w)"):
+    if match := scanner.peek(_STARTS_AS_MODIFIER):
         hint = _("Remove the space before it if it is part of the roll, or put # before a label.")
         raise scanner.ambiguous(start, match.end(), hint)
     if match := scanner.peek(_STARTS_AS_NUMBER):
         hint = _("Join it to the roll with + or -, or put # before a label.")
         raise scanner.ambiguous(start, match.end(), hint)
     unmarked = scanner.text[start:].partition("#")[0]
-    if match := re.search(f"{_DICE}|{_SIGNED_NUMBER}", unmarked):
+    if match := re.search(f"{_DICE}|{_ARITHMETIC}", unmarked):
         at = start + match.start()
         why = _(
             "{text} is inside the label, where it would not count.",

@@ -113,7 +113,7 @@ def _plan_operation(operation: str, left: Plan, right: Plan) -> Plan:
     if operation in ("min", "max"):
         return _plan_sweep(partial(_extreme, operation == "max"), left, right, limits)
     pairs, bits = left.size * right.size, left.bits + right.bits
-    work = pairs * (0.15 + multiplying(left.bits, right.bits))
+    work = pairs * (0.3 + multiplying(left.bits, right.bits))
     if operation == "+":
         span = left.span + right.span
         packing = 20 + 3 * span * converting(bits) + transforming(span * (bits + 4))

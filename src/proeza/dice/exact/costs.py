@@ -12,7 +12,7 @@ from msgspec import Struct
 
 Weights: TypeAlias = dict[int, int]
 
-_BYTES_PER_STEP = 60
+_BYTES_PER_STEP = 80
 
 
 class Plan(Struct, frozen=True):
@@ -45,7 +45,7 @@ def holding(size: float, bits: float) -> float:
 
 def adding(bits: float) -> float:
     """One turn of a loop that adds a long integer, or scales it by a short one."""
-    return 0.12 + bits / 12_000
+    return 0.15 + bits / 12_000
 
 
 def multiplying(bits: float, other: float) -> float:
@@ -67,4 +67,4 @@ def transforming(bits: float) -> float:
 
 def _printing(bits: float) -> float:
     """A row is three fractions to reduce and write: exactly, at least and at most."""
-    return 8 + bits / 40 + bits**2 / 90_000
+    return 10 + bits / 30 + bits**2 / 55_000

@@ -6,8 +6,9 @@ process-wide, and they do not say what would be accepted.
 
 import re
 import sys
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from typing import Any, TypeAlias
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from itertools import pairwise
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 import click
 
@@ -19,12 +20,17 @@ from proeza.text import (
     Language,
     Message,
     ProezaError,
+    Span,
     any_of,
     fold,
+    formula,
     joined,
     nearest,
     quoted,
 )
+
+if TYPE_CHECKING:
+    from click.shell_completion import CompletionItem
 
 _ = Catalogue(__name__)
 
@@ -32,6 +38,7 @@ Options: TypeAlias = dict[str, Any]
 Run: TypeAlias = Callable[[Console, Options], None]
 
 _HELP = _("Show this help.")
+_PLACEHOLDERS = {"NAME": _("NAME"), "TEXT": _("TEXT"), "DICE": _("DICE"), "FILE": _("FILE")}
 _NEGATIVE = re.compile(r"-(?!-)(?!h$)")
 _LANGUAGE_ONLY = tuple(field for field in Output.fields() if field.key == "lang")
 
@@ -44,23 +51,43 @@ def _is_argument(field: Field) -> bool:
     return field.term.role == "argument"
 
 
-def _placeholder(field: Field) -> str:
+class _Capitals(Message, frozen=True):
+    words: Message
+
+    def spans(self, language: Language) -> Iterator[Span]:
+        yield Span(self.words.text(language).upper().replace(" ", "-"))
+
+
+def _placeholder(field: Field) -> Message:
     kind = field.term.kind
     if isinstance(kind, Choice):
-        return "|".join(option.key for option in kind.options)
-    return field.key.upper() if _is_argument(field) else kind.placeholder
+        return formula("|".join(option.key for option in kind.options))
+    if _is_argument(field):
+        return _Capitals(field.term.label)
+    parts = re.split(r"([A-Z]+)", kind.placeholder)
+    return joined([_PLACEHOLDERS.get(part) or formula(part) for part in parts], "")
+
+
+def _completions(field: Field, typed: str) -> list["CompletionItem"]:
+    from click.shell_completion import CompletionItem
+
+    kind = field.term.kind
+    if kind.placeholder == "FILE":
+        return [CompletionItem(typed, type="file")]
+    # Other names come from house rules, which a command does not know until it runs.
+    fixed = isinstance(kind, Choice) or field.key == "lang"
+    keys = kind.suggestions(None) if fixed else ()
+    return [CompletionItem(key) for key in keys if key.startswith(typed)]
 
 
 def _option(field: Field) -> click.Option:
     if isinstance(field.term.kind, Flag):
         return click.Option([flag(field), field.key], is_flag=True)
-
-    def complete(_context: click.Context, _option: click.Parameter, typed: str) -> list[str]:
-        kind = field.term.kind
-        keys = kind.suggestions(None) if isinstance(kind, Choice) else ()
-        return [key for key in keys if key.startswith(typed)]
-
-    return click.Option([flag(field), field.key], multiple=True, shell_complete=complete)
+    return click.Option(
+        [flag(field), field.key],
+        multiple=True,
+        shell_complete=lambda _context, _option, typed: _completions(field, typed),
+    )
 
 
 class _Spoken(click.Command):
@@ -96,11 +123,13 @@ class _Spoken(click.Command):
 
     def operands(self, language: Language) -> list[str]:
         arguments = filter(_is_argument, self.fields)
-        return [_placeholder(f) if f.required else f"[{_placeholder(f)}]" for f in arguments]
+        names = ((_placeholder(f).text(language), f.required) for f in arguments)
+        return [name if required else f"[{name}]" for name, required in names]
 
     def help_sections(self, ctx: click.Context) -> list[tuple[Message, list[tuple[str, Message]]]]:
-        arguments = [(_placeholder(f), f.term.help) for f in self.fields if _is_argument(f)]
-        options = [_help_row(field) for field in self.fields if not _is_argument(field)]
+        rows = [(f, (_form(f).text(ctx.obj.language), f.term.help)) for f in self.fields]
+        arguments = [row for field, row in rows if _is_argument(field)]
+        options = [row for field, row in rows if not _is_argument(field)]
         return [(_("Arguments"), arguments), (_("Options"), [*options, ("-h, --help", _HELP)])]
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
@@ -124,10 +153,13 @@ class _Spoken(click.Command):
             raise _needs_value(field) from None
 
 
-def _help_row(field: Field) -> tuple[str, Message]:
+def _form(field: Field) -> Message:
+    """How the term is typed, as in `--nd N|NAME`."""
+    if _is_argument(field):
+        return _placeholder(field)
     if isinstance(field.term.kind, Flag):
-        return flag(field), field.term.help
-    return f"{flag(field)} {_placeholder(field)}", field.term.help
+        return formula(flag(field))
+    return joined([flag(field), _placeholder(field)], " ")
 
 
 def _needs_value(field: Field) -> ProezaError:
@@ -135,9 +167,13 @@ def _needs_value(field: Field) -> ProezaError:
     return ProezaError("usage", joined([message, field.term.help], " "), field.key)
 
 
-def _usage(sentences: list[Message], typed: str, known: Sequence[str]) -> ProezaError:
-    if close := nearest(typed, known):
-        sentences.append(_("Did you mean {name}?", name=close))
+def _usage(
+    sentences: list[Message], typed: str, known: Sequence[str], aliases: Sequence[str] = ()
+) -> ProezaError:
+    # The dashes that all options share would make any two look alike.
+    names = {name.lstrip("-"): name for name in (*known, *aliases)}
+    if close := nearest(typed.lstrip("-"), names):
+        sentences.append(_("Did you mean {name}?", name=names[close]))
     else:
         sentences.append(_("Accepted: {names}.", names=any_of(known)))
     return ProezaError("usage", joined(sentences, " "))
@@ -168,10 +204,11 @@ class Command(_Spoken):
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         # A word such as -1d4 is a value, not an option; a leading space keeps click off it.
-        takes_value = {flag(f) for f in self.fields if not isinstance(f.term.kind, Flag)}
-        for before, word in zip(["", *args], args, strict=False):
-            if before in takes_value and word in map(flag, self.fields):
-                raise _needs_value(next(f for f in self.fields if flag(f) == before))
+        options = {flag(f): f for f in self.fields if not _is_argument(f)}
+        takes_value = {name for name, f in options.items() if not isinstance(f.term.kind, Flag)}
+        for before, word in pairwise(args):
+            if before in takes_value and word in options and not ctx.resilient_parsing:
+                raise _needs_value(options[before])
         shield = any(map(_is_argument, self.fields))
         shielded = [
             " " + word if shield and _NEGATIVE.match(word) and before not in takes_value else word
@@ -190,6 +227,16 @@ class Command(_Spoken):
             self.run(console, options)
         except KeyboardInterrupt:
             sys.exit(130)
+        except ProezaError as error:
+            raise self._with_option(error) from None
+
+    def _with_option(self, error: ProezaError) -> ProezaError:
+        """The refusal of a missing term, with the option that gives it."""
+        field = next((f for f in self.fields if f.key == error.field), None)
+        if error.code != "missing_term" or field is None or _is_argument(field):
+            return error
+        message = joined([error.message, _("Use {option}.", option=_form(field))], " ")
+        return ProezaError(error.code, message, error.field)
 
     def _arguments(self, words: list[str]) -> Options:
         fields = list(filter(_is_argument, self.fields))
@@ -267,7 +314,8 @@ class Group(_Spoken, click.Group):
             message = _(
                 "{group} has no command {typed}.", group=ctx.command_path, typed=quoted(args[0])
             )
-            raise _usage([message], args[0], self.list_commands(ctx))
+            aliases = [alias for member in self.members() for alias in member.aliases]
+            raise _usage([message], args[0], self.list_commands(ctx), aliases)
         return command.name if command else None, command, args[1:]
 
     def operands(self, language: Language) -> list[str]:

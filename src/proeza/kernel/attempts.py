@@ -2,9 +2,10 @@
 
 from collections.abc import Iterator
 from fractions import Fraction
+from itertools import takewhile
 from typing import Any
 
-from proeza.kernel.report import Block, Chart, line, note
+from proeza.kernel.report import Block, Chart, Line, line, note
 from proeza.kernel.terms import Terms
 from proeza.kernel.throw import Odds, Outcome, Throw, bar
 from proeza.text import Catalogue, fraction_text, percent
@@ -22,7 +23,8 @@ def within(throw: Throw[Any, Any], attempts: int, rules: Terms, budget: int) -> 
     undeclared = {f.name: False for f in throw.fields() if f.term.role == "declaration"}
     # A longer run makes longer fractions, so each try gets its share of the budget.
     share = budget // attempts
-    current, chance = throw, throw.odds(rules=rules, budget=share).success
+    first = throw.odds(rules=rules, budget=share)
+    current, chance = throw, first.success
     failing = Fraction(1)
     by_try = []
     for attempt in range(attempts):
@@ -35,6 +37,8 @@ def within(throw: Throw[Any, Any], attempts: int, rules: Terms, budget: int) -> 
     easing = min(attempts - 1, throw.easing_left(rules))
 
     def explain(odds: Odds) -> Iterator[Block]:
+        # What comes before the chart of one try is the statement of its terms.
+        yield from takewhile(lambda block: isinstance(block, Line), first.report().blocks)
         yield line(
             _.plural(
                 "Success in {n} try: {chance}",

@@ -8,7 +8,6 @@ from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 from proeza.kernel.game import Game
-from proeza.kernel.kinds import table_items
 from proeza.kernel.terms import Terms, as_json
 from proeza.text import Catalogue, Language, ProezaError, choose, formula, quoted
 
@@ -21,10 +20,9 @@ def read_rules(text: str, games: Iterable[Game]) -> dict[str, Terms]:
     """The rules of each game that has a section in `text`. Any fault refuses the whole file."""
     by_key = {game.key: game for game in games}
     try:
-        sections = _sections(text, by_key)
+        return _sections(text, by_key)
     except ProezaError as error:
         raise ProezaError("invalid_rules", error.message, error.field) from None
-    return sections
 
 
 def _sections(text: str, games: dict[str, Game]) -> dict[str, Terms]:
@@ -42,7 +40,7 @@ def _sections(text: str, games: dict[str, Game]) -> dict[str, Terms]:
         if game.key in found:
             raise ProezaError("invalid_rules", _("[{game}] is there twice.", game=game.key))
         try:
-            found[game.key] = game.rules.read(dict(table_items(section)))
+            found[game.key] = game.rules.read(section)
         except ProezaError as error:
             raise error.at(formula("[{game}]", game=game.key)) from None
     return found
@@ -58,10 +56,12 @@ def _parse(text: str) -> dict[str, Any]:
     except (ValueError, RecursionError) as error:
         # tomllib has only an English sentence, which ends with the place.
         place = re.search(r"at line (\d+)", str(error))
-        number = int(place[1]) if place else len(text.rstrip().splitlines())
+        last = max(n for n, line in enumerate(lines, 1) if line.strip() or n == 1)
+        number = int(place[1]) if place else last
         message = _(
-            "Line {n} is not valid TOML: {line}. Write each key once, as key = value, with "
-            'straight quotation marks ("…") around texts and around names with accents or spaces.',
+            "Line {n} is not valid TOML: {line}. Write each key once, as key = value, with true "
+            'and false in lower case, and straight quotation marks ("…") around texts and around '
+            "names with accents or spaces.",
             n=number,
             line=quoted(lines[min(number, len(lines)) - 1].strip()),
         )

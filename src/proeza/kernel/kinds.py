@@ -160,8 +160,8 @@ class NumberOrName(Kind, frozen=True):
     names: Callable[[Any], Iterable[str]]
 
     def read(self, raw: object) -> int | str:
-        if isinstance(raw, str) and read_integer(raw) is None:
-            return NAME.read(raw)
+        if isinstance(raw, str) and read_integer(raw) is None and (name := NAME.read(raw)):
+            return name
         return Whole().read(raw)
 
     def schema(self) -> dict[str, Any]:
@@ -183,7 +183,8 @@ class Notation(Kind, frozen=True):
         if dice.parse(raw).repeats > 1 and not self.repeated:
             message = _("{value} is several rolls, and this takes one.", value=quoted(raw))
             raise ProezaError("invalid_notation", message)
-        return raw
+        # A label typed in another encoding holds lone surrogates, which JSON cannot carry.
+        return raw.encode(errors="ignore").decode()
 
 
 class GivenFaces(Kind, frozen=True):
@@ -194,6 +195,13 @@ class GivenFaces(Kind, frozen=True):
 
     def schema(self) -> dict[str, Any]:
         return {"anyOf": [{"type": "array", "items": {"type": "integer"}}, {"type": "string"}]}
+
+
+class Seed(Kind, frozen=True):
+    def read(self, raw: object) -> str:
+        text = str(raw) if type(raw) is int and abs(raw) < 2**64 else raw
+        Words().read(text)
+        return str(text)  # untidied, so that it is the very seed that `proeza.roll` would use
 
 
 class Trait(Kind, frozen=True):

@@ -4,19 +4,12 @@ from collections.abc import Mapping
 from typing import Annotated, Any
 
 from proeza.dice import DEFAULT_BUDGET
-from proeza.kernel.kinds import Flag, GivenFaces, Kind, Whole, Words
+from proeza.kernel.kinds import Flag, GivenFaces, Seed, Whole
 from proeza.kernel.terms import Field, Term, Terms, given
 from proeza.kernel.throw import Odds, Result, Throw
 from proeza.text import Catalogue, ProezaError
 
 _ = Catalogue(__name__)
-
-
-class _Seed(Kind, frozen=True):
-    def read(self, raw: object) -> str:
-        text = str(raw) if isinstance(raw, int) and abs(raw) < 2**64 else raw
-        Words().read(text)
-        return str(text)  # untidied, so that it is the very seed that the library would use
 
 
 class Manner(Terms, frozen=True, kw_only=True):
@@ -31,7 +24,7 @@ class Manner(Terms, frozen=True, kw_only=True):
         ),
     ] = None
     seed: Annotated[
-        str | None, Term(_Seed(), _("Seed"), _("Repeatable dice: the same text, the same faces."))
+        str | None, Term(Seed(), _("Seed"), _("Repeatable dice: the same text, the same faces."))
     ] = None
     odds: Annotated[
         bool, Term(Flag(), _("Odds"), _("Roll nothing, and give the exact chance of each outcome."))
@@ -55,9 +48,9 @@ class Manner(Terms, frozen=True, kw_only=True):
     def odds_of(self, throw: Throw[Any, Any], rules: Terms | None, budget: int) -> Odds:
         if self.attempts is None:
             return throw.odds(rules=rules, budget=budget)
-        from proeza.kernel.attempts import within
+        from proeza.kernel import attempts
 
-        return within(throw, self.attempts, rules or throw.info.rules(), budget)
+        return attempts.within(throw, self.attempts, rules or throw.info.rules(), budget)
 
 
 def manner_fields(throw: type[Throw[Any, Any]]) -> tuple[Field, ...]:

@@ -1,6 +1,6 @@
 """Values whose fields are declared once, for the library and for every door."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from functools import cache
 from typing import Any, Literal, Self
 
@@ -8,8 +8,18 @@ import msgspec
 from msgspec import Struct
 from msgspec.structs import force_setattr
 
-from proeza.kernel.kinds import Kind
-from proeza.text import Catalogue, Message, ProezaError, choose, formula, joined
+from proeza.kernel.kinds import Kind, table_items
+from proeza.text import (
+    Catalogue,
+    Language,
+    Message,
+    ProezaError,
+    Span,
+    choose,
+    fold,
+    joined,
+    quoted,
+)
 
 _ = Catalogue(__name__)
 
@@ -38,6 +48,16 @@ class Term(Struct, frozen=True):
     declares: str = ""
 
 
+class _Title(Message, frozen=True):
+    label: Message
+    key: str
+
+    def spans(self, language: Language) -> Iterator[Span]:
+        yield from self.label.spans(language)
+        if self.key and fold(self.label.text(language)) != fold(self.key):
+            yield Span(f" ({self.key})")
+
+
 class Field(Struct, frozen=True):
     """A term as a door sees it: asked for by `key`, and held in the attribute `name`."""
 
@@ -59,9 +79,7 @@ class Field(Struct, frozen=True):
     @property
     def title(self) -> Message:
         """The term's label, with its key where that says more."""
-        if self.term.label.text() == self.key.upper():
-            return self.term.label
-        return formula("{label} ({key})", label=self.term.label, key=self.key)
+        return _Title(self.term.label, "" if self.term.role == "argument" else self.key)
 
     def missing(self) -> ProezaError:
         message = joined([_("{term} is needed.", term=self.title), self.term.help], " ")
@@ -77,15 +95,19 @@ def given(options: Mapping[str, object], fields: Iterable[Field]) -> dict[str, A
     """The options that are not blank, under their fields' keys. An unknown one is refused."""
     by_key = {field.key: field for field in fields}
     found = {}
-    for key, raw in options.items():
+    for key, raw in table_items(options):
         field = by_key.get(key) or next((f for f in by_key.values() if f.name == key), None)
         if field is None:
             try:
                 field = choose(key, by_key, _("a known key"))
             except ProezaError as error:
                 raise ProezaError("unknown_term", error.message) from None
-        if not is_blank(raw):
-            found[field.key] = raw
+        if is_blank(raw):
+            continue
+        if field.key in found:
+            message = _("{key} is given twice.", key=quoted(field.key))
+            raise ProezaError("invalid_value", message, field.key)
+        found[field.key] = raw
     return found
 
 
@@ -98,8 +120,7 @@ class Terms(Struct, frozen=True, kw_only=True):
             if field.required and is_blank(raw):
                 raise field.missing()
             if field.required or raw is not field.default:
-                value = field.default if raw is None else field.read(raw)
-                force_setattr(self, field.name, value)
+                force_setattr(self, field.name, _value(field, raw))
 
     @classmethod
     def fields(cls) -> tuple[Field, ...]:
@@ -123,6 +144,13 @@ class Terms(Struct, frozen=True, kw_only=True):
     def replace(self, **changes: Any) -> Self:
         """A checked copy with some fields changed."""
         return type(self)(**msgspec.structs.asdict(self) | changes)
+
+
+def _value(field: Field, raw: object) -> Any:
+    if not is_blank(raw):
+        return field.read(raw)
+    factory = getattr(field.default, "factory", None)
+    return field.read(factory()) if factory else field.default
 
 
 def as_json(value: object) -> dict[str, Any]:

@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from proeza.dice import DEFAULT_BUDGET, GivenDice, SecureDice, SeededDice, Source, read_faces
 from proeza.kernel.hands import Hands
-from proeza.kernel.kinds import NAME, Words
+from proeza.kernel.kinds import NAME, Seed, Words
 from proeza.kernel.report import Bar, Block, Chart, Report, Tone, Verdict
 from proeza.kernel.sheet import Sheet
 from proeza.kernel.terms import Field, Term, Terms, as_json
@@ -120,7 +120,7 @@ class Throw(Terms, Generic[R, ResultT], frozen=True, kw_only=True):
         if dice is not None and seed is not None:
             raise ProezaError("usage", _("Give faces or a seed, not both."))
         faces = None if dice is None else GivenDice(read_faces(dice))
-        source: Source = faces or (SecureDice() if seed is None else SeededDice(seed))
+        source: Source = faces or (SecureDice() if seed is None else SeededDice(Seed().read(seed)))
         result = self.rule(Hands([source] * self.seats), self._in_force(rules))
         if faces is not None:
             faces.finish()

@@ -31,9 +31,10 @@ def printable(text: str) -> str:
 
 def quoted(value: object) -> Message:
     """What a user gave, in quotation marks and cut short, for an error message."""
-    if isinstance(value, int) and value.bit_length() > 4 * _LONGEST_QUOTE:
-        value = "…"  # Python refuses to print a huge integer
-    text = printable(str(value)[: 4 * _LONGEST_QUOTE])
+    try:
+        text = printable(str(value)[: 4 * _LONGEST_QUOTE])
+    except (ValueError, RecursionError):  # Python will not print a huge integer or a deep list
+        text = "…"
     if len(text) > _LONGEST_QUOTE:
         text = text[:_LONGEST_QUOTE] + "…"
     return _("“{text}”", text=text)

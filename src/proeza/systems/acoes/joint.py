@@ -73,7 +73,10 @@ def quota(size: int, rules: Rules, *, merge_partials: bool) -> Quota:
 
 
 class Joint(Throw[Rules, "JointResult"], frozen=True, kw_only=True):
-    """A group's action. `Joint(nd=12, members=["Alfredo:D+1", "Ana:B+3-2"]).resolve()`."""
+    """A group's action. `Joint(nd=12, members=[Member("Ana", "B", 3), Member("Rui", 2)])`.
+
+    A member may also be a text, such as `"Ana:B+3-2"`.
+    """
 
     info = Info(
         name="acoes.joint",
@@ -270,7 +273,7 @@ class JointResult(Result[Joint], frozen=True, kw_only=True):
         yield from wording.on_a_partial(*self.published())
 
     def progress(self) -> Message:
-        return _("successes: {n} of {needed} needed", n=self.successes, needed=self.needed)
+        return _("successes: {n}; needed: {needed}", n=self.successes, needed=self.needed)
 
     def published(self) -> tuple[Grade, str | None]:
         return self.outcome, wording.remark(self.outcome, self.terms.partial)

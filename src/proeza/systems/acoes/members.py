@@ -30,9 +30,11 @@ class Members(Kind, frozen=True):
     fewest: int = 2
 
     def read(self, raw: object) -> tuple[Member, ...]:
-        if isinstance(raw, str):
-            raw = _UP_TO_COMMA.sub(r"\1;", raw) if len(raw) < 200 * MOST_ITEMS else raw
-        members = tuple(map(_member, items(raw, r"[;\r\n]")))
+        lines = [
+            _UP_TO_COMMA.sub(r"\1;", line) if isinstance(line, str) else line
+            for line in items(raw, r"[;\r\n]")
+        ]
+        members = tuple(map(_member, items(lines, ";")))
         if len(members) < self.fewest:
             message = _("A joint action needs a leader and at least one helper.")
             raise ProezaError("invalid_value", message)
@@ -54,7 +56,8 @@ def _member(raw: object) -> Member:
         return _checked(**raw)
     name, _colon, rest = Words().read(raw).rpartition(":")
     match = _AFTER_NAME.fullmatch(rest.strip())
-    if not name.strip() or match is None:
+    # In Ana:+3 the class was forgotten, and the bonus must not pass for it.
+    if not name.strip() or match is None or match[1].startswith("+"):
         message = _(
             "{value} is not a member. Write NAME:CA, then +bonus and -reducer if any: Ana:B+3-2.",
             value=quoted(raw),

@@ -24,7 +24,7 @@ class Contest(Opposed, frozen=True, kw_only=True):
         title=_("Contest"),
         summary=_("Each side makes a Total, and the greater wins."),
         rules=Rules,
-        words={"pt": "disputa", "es": "enfrentamiento"},
+        words={"pt": "confronto", "es": "enfrentamiento"},
         outcomes=OUTCOMES,
         seating="opposed",
         picks=casting.OURS + casting.THEIRS,
@@ -56,7 +56,7 @@ class Contest(Opposed, frozen=True, kw_only=True):
         Term(
             Flag(),
             _("Opponent's destiny"),
-            _("The other side throws the destiny die too."),
+            _("The other side throws the destiny die."),
             "declaration",
             seat=1,
             declares=SPEND,

@@ -41,6 +41,8 @@ _SETTLEMENTS = (
     Decision("tie-wins", _("Settle the tie for the one who acts"), "settle", "win"),
     Decision("tie-loses", _("Settle the tie for the other side"), "settle", "loss"),
 )
+_WIN = Option("win", _("Win"), ("vitória", "victoria"))
+_LOSS = Option("loss", _("Loss"), ("derrota",))
 _MOST_FACES = 50_000
 _MOST_REROLLS_SHOWN = 5
 
@@ -50,7 +52,7 @@ class Opposed(Throw[Rules, "OpposedResult"], frozen=True, kw_only=True):
     settle: Annotated[
         str | None,
         Term(
-            Choice((Option("win", _("Win")), Option("loss", _("Loss")))),
+            Choice((_WIN, _LOSS)),
             _("On a tie"),
             _("The director's word on a tie."),
             "decision",
@@ -200,7 +202,8 @@ class OpposedResult(Result[Opposed], frozen=True, kw_only=True):
             for label, side in zip(labels, played, strict=True):
                 if side.roll:
                     yield line(label, *side.parts())
-        yield line(labels[0], self.terms.info.verdict(self.outcome, self._reason()))
+        verdict = self.terms.info.verdict(self.outcome, self._reason())
+        yield line(None if self.outcome == "tie" else labels[0], verdict)
         if self.rule in _NOTES:
             yield note(_NOTES[self.rule])
         if self.outcome == "tie":

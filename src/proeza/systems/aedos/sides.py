@@ -1,5 +1,6 @@
 """One side of a throw: a subtotal, a modifier, dice and perhaps destiny make a Total."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator
 from typing import TypeAlias
@@ -63,7 +64,10 @@ class Side(Struct, frozen=True):
 
     def sum(self, rolled: int | None = None) -> Message:
         """As in `6 − 1 + 3`, or `6 − 1 + 1d6` before the roll."""
-        dice = rolled if rolled is not None else formula("{dice}", dice=self.dice.text)
+        text = self.dice.text
+        # Added as they stand, 1d6>3 and −1d4 would read as something else.
+        shape = "({dice})" if re.search(r"^[-−]|[<>=≥≤]", text) else "{dice}"
+        dice = rolled if rolled is not None else formula(shape, dice=text)
         terms: list[int | Message] = [dice] if self.subtotal is None else [self.subtotal]
         if self.modifier:
             terms.append(_added(self.modifier))

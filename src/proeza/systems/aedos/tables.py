@@ -4,7 +4,7 @@ import re
 from typing import Annotated, Any
 
 from proeza.kernel.kinds import NAME, Flag, Kind, Whole, Words, table_items
-from proeza.kernel.terms import Term, Terms, as_json, schema
+from proeza.kernel.terms import Term, Terms, as_json, given, schema
 from proeza.text import Catalogue, Message, ProezaError, Text, joined, quoted, read_integer
 
 _ = Catalogue(__name__)
@@ -109,7 +109,7 @@ def _merged(standard: Row, value: object) -> Row:
     if isinstance(value, Row):
         return value
     changes = {"words": value} if isinstance(value, str) else dict(table_items(value))
-    row = Row.read(as_json(standard) | changes)
+    row = Row.read(as_json(standard) | given(changes, Row.fields()))
     if row.fails and row.percent not in (100, standard.percent):
         message = _("A row that fails has no Total to change. Add fails = false.")
         raise ProezaError("invalid_value", message)

@@ -1,0 +1,1 @@
+"""The web door: pages for phones, and a JSON API."""

@@ -1,0 +1,44 @@
+"""The application, put together."""
+
+from collections.abc import Sequence
+
+from litestar import Litestar
+from litestar.datastructures import CacheControlHeader, State
+from litestar.static_files import create_static_files_router
+from litestar.types import ControllerRouterHandler
+
+from proeza.web import api, openapi, throwing
+from proeza.web.failures import failure
+from proeza.web.pages import STATIC
+from proeza.web.protection import Gate, add_headers
+from proeza.web.settings import Settings
+from proeza.web.workshop import Workshop
+
+_WEEK = 7 * 24 * 60 * 60
+
+
+def create_app(settings: Settings, routes: Sequence[ControllerRouterHandler] = ()) -> Litestar:
+    """The ASGI application. Further `routes` get the same protection and error handling."""
+    limits = settings.limits
+    static = create_static_files_router(
+        "/static", [STATIC], cache_control=CacheControlHeader(max_age=_WEEK)
+    )
+    return Litestar(
+        route_handlers=[
+            static,
+            api.health,
+            openapi.document,
+            *api.throw_routes(settings.games),
+            *throwing.ROUTES,
+            *routes,
+        ],
+        state=State({"settings": settings, "workshop": Workshop(limits.waiting_odds)}),
+        middleware=[Gate(limits)],
+        before_send=[add_headers],
+        exception_handlers={Exception: failure},
+        request_max_body_size=max(limits.body_bytes, limits.upload_bytes),
+        # Litestar's own description loads a CDN, and its log and debug pages quote requests.
+        openapi_config=None,
+        logging_config=None,
+        debug=False,
+    )

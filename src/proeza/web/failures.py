@@ -1,0 +1,69 @@
+"""Every failure as a friendly page, or as the API's error object."""
+
+import logging
+import traceback
+
+import litestar
+from litestar.exceptions import HTTPException
+
+from proeza.text import Catalogue, ErrorCode, Message, ProezaError
+from proeza.web.pages import page
+from proeza.web.visitors import Request, Response, is_api, is_htmx, language
+
+_ = Catalogue(__name__)
+_log = logging.getLogger("proeza.web")
+
+_STATUSES: dict[ErrorCode, int] = {
+    "unauthorized": 401,
+    "forbidden": 403,
+    "not_found": 404,
+    "already_exists": 409,
+    "already_answered": 409,
+    "wrong_state": 409,
+    "key_reused": 409,
+    "too_large": 413,
+    "rate_limited": 429,
+    "storage_failure": 503,
+}
+# The framework's own words are in English, and may quote the request.
+_FRAMEWORK: dict[int, tuple[ErrorCode, Message]] = {
+    404: ("not_found", _("There is nothing at this address. Check that the link is complete.")),
+    405: ("usage", _("This address does not take that kind of request.")),
+    413: ("too_large", _("That is too large.")),
+}
+_UNREADABLE: tuple[ErrorCode, Message] = ("usage", _("The request could not be read."))
+_FAULT = _("Something went wrong on the server. Try again in a moment.")
+
+
+def status_of(error: ProezaError) -> int:
+    return _STATUSES.get(error.code, 500 if error.is_fault else 400)
+
+
+def failure(request: Request, cause: Exception) -> Response:
+    """The response to any exception, so that a handler need only raise `ProezaError`."""
+    headers: dict[str, str] = {}
+    if isinstance(cause, ProezaError) and not cause.is_fault:
+        error, status = cause, status_of(cause)
+    elif isinstance(cause, HTTPException) and cause.status_code < 500:
+        status = cause.status_code
+        error = ProezaError(*_FRAMEWORK.get(status, _UNREADABLE))
+        headers.update(cause.headers or {})
+    else:
+        # An exception's text and the address may both hold a secret; lines of code cannot.
+        lines = "".join(traceback.format_tb(cause.__traceback__))
+        _log.error("%s in a request\n%s", type(cause).__name__, lines)
+        code = cause.code if isinstance(cause, ProezaError) else "service_failure"
+        error = ProezaError(code, _FAULT)
+        status = status_of(error)
+    if status == 429:
+        headers["retry-after"] = "60"
+    if is_api(request):
+        if status == 401:
+            headers["www-authenticate"] = "Bearer"
+        return litestar.Response(error.data(language(request)), status_code=status, headers=headers)
+    if is_htmx(request):
+        headers |= {"hx-retarget": "#alerts", "hx-reswap": "innerHTML"}
+    template = "alert.html" if is_htmx(request) else "error.html"
+    response = page(request, template, status, error=error, number=status)
+    response.headers.update(headers)
+    return response

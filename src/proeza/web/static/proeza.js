@@ -1,0 +1,103 @@
+// Conveniences on top of pages that work without them. Nothing here needs HTTPS.
+"use strict";
+
+function on(type, selector, handle) {
+  document.addEventListener(type, (event) => {
+    const element = event.target.closest?.(selector);
+    if (element) handle(element);
+  });
+}
+
+function type(input, value) {
+  input.value = value;
+  input.dispatchEvent(new Event("input", { bubbles: true }));
+}
+
+on("click", "[data-step]", (button) => {
+  const input = button.parentElement.querySelector("input");
+  const number = Number(input.value.replace("−", "-") || input.placeholder);
+  if (Number.isInteger(number)) type(input, number + Number(button.dataset.step));
+});
+
+on("click", "[data-add-die]", (button) => {
+  const input = document.getElementById(button.dataset.to);
+  const die = `d${button.dataset.addDie}`;
+  const text = input.value.trim();
+  const last = text.match(new RegExp(`^(|.*\\+\\s*)(\\d*)${die}$`));
+  type(input, last ? `${last[1]}${Number(last[2] || 1) + 1}${die}` : `${text}${text && "+"}1${die}`);
+});
+
+// A chip and the box beside it are two ways to give one value.
+on("input", ".chips input", (input) => {
+  for (const other of input.closest(".chips").querySelectorAll("input")) {
+    if (other === input || other.name !== input.name || other.type === input.type) continue;
+    if (other.type === "radio") other.checked = false;
+    else other.value = "";
+  }
+});
+
+// There is always an empty row to fill.
+on("input", ".rows .row:last-child", (row) => {
+  const next = row.cloneNode(true);
+  for (const input of next.querySelectorAll("input")) input.value = "";
+  row.after(next);
+});
+
+on("click", "[data-copy]", (button) => {
+  const source = button.parentElement.querySelector("textarea");
+  const box = document.createElement("textarea");
+  Object.assign(box, { value: source.value, readOnly: true, className: "visually-hidden" });
+  button.after(box);
+  box.select();
+  box.setSelectionRange(0, box.value.length);
+  const copied = document.execCommand("copy"); // plain HTTP has no newer way
+  box.remove();
+  if (!copied) {
+    source.parentElement.classList.remove("unscripted");
+    source.select();
+    return;
+  }
+  button.focus();
+  button.dataset.label ??= button.textContent;
+  button.textContent = `✓ ${button.dataset.done}`;
+  setTimeout(() => (button.textContent = button.dataset.label), 1600);
+});
+
+// The address changes as the form does, and the switch keeps it.
+on("click", "[data-language]", (link) => {
+  const address = new URL(location.href);
+  address.searchParams.set("lang", link.dataset.language);
+  address.hash = "";
+  link.href = address;
+});
+
+const alerts = document.getElementById("alerts");
+alerts.addEventListener("click", () => alerts.replaceChildren());
+
+document.addEventListener("htmx:config:request", ({ detail }) => {
+  detail.ctx.request.headers["X-CSRF-Token"] = document.querySelector("[name=csrf-token]").content;
+  alerts.replaceChildren();
+});
+
+document.addEventListener("htmx:error", ({ detail }) => {
+  if (detail.error?.name !== "TypeError") return; // how fetch reports a lost connection
+  const notice = document.createElement("p");
+  Object.assign(notice, { className: "notice notice-error", textContent: alerts.dataset.offline });
+  alerts.replaceChildren(notice);
+});
+
+document.addEventListener("htmx:after:swap", ({ detail }) => {
+  for (const slot of document.querySelectorAll(".field-error")) {
+    const wrong = slot.textContent !== "";
+    for (const input of slot.parentElement.querySelectorAll("[aria-describedby]")) {
+      input.setAttribute("aria-invalid", wrong);
+    }
+    if (wrong) slot.closest("details")?.setAttribute("open", "");
+  }
+  const target = detail.ctx?.target;
+  if (!target?.matches?.("[data-reveal]")) return;
+  const mistake = detail.ctx.sourceElement.querySelector(".field-error:not(:empty)");
+  (mistake ?? target).parentElement.scrollIntoView({ block: "nearest" });
+});
+
+document.querySelector(".tabs [aria-current]")?.scrollIntoView({ block: "nearest", inline: "center" });

@@ -1,0 +1,53 @@
+"""What a request says of whoever sent it: their language, and how they reached us."""
+
+import re
+from typing import Any, TypeAlias
+
+import litestar
+
+from proeza.text import Language, language_of
+from proeza.web.settings import settings_of
+
+Request: TypeAlias = litestar.Request[Any, Any, Any]
+Response: TypeAlias = litestar.Response[Any]
+
+LANGUAGE_COOKIE = "proeza_lang"
+_YEAR = 365 * 24 * 60 * 60
+_QUALITY = re.compile(r";\s*q=([01](?:\.[0-9]*)?)")
+
+
+def is_api(request: Request) -> bool:
+    """Whether a program is asking, which gets JSON and whose cookies are never read."""
+    path = request.scope["path"]
+    return path.startswith("/api/") or path in ("/api", "/openapi.json", "/healthz")
+
+
+def is_htmx(request: Request) -> bool:
+    """Whether a part of a page is wanted."""
+    return request.headers.get("hx-request-type") == "partial"
+
+
+def switched_language(request: Request) -> Language | None:
+    return language_of(request.query_params.get("lang", ""))
+
+
+def language(request: Request) -> Language:
+    """The language of `?lang=`, else the remembered one, else the browser's, else English."""
+    remembered = "" if is_api(request) else request.cookies.get(LANGUAGE_COOKIE, "")
+    wishes = request.headers.get("accept-language", "").split(",")[:30]
+    ranked = sorted(filter(_quality, wishes), key=_quality, reverse=True)
+    known = (language_of(tag.partition(";")[0]) for tag in (remembered, *ranked))
+    return switched_language(request) or next(filter(None, known), "en")
+
+
+def _quality(wish: str) -> float:
+    match = _QUALITY.search(wish)
+    return float(match[1]) if match else 1
+
+
+def remember(request: Request, response: Response, name: str, value: str) -> None:
+    """Set a cookie that scripts cannot read. It is Secure unless that would lose it."""
+    public = settings_of(request).public_url or ""
+    by_proxy = f"{public}/".startswith(f"https://{request.headers.get('host')}/")
+    secure = by_proxy or request.scope.get("scheme") == "https"
+    response.set_cookie(name, value, max_age=_YEAR, httponly=True, samesite="lax", secure=secure)

@@ -1,0 +1,61 @@
+import pytest
+from playwright.sync_api import expect
+
+from tests.web.conftest import DESKTOP, assert_accessible
+
+
+@pytest.mark.parametrize("scheme", ["light", "dark"])
+def test_a_test_is_weighed_ruled_and_copied_on_a_phone(visit, scheme):
+    page = visit("/", color_scheme=scheme)
+    assert page.evaluate("isSecureContext") is False
+    page.get_by_label("Regular", exact=True).check()
+    page.get_by_label("C", exact=True).check()
+    expect(page.locator("#odds")).to_contain_text("DF =")
+    assert page.url.endswith("/?throw=acoes.test&nd=Regular&ca=C")
+    page.fill("#f-nd", "10")
+    page.fill("#f-ca", "4")
+    expect(page.locator("#chance")).to_contain_text("40%")  # 7 to 10 beat DF 6
+    page.get_by_text("I rolled my own dice").click()
+    page.fill("#f-dice", "11")
+    page.click("#roll")
+    expect(page.locator("#f-dice")).to_have_attribute("aria-invalid", "true")
+    page.fill("#f-dice", "8")
+    page.click("#roll")
+    expect(page.locator("#ruling .verdict")).to_contain_text("Success")
+    assert_accessible(page)
+    page.locator("#ruling").get_by_text("Copy BBCode").click()
+    page.fill("#f-dice", "")
+    page.keyboard.press("ControlOrMeta+v")
+    assert "[b]" in page.input_value("#f-dice")
+
+
+def test_members_are_entered_a_row_at_a_time(visit):
+    page = visit("/?throw=acoes.joint&nd=12&member=Ana:B%2B3-2")
+    page.get_by_label("Name").nth(2).fill("Rui")
+    page.get_by_label("CA", exact=True).nth(2).fill("D")
+    expect(page.get_by_label("Name")).to_have_count(4)
+    page.wait_for_url("**member=Ana:B%2B3-2&member=Rui:D")
+    expect(page.locator("#odds .chart")).to_be_visible()
+    assert_accessible(page)
+
+
+def test_the_dice_page_charts_and_rolls(visit):
+    page = visit("/dice", DESKTOP)
+    page.get_by_role("button", name="d6").click()
+    page.get_by_role("button", name="d6").click()
+    expect(page.locator("#odds .chart tbody tr")).to_have_count(11)
+    page.press("#f-notation", "Enter")
+    expect(page.locator("#ruling .report [data-pips]")).to_have_count(2)
+    assert_accessible(page)
+    page.get_by_text("Español").click()
+    expect(page.locator("html")).to_have_attribute("lang", "es")
+    expect(page.locator("#f-notation")).to_have_value("2d6")
+
+
+def test_it_works_without_scripts(visit):
+    page = visit("/dice", java_script_enabled=False)
+    page.fill("#f-notation", "1d4")
+    page.get_by_text("Show the odds").click()
+    expect(page.locator("#odds")).to_contain_text("25%")
+    page.click("#roll")
+    expect(page.locator("#ruling textarea").first).to_be_visible()

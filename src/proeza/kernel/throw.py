@@ -157,6 +157,10 @@ class Throw(Terms, Generic[R, ResultT], frozen=True, kw_only=True):
         """The terms in words, before any die falls."""
         return ()
 
+    def names(self) -> Sequence[str]:
+        """The name at each seat."""
+        return (self.who,)
+
     def named(self, names: Sequence[str]) -> Self:
         """The same throw with these names at its seats."""
         return self.replace(who=names[0])

@@ -215,6 +215,9 @@ class Joint(Throw[Rules, "JointResult"], frozen=True, kw_only=True):
     def draw(self, hands: Hands, seat: int, rules: Rules) -> None:
         hands.die(SIDES, seat)
 
+    def names(self) -> Sequence[str]:
+        return [member.name for member in self.members]
+
     def named(self, names: Sequence[str]) -> Self:
         pairs = zip(self.members, names, strict=True)
         return self.replace(members=[msgspec.structs.replace(m, name=name) for m, name in pairs])

@@ -147,6 +147,9 @@ class Opposed(Throw[Rules, "OpposedResult"], frozen=True, kw_only=True):
     def draw(self, hands: Hands, seat: int, rules: Rules) -> None:
         self.sides(rules)[seat].alone(hands, rules)
 
+    def names(self) -> Sequence[str]:
+        return self.who, self.opponent
+
     def named(self, names: Sequence[str]) -> Self:
         return self.replace(who=names[0], opponent=names[1])
 

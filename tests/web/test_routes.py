@@ -104,7 +104,7 @@ def test_a_fault_shows_and_logs_no_secret(caplog):
         raise RuntimeError(token)
 
     with limited([broken]) as client, caplog.at_level(logging.ERROR):
-        reply = client.get("/broken/s3cret")
+        reply = client.get("/broken/s3cret?key=s3cret")
     assert reply.status_code == 500
     assert "RuntimeError" in caplog.text
     assert "s3cret" not in reply.text + caplog.text
@@ -114,3 +114,20 @@ def test_a_fault_shows_and_logs_no_secret(caplog):
 def test_house_rules_have_controls(game):
     drawn = controls(game.rules.fields(), {}, game.rules())
     assert {control.widget for control in drawn} >= {"flag", "choice", "number"}
+
+
+@pytest.mark.parametrize(("word", "on"), [("sim", True), ("não", False)])
+def test_a_switch_shows_what_the_address_means(client, word, on):
+    page = client.get(f"/?combat={word}").text
+    assert ("checked" in page.partition('id="f-combat"')[2].partition(">")[0]) == on
+
+
+@pytest.mark.parametrize(
+    "odd", ["\x00", "9" * 5000, "1,5", ":", "²"], ids=lambda odd: ascii(odd[:3])
+)
+def test_no_value_in_any_field_is_a_fault(client, odd):
+    for throw in (throw for game in games() for throw in game.throws):
+        options = {field.key: odd for field in throw.fields()}
+        assert send(client, f"/?throw={throw.info.name}", **options).status_code in (200, 400)
+        reply = client.post(f"/api/v1/throws/{throw.info.name}", json=options)
+        assert reply.status_code in (200, 400)

@@ -52,7 +52,7 @@ async def health() -> Json:
 
 def throw_routes(games: Iterable[Game]) -> list[HTTPRouteHandler]:
     """A route for each throw, so that each has its own schema."""
-    return [_route(throw) for throw in (FreeRoll, *(t for game in games for t in game.throws))]
+    return [_route(FreeRoll), *(_route(throw) for game in games for throw in game.throws)]
 
 
 def _route(throw: type[Throw[Any, Any]]) -> HTTPRouteHandler:

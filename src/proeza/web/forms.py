@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from itertools import zip_longest
 from typing import Any, Literal
 
@@ -10,7 +11,7 @@ from msgspec import Struct
 
 from proeza.kernel import kinds
 from proeza.kernel.terms import Field, Terms
-from proeza.text import Catalogue, Message, Text, fold, formula
+from proeza.text import Catalogue, Message, ProezaError, Text, fold, formula
 
 _ = Catalogue(__name__)
 
@@ -97,8 +98,9 @@ def _control(field: Field, raw: Any, rules: Terms | None, known: Mapping[str, Fi
         chips = [(name, name) for name in kind.suggestions(rules)] if rules is not None else []
     if chips and not field.required and field.default is None:
         chips.insert(0, ("", _("Not set")))
-    if raw is None and widget in ("flag", "choice"):
-        raw = field.default
+    if widget in ("flag", "choice"):
+        with suppress(ProezaError):  # whoever reads the options reports it
+            raw = field.default if raw is None else kind.read(raw)
     return Control(field, widget, _text(raw), tuple(chips))
 
 

@@ -29,11 +29,14 @@ def page(request: Request, template: str, /, status: int = 200, **values: Any) -
     """A page or a part of one. Its template also gets `path`, `csrf` and `switches`."""
     language, token = visitors.language(request), csrf_token(request)
     query = [(key, value) for key, value in request.query_params.multi_items() if key != "lang"]
+    if status >= 400:
+        query = []  # an error page repeats nothing of the address, which may hold a secret
     switches = {code: "?" + urlencode([*query, ("lang", code)]) for code in LANGUAGES}
     body = render(
         template, language, path=request.scope["path"], csrf=token, switches=switches, **values
     )
     response: Response = litestar.Response(body, status_code=status, media_type="text/html")
+    response.headers["content-language"] = language
     if token != request.cookies.get(CSRF_COOKIE):
         visitors.remember(request, response, CSRF_COOKIE, token)
     if visitors.switched_language(request):

@@ -110,7 +110,6 @@ async def _check_csrf(request: Request) -> None:
     sent = request.headers.get("x-csrf-token") or (await request.form()).get(CSRF_FIELD)
     # A sibling domain can plant a cookie, but the browser then says where the form came from.
     ours = request.headers.get("sec-fetch-site", "none") in ("same-origin", "none")
-    well_formed = isinstance(sent, str) and _TOKEN.fullmatch(sent)
-    if not (ours and well_formed and secrets.compare_digest(sent, csrf_token(request))):
+    if not (ours and secrets.compare_digest(ascii(sent), ascii(csrf_token(request)))):
         message = _("This form has expired. Allow cookies, reload the page and try again.")
         raise ProezaError("forbidden", message)

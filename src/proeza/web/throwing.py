@@ -18,7 +18,7 @@ from proeza.web.failures import status_of
 from proeza.web.forms import controls, submitted
 from proeza.web.pages import page
 from proeza.web.settings import settings_of
-from proeza.web.visitors import Request, Response, is_htmx, language
+from proeza.web.visitors import Request, Response, is_htmx
 from proeza.web.workshop import workshop_of
 
 _ = Catalogue(__name__)
@@ -107,7 +107,6 @@ async def _page(
         rolling=rolling,
         error=error,
     )
-    response.headers["content-language"] = language(request)
     if part:
         response.headers["hx-replace-url"] = _address(game, throw, options)
     return response

@@ -37,7 +37,7 @@ def language(request: Request) -> Language:
     wishes = request.headers.get("accept-language", "").split(",")[:30]
     ranked = sorted(filter(_quality, wishes), key=_quality, reverse=True)
     known = (language_of(tag.partition(";")[0]) for tag in (remembered, *ranked))
-    return switched_language(request) or next(filter(None, known), "en")
+    return switched_language(request) or next((code for code in known if code), "en")
 
 
 def _quality(wish: str) -> float:

@@ -8,7 +8,7 @@ function on(type, selector, handle) {
   });
 }
 
-function type(input, value) {
+function enter(input, value) {
   input.value = value;
   input.dispatchEvent(new Event("input", { bubbles: true }));
 }
@@ -16,7 +16,7 @@ function type(input, value) {
 on("click", "[data-step]", (button) => {
   const input = button.parentElement.querySelector("input");
   const number = Number(input.value.replace("−", "-") || input.placeholder);
-  if (Number.isInteger(number)) type(input, number + Number(button.dataset.step));
+  if (Number.isInteger(number)) enter(input, number + Number(button.dataset.step));
 });
 
 on("click", "[data-add-die]", (button) => {
@@ -24,7 +24,7 @@ on("click", "[data-add-die]", (button) => {
   const die = `d${button.dataset.addDie}`;
   const text = input.value.trim();
   const last = text.match(new RegExp(`^(|.*\\+\\s*)(\\d*)${die}$`));
-  type(input, last ? `${last[1]}${Number(last[2] || 1) + 1}${die}` : `${text}${text && "+"}1${die}`);
+  enter(input, last ? `${last[1]}${Number(last[2] || 1) + 1}${die}` : `${text}${text && "+"}1${die}`);
 });
 
 // A chip and the box beside it are two ways to give one value.

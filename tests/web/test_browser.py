@@ -59,3 +59,16 @@ def test_it_works_without_scripts(visit):
     expect(page.locator("#odds")).to_contain_text("25%")
     page.click("#roll")
     expect(page.locator("#ruling textarea").first).to_be_visible()
+
+
+def test_a_refusal_or_a_lost_connection_is_announced(browser, site):
+    # Not through `visit`: the browser logs both as console errors.
+    with browser.new_context(locale="en") as context:
+        page = context.new_page()
+        page.goto(f"{site}/dice?notation=d6")
+        context.clear_cookies()
+        page.click("#roll")
+        expect(page.get_by_role("alert")).to_contain_text("expired")
+        context.set_offline(True)
+        page.click("#roll")
+        expect(page.get_by_role("alert")).to_contain_text("cannot be reached")

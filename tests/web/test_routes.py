@@ -1,7 +1,7 @@
 import logging
 
 import pytest
-from litestar import get
+from litestar import Request, get, post
 from litestar.params import FromPath
 from litestar.testing import TestClient
 
@@ -131,3 +131,14 @@ def test_no_value_in_any_field_is_a_fault(client, odd):
         assert send(client, f"/?throw={throw.info.name}", **options).status_code in (200, 400)
         reply = client.post(f"/api/v1/throws/{throw.info.name}", json=options)
         assert reply.status_code in (200, 400)
+
+
+def test_an_upload_may_be_larger_than_a_plain_body():
+    @post("/upload")
+    async def upload(request: Request) -> int:
+        return len(await (await request.form())["file"].read())
+
+    with limited([upload], body_bytes=100) as client:
+        client.get("/")
+        token = {"_csrf": client.cookies["proeza_csrf"]}
+        assert client.post("/upload", data=token, files={"file": b"x" * 5000}).json() == 5000

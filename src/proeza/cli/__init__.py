@@ -7,10 +7,12 @@ from typing import TYPE_CHECKING
 
 from proeza.cli.console import Console
 from proeza.cli.root import root
-from proeza.text import ProezaError
+from proeza.text import Catalogue, ProezaError
 
 if TYPE_CHECKING:
     from proeza.kernel.game import Game
+
+_ = Catalogue(__name__)
 
 
 def main(
@@ -26,6 +28,18 @@ def main(
         console.refuse(error)
         return 1 if error.is_fault else 2
     except BrokenPipeError:
-        # The reader has gone, as `head` does. Python would complain again while shutting down.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        _drop_output()  # the reader has gone, as `head` does
+    except OSError as error:
+        message = _("Reading or writing failed: {cause}", cause=str(error))
+        console.refuse(ProezaError("service_failure", message))
+        try:
+            sys.stdout.flush()
+        except OSError:
+            _drop_output()
+        return 1
     return 0
+
+
+def _drop_output() -> None:
+    """Python would fail to write it again while shutting down, with a traceback."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

@@ -128,7 +128,7 @@ class Console:
 
     def write(self, text: str, stream: TextIO | None = None) -> None:
         stream = stream or sys.stdout
-        stream.write(fit_encoding(text, stream.encoding) + "\n")
+        stream.write(fit_encoding(text, stream.encoding or "utf-8") + "\n")
 
     def aside(self, message: Message) -> None:
         """Say something that is no part of the output."""

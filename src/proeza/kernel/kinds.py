@@ -258,4 +258,8 @@ def table_items(raw: object) -> list[tuple[str, object]]:
         raise ProezaError("invalid_value", message)
     if len(raw) > MOST_ITEMS:
         raise ProezaError("limit_exceeded", _("At most {n} are accepted.", n=MOST_ITEMS))
-    return [(str(name), value) for name, value in raw.items()]
+    # A program may well number the rows of a table with integers.
+    return [
+        (name if isinstance(name, str) else str(Whole().read(name)), value)
+        for name, value in raw.items()
+    ]

@@ -48,6 +48,7 @@ def test_an_unknown_language_is_refused():
         ("acoes conjunta -h --lang pt", "--member NOME:CA+N-N"),
         ("aedos suma --help --lang es", "--rules ARCHIVO"),
         ("aedos quantity --help --lang es", "Uso: proeza aedos quantity DADOS [opciones]"),
+        ("ajuda acoes teste --lang pt", "--nd N|NOME"),
         ("--version", "proeza 0."),
     ],
 )

@@ -62,6 +62,11 @@ def test_a_file_saved_by_any_editor(rules, encoding, ending):
     assert rules(saved, "--json").json == rules(HOUSE, "--json").json
 
 
+def test_rules_pasted_from_a_post(rules):
+    pasted = "```toml\n" + HOUSE.replace(" = ", "\xa0=\xa0") + "```\n"
+    assert rules(pasted, "--json").json == rules(HOUSE, "--json").json
+
+
 def test_rules_from_standard_input():
     ran = proeza("acoes test --nd epico --ca 0 --rules - --json", stdin=HOUSE.encode())
     assert ran.json["nd"] == 30
@@ -79,6 +84,7 @@ def test_rules_from_standard_input():
         ("[aedos]\nroll = “2d6”\n", ["Line 2", "straight quotation marks"]),
         ('[aedos]\nroll = "2d6\n\n', ["Line 2"]),
         ("[acoes]\nupgrade_ten = 3", ["upgrade_ten", "“3”"]),
+        ('[aedos]\nopposed_tie = ""', ["opposed_tie", "blank"]),
         ("acoes = 1", ["[acoes]", "not a table"]),
         ("[acoes.levels]\nRegular = 9.5", ["Regular", "9.5"]),
         ("[acoes.levels]\nRegular = 9\nregular = 8", ["regular", "repeated"]),

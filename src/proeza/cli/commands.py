@@ -262,7 +262,8 @@ def _value(field: Field, typed: Sequence[str]) -> object:
     if field.term.kind.repeats:
         return list(typed)
     if len(typed) > 1:
-        raise ProezaError("usage", _("{option} takes one value.", option=flag(field)), field.key)
+        message = _("Give {option} only once, as in {form}.", option=flag(field), form=_form(field))
+        raise ProezaError("usage", message, field.key)
     return typed[0]
 
 
@@ -293,6 +294,10 @@ class Group(_Spoken, click.Group):
                 ctx.exit()
         if ctx.invoked_subcommand is None:
             self.show_help(ctx)
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        asks_for_help = args and fold(args[0]) in ("help", "ajuda", "ayuda")
+        return super().parse_args(ctx, [*args[1:], "--help"] if asks_for_help else args)
 
     def members(self) -> Iterable[_Spoken]:
         return (command for make in self.makers for command in make())

@@ -8,12 +8,15 @@ from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 from proeza.kernel.game import Game
-from proeza.kernel.terms import Terms, as_json
+from proeza.kernel.terms import Terms, as_json, is_blank
 from proeza.text import Catalogue, Language, ProezaError, choose, formula, quoted
 
 _ = Catalogue(__name__)
 
 _LONGEST_FILE = 100_000
+# Rules copied from a post or a chat come with odd spaces, and at times with their code fence.
+_PASTED = str.maketrans("\xa0\u2007\u202f", "   ", "\u200b\ufeff")
+_FENCE = re.compile(r"\s*```(toml)?\s*")
 
 
 def read_rules(text: str, games: Iterable[Game]) -> dict[str, Terms]:
@@ -40,17 +43,27 @@ def _sections(text: str, games: dict[str, Game]) -> dict[str, Terms]:
         if game.key in found:
             raise ProezaError("invalid_rules", _("[{game}] is there twice.", game=game.key))
         try:
-            found[game.key] = game.rules.read(section)
+            found[game.key] = _read(game, section)
         except ProezaError as error:
             raise error.at(formula("[{game}]", game=game.key)) from None
     return found
+
+
+def _read(game: Game, section: dict[str, object]) -> Terms:
+    rules = game.rules.read(section)
+    # An empty box on a form means the default; in a file, a value was lost.
+    if blank := next((key for key, value in section.items() if is_blank(value)), None):
+        message = _("{key} is blank. Give it a value, or delete the line.", key=quoted(blank))
+        raise ProezaError("invalid_rules", message)
+    return rules
 
 
 def _parse(text: str) -> dict[str, Any]:
     if len(text) > _LONGEST_FILE:
         message = _("House rules may have at most {n} characters.", n=_LONGEST_FILE)
         raise ProezaError("invalid_rules", message)
-    lines = re.split(r"\r\n|\r|\n", text)
+    lines = re.split(r"\r\n|\r|\n", text.translate(_PASTED))
+    lines = ["" if _FENCE.fullmatch(line) else line for line in lines]
     try:
         return tomllib.loads("\n".join(lines))
     except (ValueError, RecursionError) as error:

@@ -75,7 +75,7 @@ class Test(Throw[Rules, "TestResult"], frozen=True, kw_only=True):
 
     def statement(self, rules: Rules) -> Iterator[Block]:
         yield line(self.arithmetic(rules))
-        yield from self.names(rules)
+        yield from self.legend(rules)
 
     def arithmetic(self, rules: Rules) -> Message:
         return formula(
@@ -87,7 +87,7 @@ class Test(Throw[Rules, "TestResult"], frozen=True, kw_only=True):
             df=self.df(rules),
         )
 
-    def names(self, rules: Rules) -> Iterator[Line]:
+    def legend(self, rules: Rules) -> Iterator[Line]:
         """What the named level and class stand for."""
         named = [wording.level_named(self.nd, rules)]
         if isinstance(self.ca, str):
@@ -120,7 +120,7 @@ class TestResult(Result[Test], frozen=True, kw_only=True):
             Faces(formula("d10"), (Die(die, SIDES),)),
             Test.info.verdict(self.outcome, wording.reason(self.rule, self.df, die)),
         )
-        yield from self.terms.names(self.rules)
+        yield from self.terms.legend(self.rules)
         yield from wording.exception(self.rule)
         yield from wording.on_a_partial(*self.published())
 

@@ -12,6 +12,7 @@ import resource
 import subprocess
 import sys
 import tempfile
+import time
 from importlib.metadata import version
 from pathlib import Path
 
@@ -42,12 +43,16 @@ def measured(work, tool, text):
     return json.loads(output.stdout)
 
 
-def best(work, tool, text, most=7):
-    """The quickest of `most` runs, or of two when they are slow."""
-    runs = []
-    while len(runs) < 2 or (len(runs) < most and sum(run["seconds"] for run in runs) < 1):
-        runs.append(measured(work, tool, text))
-    return min(runs, key=lambda run: run["seconds"])
+def best(work, tools, text):
+    """Each tool's quickest run. They take turns, so that a busy spell slows them alike."""
+    runs = {tool: [] for tool in tools}
+    start = time.monotonic()
+    for turn in range(15):
+        if turn >= 3 and time.monotonic() - start > 12:
+            break
+        for tool in tools:
+            runs[tool].append(measured(work, tool, text))
+    return {tool: min(runs[tool], key=lambda run: run["seconds"]) for tool in tools}
 
 
 def process(*command):
@@ -86,14 +91,14 @@ def versus(work, ours, peer, theirs, goal):
 def peers():
     head("Work", "Proeza", "Fastest peer", "Ratio", "Goal")
     for text, (goal, tools) in ODDS.items():
-        ours = best("odds", "proeza", text)
-        theirs = {tool: best("odds", tool, text) for tool in tools}
+        theirs = best("odds", ["proeza", *tools], text)
+        ours = theirs.pop("proeza")
         if any(run["digest"] != ours["digest"] for run in theirs.values()):
             sys.exit(f"The odds of {text} differ")
         peer = min(theirs, key=lambda tool: theirs[tool]["seconds"])
         versus(f"odds of `{text}`", ours["seconds"], peer, theirs[peer]["seconds"], goal)
     for text in ROLLS:
-        ours, theirs = (best("roll", tool, text)["seconds"] for tool in ("proeza", "d20"))
+        ours, theirs = (run["seconds"] for run in best("roll", ["proeza", "d20"], text).values())
         versus(f"roll `{text}`", ours, "d20", theirs, 3)
     commands = [(PROEZA, "roll", "1d20"), (sys.executable, "-c", "import d20; d20.roll('1d20')")]
     turns = [[process(*command)[0] for command in commands] for _ in range(15)]
@@ -107,7 +112,7 @@ def growth():
         text = f"{count}d6"
         seconds, peak = min(process(PROEZA, "odds", text, "--json") for _ in range(3))
         held = measured("memory", "proeza", text)["bytes"] / 2**20
-        alone = duration(best("odds", "proeza", text)["seconds"])
+        alone = duration(best("odds", ["proeza"], text)["proeza"]["seconds"])
         row(f"`{text}`", alone, f"{held:.2f} MB", duration(seconds), f"{peak:.0f} MB")
 
 

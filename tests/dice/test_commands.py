@@ -106,6 +106,7 @@ def test_csv_suits_the_languages_spreadsheets_and_holds_no_formula():
         ("1d20 -1d4", ["1d20-1d4"]),
         ("1d20+5 2d10 d%", ["1d20+5", "2d10", "1d100"]),
         ("'1d20 + 5' 'max(1d6, 2)'", ["1d20+5", "max(1d6,2)"]),
+        ("'1d6 @x' 2d4 x 10", ["1d6", "2d4*10"]),
         ("1d6 vs -1d4", ["1d6", "-1d4"]),
         ("'1d6 # a; b; 2d4'", ["1d6", "2d4"]),
     ],
@@ -124,6 +125,11 @@ def test_odds_side_by_side():
     exactly, least = lines.index(["Exactly:"]), lines.index(["At", "least:"])
     assert lines[exactly + 1 : exactly + 3] == [["Total", "2d2", "adaga"], ["1", "0%", "25%"]]
     assert lines[least + 4] == ["3", "75%", "50%"]
+
+
+def test_comparisons_side_by_side_show_only_their_chances_of_success():
+    rows = proeza("odds 1d20>10 2d20kh1>10").out.splitlines()[-2:]
+    assert [row.split()[:2] for row in rows] == [["1d20>10", "50%"], ["2d20kh1>10", "75%"]]
 
 
 def test_compared_expressions_share_one_budget():

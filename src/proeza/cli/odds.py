@@ -14,7 +14,7 @@ _ = Catalogue(__name__)
 
 _LONG_WORK = 700_000  # steps
 _OPENS_A_ROLL = re.compile(r"(?i)\d+[^\d\s]|\d+\s|d[\d%]|df\b|(?:floor|ceil|abs|min|max|)\(")
-_LEAVES_IT_OPEN = re.compile(r"(?i)(?:[-+*/<>=(,#−–×÷≥≤]|\bx|^\d+)$")
+_LEAVES_IT_OPEN = re.compile(r"(?i)(?:[-+*/<>=(,#−–×÷≥≤]|[\d )]x|^\d+)$")
 
 
 def print_odds(console: Console, words: Sequence[str], *, as_csv: bool) -> None:

@@ -11,7 +11,7 @@ from msgspec import Struct
 from proeza.dice import DEFAULT_BUDGET, Distribution, Expression, check_cost, parse
 from proeza.kernel.free_roll import explain_odds
 from proeza.kernel.histogram import binning_note, chances, row_label, rows_for
-from proeza.kernel.report import Block, Report, Table, line, note
+from proeza.kernel.report import Bar, Block, Chart, Report, Table, line, note
 from proeza.text import (
     Catalogue,
     Language,
@@ -83,6 +83,11 @@ class DiceOdds(Struct, frozen=True):
             known_as = dict.fromkeys([name, expression.text, expression.label])
             yield note(*known_as, expression.reading())
         distributions = [totals for _expression, totals in self.columns]
+        if all(expression.is_comparison for expression, _totals in self.columns):
+            successes = zip(names, (d.at_least(1) for d in distributions), strict=True)
+            bars = tuple(Bar(name, chance, (percent(chance),)) for name, chance in successes)
+            yield Chart(bars, (_("Dice"), _("Success")))
+            return
         yield Table(
             (_("Dice"), _("Mean"), _("Deviation"), _("Totals")),
             tuple(

@@ -67,4 +67,4 @@ def transforming(bits: float) -> float:
 
 def _printing(bits: float) -> float:
     """A row is three fractions to reduce and write: exactly, at least and at most."""
-    return 10 + bits / 30 + bits**2 / 55_000
+    return 16 + bits / 30 + bits**2 / 55_000

@@ -3,6 +3,9 @@ import os
 import pytest
 from hypothesis import HealthCheck, settings
 
+from proeza import Referee
+from tests import postgres
+
 settings.register_profile(
     "seeded",
     derandomize=True,
@@ -29,3 +32,23 @@ def pytest_runtest_makereport():
         report.outcome = "failed"
         report.longrepr = f"No test may be skipped here: {report.longrepr}"
     return report
+
+
+@pytest.fixture(scope="session")
+def postgres_server():
+    with postgres.running() as server:
+        yield server
+
+
+@pytest.fixture(params=["sqlite", "postgres"])
+def db(request, tmp_path):
+    """Where an empty database is. A test that takes this runs on both kinds."""
+    if request.param == "sqlite":
+        return str(tmp_path / "campaigns.db")
+    return request.getfixturevalue("postgres_server").new_database()
+
+
+@pytest.fixture
+def referee(db):
+    with Referee(db) as opened:
+        yield opened

@@ -6,13 +6,30 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from proeza.dice import odds, roll, rolls
     from proeza.render.formats import explain
+    from proeza.service.campaign import Campaign
+    from proeza.service.referee import Referee
+    from proeza.service.replay import verify
     from proeza.systems import acoes, aedos
     from proeza.text import ProezaError
 
-__all__ = ["ProezaError", "acoes", "aedos", "explain", "odds", "roll", "rolls"]
+__all__ = [
+    "Campaign",
+    "ProezaError",
+    "Referee",
+    "acoes",
+    "aedos",
+    "explain",
+    "odds",
+    "roll",
+    "rolls",
+    "verify",
+]
 
 _HOMES = {
+    "Campaign": "service.campaign",
     "ProezaError": "text",
+    "Referee": "service.referee",
+    "verify": "service.replay",
     "explain": "render.formats",
     "odds": "dice",
     "roll": "dice",

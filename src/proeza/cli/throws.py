@@ -4,19 +4,35 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
-from proeza.cli.commands import Command, Group, Options
+from proeza.campaign.staging import order_fields
+from proeza.cli.commands import Command, Group, Options, flag
 from proeza.cli.console import Console
+from proeza.cli.playing import CAMPAIGN, DB, PUBLIC_URL, open_campaign, public_address, show_written
 from proeza.cli.rules import RULES, rules_in
-from proeza.kernel.request import perform, request_fields
+from proeza.dice import DEFAULT_BUDGET
+from proeza.kernel.request import Manner, perform, request_fields
 from proeza.kernel.throw import Odds, Throw
+from proeza.text import Catalogue, ProezaError
 
 if TYPE_CHECKING:
     from proeza.kernel.game import Game
 
+_ = Catalogue(__name__)
+
 
 def throw_command(throw: type[Throw[Any, Any]], games: "Callable[[], Sequence[Game]]") -> Command:
+    alone = {field.key: field for field in (*request_fields(throw), RULES)}
+    recorded = [f for f in (CAMPAIGN, *order_fields(throw), DB, PUBLIC_URL) if f.key not in alone]
+
     def run(console: Console, options: Options) -> None:
-        path = options.pop("rules", None)
+        if CAMPAIGN.key in options:
+            _in_campaign(console, throw, options, games)
+            return
+        options.pop(DB.key, None)  # harmless, and scripts pass it to every command
+        if stray := next((field for field in recorded if field.key in options), None):
+            message = _("{option} goes only with --campaign.", option=flag(stray))
+            raise ProezaError("usage", message, stray.key)
+        path = options.pop(RULES.key, None)
         house = rules_in(path, games()) if path else {}
         answer = perform(throw, options, house.get(throw.info.name.partition(".")[0]))
         if not console.wants_json:
@@ -25,8 +41,34 @@ def throw_command(throw: type[Throw[Any, Any]], games: "Callable[[], Sequence[Ga
             console.dump([answer.data()] if isinstance(answer, Odds) else answer.objects())
 
     info = throw.info
-    fields = [*request_fields(throw), RULES]
+    fields = [*alone.values(), *recorded]
     return Command(info.command, info.summary, fields, run, aliases=info.words.values())
+
+
+def _in_campaign(
+    console: Console,
+    throw: type[Throw[Any, Any]],
+    options: Options,
+    games: "Callable[[], Sequence[Game]]",
+) -> None:
+    for key in ("seed", RULES.key):
+        if key in options:
+            message = _(
+                "A campaign has its own dice and house rules, so it takes no --{key}.", key=key
+            )
+            raise ProezaError("usage", message, key)
+    manner = Manner.read({key: options.pop(key, None) for key in ("odds", "attempts")})
+    public_url = public_address(options)
+    with open_campaign(options, games) as campaign:
+        if not manner.odds:
+            show_written(console, campaign, campaign.throw(throw.info.name, **options), public_url)
+            return
+        manner.replace(dice=options.get("dice"))  # which refuses faces
+        if console.is_for_posting and (options.get("hidden") or options.get("blind")):
+            raise ProezaError("usage", _("The odds of a hidden throw are not for posting."))
+        for terms, rules in campaign.preview(throw.info.name, **options):
+            odds = manner.odds_of(terms, rules, DEFAULT_BUDGET)
+            console.answer(odds.report(), odds.data())
 
 
 def commands(games: "Callable[[], Sequence[Game]]") -> Iterator[Group]:

@@ -61,6 +61,8 @@ class Maps(Struct, frozen=True):
 
     read: Callable[[Iterable[Row]], tuple[list[Place], list[Message]]]
     search: type[Throw[Any, Any]]
+    #: The terms of a place in a few words.
+    describe: Callable[[dict[str, Any]], Message]
 
 
 class Game(Struct, frozen=True, kw_only=True):

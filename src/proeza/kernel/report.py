@@ -87,6 +87,10 @@ class Report(Struct, frozen=True):
     title: Text | None
     blocks: tuple[Block, ...]
 
+    def flattened(self) -> tuple[Block, ...]:
+        """The blocks with the title as their first line, to go inside another report."""
+        return (Line((self.title,)), *self.blocks) if self.title else self.blocks
+
 
 def line(*parts: Part | None) -> Line:
     """A line of the parts that are there."""

@@ -1,0 +1,1 @@
+"""Use cases. This layer owns the transaction, the clock and the secrets."""

@@ -1,0 +1,1 @@
+"""The log and its projections in SQL, on SQLite or PostgreSQL."""

@@ -6,7 +6,7 @@ from proeza.systems.aedos.check import Check
 from proeza.systems.aedos.contest import Contest
 from proeza.systems.aedos.destiny import Destiny
 from proeza.systems.aedos.fortune import Luck, Possibility
-from proeza.systems.aedos.maps import read_places
+from proeza.systems.aedos.maps import describe_place, read_places
 from proeza.systems.aedos.quantity import Quantity
 from proeza.systems.aedos.rules import Rules
 from proeza.systems.aedos.sheet import LAYOUT
@@ -24,5 +24,5 @@ GAME = Game(
     throws=(Check, Contest, Possibility, Luck, Quantity, Destiny),
     bookkeeper=DestinyKeeper(),
     layout=LAYOUT,
-    maps=Maps(read_places, Quantity),
+    maps=Maps(read_places, Quantity, describe_place),
 )

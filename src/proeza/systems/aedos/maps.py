@@ -1,13 +1,14 @@
 """A director's map: places, each with its quantity throw and what is found there."""
 
 from collections.abc import Iterable
+from typing import Any
 
 from proeza.kernel.cells import read_flag, read_name
 from proeza.kernel.columns import Column, Record, check_unique, read_records
 from proeza.kernel.kinds import Notation
 from proeza.kernel.rows import Row
 from proeza.kernel.sheet import Place
-from proeza.text import Catalogue, Message, ProezaError
+from proeza.text import Catalogue, Message, ProezaError, formula, joined
 
 _ = Catalogue(__name__)
 
@@ -45,3 +46,9 @@ def _place(record: Record) -> Place:
     with record.at("of") as text:
         found = text and read_name(text)
     return Place(name, {"notation": notation, "tens": tens, "of": found})
+
+
+def describe_place(terms: dict[str, Any]) -> Message:
+    """As in `1d6 × 10 flechas`."""
+    parts = (terms["notation"], formula("× 10") if terms["tens"] else None, terms["of"])
+    return joined(filter(None, parts), " ")

@@ -1,0 +1,149 @@
+"""The events that are not a call's own dice and outcome, in words."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from proeza.campaign import events as e
+from proeza.campaign.ruling import Unseal
+from proeza.campaign.state import State, name_of
+from proeza.kernel.game import Clock
+from proeza.kernel.report import Line, line
+from proeza.kernel.sheet import Sheet
+from proeza.text import Catalogue, Message, Text, all_of, formula, joined
+
+_ = Catalogue(__name__)
+
+_MOST_LINES = 40
+_BLANK = formula("–")
+
+
+def chronicle(entry: e.Entry, state: State, unseal: Unseal) -> Iterator[Line]:
+    """A line for each thing that the entry did, as far as `unseal` lets on."""
+    told = (_told(event, entry, state, unseal) for event in entry.events)
+    lines = list(dict.fromkeys(filter(None, told)))
+    yield from map(line, lines[:_MOST_LINES])
+    if (more := len(lines) - _MOST_LINES) > 0:
+        yield line(_("and {n} more", n=more))
+
+
+def clock_words(clock: Clock) -> Message:
+    if clock.last:
+        return _(
+            "Session {session}, round {round}, the last", session=clock.session, round=clock.round
+        )
+    return _("Session {session}, round {round}", session=clock.session, round=clock.round)
+
+
+def _told(event: e.Event, entry: e.Entry, state: State, unseal: Unseal) -> Message | None:
+    match event:
+        case e.Sheeted() | e.Retired() | e.Aliased() | e.Served() | e.Proposed():
+            return _of_character(event, name_of(state, event.character, unseal), unseal)
+        case e.Created() | e.Housed() | e.Allowed() | e.Clocked():
+            return _of_table(event, entry, state, unseal)
+        case e.Placed():
+            spot = unseal(event.value, e.Spot)
+            if spot is None:
+                return _("The narrator worked on a secret map.")
+            return _("Map {map}: {place}", map=spot.map, place=spot.name)
+        case e.Voided():
+            return _voiding(event, state, unseal)
+        case e.Recommitted():
+            return _("Call {n} has new secrets for its proved dice.", n=event.call)
+        case e.Erased():
+            return _("Some text was erased for good. Faces and outcomes stand.")
+    return None
+
+
+def _of_table(
+    event: e.Created | e.Housed | e.Allowed | e.Clocked,
+    entry: e.Entry,
+    state: State,
+    unseal: Unseal,
+) -> Message | None:
+    match event:
+        case e.Created():
+            name = unseal(event.name, str) or ""
+            return _("{name} begins, a campaign of {game}.", name=name, game=state.game.title)
+        case e.Housed():
+            return _house_rules(event.rules, entry.number, state)
+        case e.Allowed(entered=True):
+            return _("Players may now enter faces rolled elsewhere.")
+        case e.Allowed():
+            return _("Players may no longer enter faces rolled elsewhere.")
+        case e.Clocked():
+            return clock_words(event.clock)
+
+
+def _house_rules(rules: dict[str, Any], number: int, state: State) -> Message | None:
+    earlier = [entry for entry in state.store.scan("rules") if entry < number]
+    before = state.rules(earlier[-1]) if earlier else state.game.rules()
+    after = state.rules(number)
+    changes = [
+        field.key
+        if isinstance(rules[field.key], dict)
+        else f"{field.key} = {str(rules[field.key]).lower()}"
+        for field in after.fields()
+        if getattr(after, field.name) != getattr(before, field.name)
+    ]
+    return _("House rules: {changes}", changes=joined(changes)) if changes else None
+
+
+def _of_character(
+    event: e.Sheeted | e.Retired | e.Aliased | e.Served | e.Proposed, name: str, unseal: Unseal
+) -> Message:
+    match event:
+        case e.Sheeted():
+            return _sheet(event, unseal(event.sheet, Sheet), unseal(event.was, Sheet))
+        case e.Retired(back=True):
+            return _("{name} is back in play.", name=name)
+        case e.Retired():
+            return _("{name} leaves play.", name=name)
+        case e.Aliased():
+            return _("{name} posts as {alias}.", name=name, alias=unseal(event.name, str) or _BLANK)
+        case e.Served():
+            return _("{name} has served a lost action.", name=name)
+        case e.Proposed():
+            about = unseal(event.about, e.About) or e.About()
+            action = joined(filter(None, (about.words.get("action"), about.trait)), " · ")
+            return _("{name} proposes: {action}", name=name, action=action)
+
+
+def _sheet(event: e.Sheeted, sheet: Sheet | None, was: Sheet | None) -> Message:
+    if sheet is None:
+        return (
+            _("The narrator worked on a non-player character.")
+            if event.npc
+            else _("A sheet, since erased.")
+        )
+    if event.was is None:
+        return _("{name} joins the campaign.", name=sheet.name)
+    old, new = _values(was) if was else {}, _values(sheet)
+    changes = [
+        formula(
+            "{name} {old} → {new}", name=key[1], old=old.get(key, _BLANK), new=new.get(key, _BLANK)
+        )
+        for key in old | new
+        if was and old.get(key) != new.get(key)
+    ]
+    if not changes:
+        return _("The sheet of {name} changed.", name=sheet.name)
+    return formula("{name}: {changes}", name=sheet.name, changes=joined(changes))
+
+
+def _values(sheet: Sheet) -> dict[tuple[str, Text], int | str]:
+    values: dict[tuple[str, Text], int | str] = {("", _("Name")): sheet.name}
+    if sheet.level is not None:
+        values["", _("Level")] = sheet.level
+    return values | {(k, n): v for k, named in sheet.sections.items() for n, v in named.items()}
+
+
+def _voiding(event: e.Voided, state: State, unseal: Unseal) -> Message:
+    reason = unseal(event.reason, str) or _BLANK
+    parts = [_("Entry {n} is void: {reason}", n=event.entry, reason=reason)]
+    for given in event.returns:
+        what: list[Message] = [*map(state.game.bookkeeper.label, given.spent)]
+        if given.lost:
+            what.append(_.plural("{n} lost action", "{n} lost actions", given.lost))
+        name = name_of(state, given.character, unseal)
+        parts.append(_("{name} gets back: {what}", name=name, what=all_of(what)))
+    return joined(parts, " · ")

@@ -1,0 +1,187 @@
+"""A campaign's present state, read from its store as it is needed."""
+
+from collections.abc import Iterable
+from functools import lru_cache
+from typing import Any, TypeVar
+
+import msgspec
+
+from proeza.campaign.call import Call, Chair
+from proeza.campaign.events import About, Called, Entry, Step
+from proeza.campaign.proof import Seal
+from proeza.campaign.records import Character, Head, Kind, Proposal, Store, Stored, Story
+from proeza.campaign.ruling import Unseal
+from proeza.kernel.free_roll import FreeRoll
+from proeza.kernel.game import Game, Standing
+from proeza.kernel.sheet import Sheet
+from proeza.kernel.terms import Terms
+from proeza.kernel.throw import Throw
+from proeza.text import Catalogue, ProezaError, choose, fold
+
+_ = Catalogue(__name__)
+T = TypeVar("T")
+
+_ENTRY = msgspec.json.Decoder(Entry)
+
+
+def entry_in(stored: Stored) -> Entry:
+    return _ENTRY.decode(stored.body)
+
+
+def call_numbers(entry: Entry) -> list[int]:
+    """The calls that an entry makes or moves on."""
+    numbers = (
+        entry.number if isinstance(event, Called) else event.call
+        for event in entry.events
+        if isinstance(event, Called | Step)
+    )
+    return list(dict.fromkeys(number for number in numbers if number is not None))
+
+
+def throws_of(game: Game) -> dict[str, type[Throw[Any, Any]]]:
+    """Every throw that a campaign of this game can log, by name."""
+    return {throw.info.name: throw for throw in game.throws} | {FreeRoll.info.name: FreeRoll}
+
+
+@lru_cache(maxsize=256)
+def _rules(kind: type[Terms], stored: bytes) -> Terms:
+    return kind.read(msgspec.json.decode(stored))
+
+
+class State:
+    """Everything, secrets included. Only `views` decides what a viewer gets of it."""
+
+    def __init__(self, store: Store, game: Game) -> None:
+        self.store = store
+        self.game = game
+
+    def get(self, kind: Kind, key: int, shape: type[T]) -> T | None:
+        data = self.store.get(kind, key)
+        return None if data is None else msgspec.json.decode(data, type=shape)
+
+    def all(self, kind: Kind, shape: type[T]) -> list[T]:
+        return [msgspec.json.decode(data, type=shape) for data in self.store.scan(kind).values()]
+
+    def put(self, kind: Kind, key: int, record: object) -> None:
+        self.store.put(kind, key, None if record is None else msgspec.json.encode(record))
+
+    def seal(self, digest: str | None) -> Seal | None:
+        return self.store.seals([digest]).get(digest) if digest else None
+
+    def unsealed(self, digest: str | None, shape: type[T]) -> T | None:
+        """A sealed value, unless it was erased or is not in this copy of the log."""
+        seal = self.seal(digest)
+        return None if seal is None else seal.read(shape)
+
+    @property
+    def head(self) -> Head:
+        head = self.get("head", 0, Head)
+        if head is None:
+            raise ProezaError("wrong_state", _("The log does not start by creating a campaign."))
+        return head
+
+    def rules(self, entry: int | None = None) -> Terms:
+        """The house rules in force, or those that an earlier entry set."""
+        head = self.head
+        if entry in (None, head.rules_entry):
+            return _rules(self.game.rules, msgspec.json.encode(head.rules))
+        stored = self.store.get("rules", entry or 0)
+        if stored is None:
+            raise ProezaError("not_found", _("Entry {n} sets no house rules.", n=entry or 0))
+        return _rules(self.game.rules, stored)
+
+    def throw(self, name: str) -> type[Throw[Any, Any]]:
+        """A throw by its full name, or by its command in any language."""
+        throws = throws_of(self.game)
+        if name in throws:
+            return throws[name]
+        for throw in throws.values():
+            if fold(name) in map(fold, (throw.info.command, *throw.info.words.values())):
+                return throw
+        return choose(name, throws, _("a throw of this campaign's game"))
+
+    def stored(self, number: int) -> Stored:
+        stored = self.store.entry(number)
+        if stored is None:
+            message = _(
+                "There is no entry {n}. The log has {last}.", n=number, last=self.store.length
+            )
+            raise ProezaError("not_found", message)
+        return stored
+
+    def entry(self, number: int) -> Entry:
+        return entry_in(self.stored(number))
+
+    def story(self, number: int) -> Story:
+        """The call that an entry makes, answers or rules on."""
+        if story := self.get("call", number, Story):
+            return story
+        numbers = call_numbers(self.entry(number))
+        story = self.get("call", numbers[0], Story) if len(numbers) == 1 else None
+        if story is None:
+            raise ProezaError("not_found", _("Entry {n} is not a throw.", n=number))
+        return story
+
+    def call(self, number: int) -> Call:
+        return Call(self.story(number))
+
+    def character(self, number: int) -> Character:
+        character = self.get("character", number, Character)
+        if character is None:
+            raise ProezaError("not_found", _("There is no character {n}.", n=number))
+        return character
+
+    def roster(self) -> list[tuple[Character, Sheet]]:
+        """Every character whose sheet has not been erased, in the order they joined."""
+        characters = self.all("character", Character)
+        seals = self.store.seals([character.sheet for character in characters])
+        return [
+            (character, self.sheet(seals[character.sheet]))
+            for character in characters
+            if character.sheet in seals
+        ]
+
+    def sheet(self, seal: Seal) -> Sheet:
+        """A sheet with its fixed names in the game's order; canonical JSON had sorted them."""
+        sheet = seal.read(Sheet)
+        sections = {}
+        for section in self.game.layout.sections:
+            values = sheet.sections.get(section.key, {})
+            sections[section.key] = {n: values[n] for n in section.names if n in values} | values
+        return msgspec.structs.replace(sheet, sections=sections)
+
+    def proposals(self) -> list[Proposal]:
+        return self.all("proposal", Proposal)
+
+    def standing(self, character: Character | None) -> Standing:
+        """Whoever has no sheet counts as a non-player character who has spent nothing."""
+        if character is None:
+            return Standing(npc=True)
+        session = self.head.clock.session
+        spent = frozenset(spend.what for spend in character.spent if spend.session == session)
+        return Standing(character.npc, spent)
+
+
+def name_at(state: State, call: Call, chair: Chair, unseal: Unseal) -> str:
+    """Who sits at a seat, as far as `unseal` lets on. It is blank for a side with no name."""
+    about = unseal(call.called.about, About)
+    if about and chair.index < len(about.names) and about.names[chair.index]:
+        return str(about.names[chair.index])
+    return "" if chair.character is None else name_of(state, chair.character, unseal)
+
+
+def name_of(state: State, character: int, unseal: Unseal) -> str:
+    """A character's name, or their number if it is erased or secret."""
+    sheet = unseal(state.character(character).sheet, Sheet)
+    return str(sheet.name) if sheet else f"#{character}"
+
+
+def named(
+    typed: str, roster: Iterable[tuple[Character, Sheet]], field: str = "character"
+) -> tuple[Character, Sheet]:
+    """The character of this name, or a refusal with the nearest one."""
+    try:
+        return choose(typed, {pair[1].name: pair for pair in roster}, _("a character here"))
+    except ProezaError as error:
+        error.field = field
+        raise

@@ -1,0 +1,132 @@
+"""Commands that write to a campaign's log. Most are made from their declarations."""
+
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from proeza.campaign.commands import COMMANDS
+from proeza.campaign.roster import Paste
+from proeza.campaign.table import SetRules
+from proeza.cli.commands import Command, Options
+from proeza.cli.console import Console
+from proeza.cli.files import File, contents
+from proeza.cli.playing import DB, PUBLIC_URL, WHICH, open_campaign, public_address, show_written
+from proeza.cli.rules import RULES, print_rules, rules_in
+from proeza.kernel.kinds import NAME
+from proeza.kernel.terms import Field, Term, as_json
+from proeza.readers.decoding import decode
+from proeza.text import Catalogue, Message, ProezaError
+
+if TYPE_CHECKING:
+    from proeza.campaign.views import Written
+    from proeza.kernel.game import Game
+    from proeza.service.campaign import Campaign
+
+_ = Catalogue(__name__)
+
+Write = Callable[["Campaign", Options], "Written"]
+
+_ALIASES = {
+    "import": ("importar",),
+    "import-map": ("importar-mapa",),
+    "paste": ("colar", "pegar"),
+    "answer": ("responder",),
+    "publish": ("rule", "publicar"),
+    "drop": ("dispensar", "descartar"),
+    "reveal": ("revelar",),
+    "void": ("anular",),
+    "retry": ("repetir", "reintentar"),
+    "propose": ("propor", "proponer"),
+    "search": ("procurar", "buscar"),
+    "next-round": ("rodada", "ronda"),
+    "next-session": ("sessão", "sesión"),
+    "served": ("cumprida", "cumplida"),
+    "add": ("adicionar", "añadir"),
+    "edit": ("editar",),
+    "adjust": ("ajustar",),
+    "retire": ("aposentar", "retirar"),
+    "erase": ("apagar", "borrar"),
+}
+
+_TABLE = Field(
+    "file", "file", Term(File(), _("File"), _("A CSV, TSV, XLSX or ODS file."), "argument"), True
+)
+_PASTED = Field(
+    "file",
+    "file",
+    Term(File(), _("File"), _("A text file, or - to paste it here."), "argument"),
+    True,
+)
+WORKSHEET = Field(
+    "worksheet", "worksheet", Term(NAME, _("Worksheet"), _("Which one, if the file has several."))
+)
+_MAP = Field("map", "map", Term(NAME, _("Map"), _("The map's name; else the file's.")))
+
+
+def commands(games: "Callable[[], Sequence[Game]]") -> Iterator[Command]:
+    def command(name: str, summary: Message, fields: Sequence[Field], write: Write) -> Command:
+        def run(console: Console, options: Options) -> None:
+            public_url = public_address(options)
+            with open_campaign(options, games) as campaign:
+                show_written(console, campaign, write(campaign, options), public_url)
+
+        every = [WHICH, *fields, DB, PUBLIC_URL]
+        return Command(name, summary, every, run, aliases=_ALIASES.get(name, ()))
+
+    _text, name, confirm = Paste.fields()
+    yield command(
+        "import", _("Add or update characters from a file."), [_TABLE, confirm, WORKSHEET], _import
+    )
+    yield command(
+        "import-map", _("Add or update a map from a file."), [_TABLE, _MAP, WORKSHEET], _map
+    )
+    yield command(Paste.verb, Paste.summary, [_PASTED, name, confirm], _paste)
+    for verb, kind in COMMANDS.items():
+        if kind not in (Paste, SetRules):
+            yield command(verb, kind.summary, kind.fields(), partial(_do, verb))
+    yield Command(
+        "rules",
+        _("Print the campaign's house rules, or change them. Earlier rulings stay as they are."),
+        [WHICH, *SetRules.fields(), RULES, DB],
+        partial(_rules, games),
+        aliases=(SetRules.verb, "regras", "reglas"),
+    )
+
+
+def _do(verb: str, campaign: "Campaign", options: Options) -> "Written":
+    return campaign.do(verb, **options)
+
+
+def _import(campaign: "Campaign", options: Options) -> "Written":
+    with contents(options.pop("file")) as data:
+        return campaign.import_characters(data, **options)
+
+
+def _map(campaign: "Campaign", options: Options) -> "Written":
+    path = options["file"]
+    name = options.get(_MAP.key) or Path(path).stem
+    with contents(path) as data:
+        return campaign.import_map(name, data, worksheet=options.get(WORKSHEET.key))
+
+
+def _paste(campaign: "Campaign", options: Options) -> "Written":
+    with contents(options.pop("file")) as data:
+        return campaign.do(Paste.verb, text=decode(data), **options)
+
+
+def _rules(games: "Callable[[], Sequence[Game]]", console: Console, options: Options) -> None:
+    with open_campaign(options, games) as campaign:
+        game, changes = campaign.game, []
+        if path := options.pop(RULES.key, None):
+            rules = rules_in(path, games()).get(game.key)
+            if rules is None:
+                message = _("The file has no [{game}] section.", game=game.key)
+                raise ProezaError("invalid_rules", message, RULES.key)
+            changes.append(SetRules(set=as_json(rules)))
+        if options:
+            changes.append(SetRules.read(options))
+        if changes:
+            show_written(console, campaign, campaign.run(*changes))
+        else:
+            print_rules(console, [(game, campaign.overview().rules)])

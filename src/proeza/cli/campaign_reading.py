@@ -1,0 +1,117 @@
+"""Commands that show a campaign: where it stands, its sheets, its maps and its log."""
+
+import sys
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from typing import TYPE_CHECKING
+
+from proeza.campaign.staging import ENTRY
+from proeza.campaign.summaries import character_report, overview_report, places_report
+from proeza.cli.commands import Command, Options
+from proeza.cli.console import Console
+from proeza.cli.playing import (
+    DB,
+    PUBLIC_URL,
+    WHICH,
+    open_campaign,
+    public_address,
+    show_entries,
+    shown_to,
+)
+from proeza.kernel.kinds import NAME, Flag, Whole
+from proeza.kernel.report import Report, note
+from proeza.kernel.sheet_rows import sheets_to_rows
+from proeza.kernel.terms import Field, Term
+from proeza.render.cells import csv_text
+from proeza.text import Catalogue, Message
+
+if TYPE_CHECKING:
+    from proeza.kernel.game import Game
+    from proeza.service.campaign import Campaign
+
+_ = Catalogue(__name__)
+
+Show = Callable[[Console, "Campaign", Options], None]
+
+_ONLY = Field("character", "character", Term(NAME, _("Character"), _("Only this character.")))
+_CSV = Field(
+    "csv", "csv", Term(Flag(), _("Spreadsheet"), _("Print a CSV file that imports again."))
+)
+_SESSION = Field("session", "session", Term(ENTRY, _("Session"), _("Only this game session.")))
+_AFTER = Field("after", "after", Term(Whole(0, ENTRY.high), _("After"), _("Only later entries.")))
+_LAST = Field("last", "last", Term(Whole(1, 200), _("Latest"), _("Only so many of the latest.")))
+_ENTRY = Field(
+    "entry", "entry", Term(ENTRY, _("Entry"), _("The entry's number."), "argument"), True
+)
+
+
+def commands(games: "Callable[[], Sequence[Game]]") -> Iterator[Command]:
+    def run(show: Show, fields: Sequence[Field], console: Console, options: Options) -> None:
+        read = {
+            field.key: field.read(options[field.key]) for field in fields if field.key in options
+        }
+        with open_campaign(options, games) as campaign:
+            show(console, shown_to(console, campaign), read)
+
+    table: list[tuple[str, tuple[str, ...], Message, Sequence[Field], Show]] = [
+        ("status", ("estado",), _("Show where play stands, and what waits."), [], _status),
+        (
+            "characters",
+            ("personagens", "personajes"),
+            _("Show the sheets."),
+            [_ONLY, _CSV],
+            _characters,
+        ),
+        ("maps", ("mapas",), _("Show the places on the maps, and what was found."), [], _maps),
+        (
+            "log",
+            ("registro",),
+            _("Show the log."),
+            [_ONLY, _SESSION, _AFTER, _LAST, PUBLIC_URL],
+            _log,
+        ),
+        ("entry", ("entrada",), _("Show one entry."), [_ENTRY, PUBLIC_URL], _entry),
+    ]
+    for name, aliases, summary, fields, show in table:
+        yield Command(
+            name, summary, [WHICH, *fields, DB], partial(run, show, fields), aliases=aliases
+        )
+
+
+def _status(console: Console, campaign: "Campaign", options: Options) -> None:
+    overview = campaign.overview()
+    console.answer(overview_report(overview), overview.data())
+
+
+def _characters(console: Console, campaign: "Campaign", options: Options) -> None:
+    only = options.get(_ONLY.key)
+    characters = [campaign.character(only)] if only else campaign.characters()
+    if options.get(_CSV.key):
+        sheets = [character.sheet for character in characters]
+        rows = sheets_to_rows(sheets, campaign.game.layout, console.language)
+        sys.stdout.buffer.write(csv_text(rows).encode("utf-8-sig"))  # the mark tells Excel so
+    elif console.wants_json:
+        console.dump([[character.data() for character in characters]])
+    else:
+        reports = [character_report(character, campaign.game) for character in characters]
+        empty = Report(None, (note(_("There are no characters yet.")),))
+        console.write("\n\n".join(map(console.rendered, reports or [empty])))
+
+
+def _maps(console: Console, campaign: "Campaign", options: Options) -> None:
+    places = campaign.places()
+    console.answer(places_report(places), [place.data() for place in places])
+
+
+def _log(console: Console, campaign: "Campaign", options: Options) -> None:
+    public_url = public_address(options)
+    if last := options.pop(_LAST.key, None):
+        after = options.pop(_AFTER.key, 0)
+        latest = campaign.log(**options, limit=last)
+        show_entries(console, (entry for entry in latest if entry.number > after), public_url)
+    else:
+        show_entries(console, campaign.entries(**options), public_url)
+
+
+def _entry(console: Console, campaign: "Campaign", options: Options) -> None:
+    show_entries(console, [campaign.entry(options[_ENTRY.key])], public_address(options))

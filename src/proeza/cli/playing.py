@@ -1,0 +1,111 @@
+"""What the commands that use a campaign share: opening it, and printing its entries."""
+
+import os
+import re
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from typing import TYPE_CHECKING
+
+from proeza.cli.commands import Options
+from proeza.cli.console import Console
+from proeza.cli.files import File
+from proeza.kernel.kinds import NAME, Kind
+from proeza.kernel.report import Report, notice
+from proeza.kernel.terms import Field, Term
+from proeza.text import Catalogue, ProezaError, quoted
+
+if TYPE_CHECKING:
+    from proeza.campaign.views import EntryView, Written
+    from proeza.kernel.game import Game
+    from proeza.service.campaign import Campaign
+    from proeza.service.referee import Referee
+
+_ = Catalogue(__name__)
+
+
+class _WebAddress(Kind, frozen=True):
+    placeholder = "URL"
+
+    def read(self, raw: object) -> str:
+        if not re.fullmatch(r"https?://[\w.:\[\]-]+(/[\w./~%-]*)?", str(raw), re.ASCII):
+            message = _("{value} is not an address such as https://example.org.", value=quoted(raw))
+            raise ProezaError("invalid_value", message)
+        return str(raw).rstrip("/")
+
+
+CAMPAIGN = Field(
+    "campaign", "campaign", Term(NAME, _("Campaign"), _("Play it in this campaign, on the record."))
+)
+#: The first argument of a command about one campaign.
+WHICH = Field(
+    "campaign", "campaign", Term(NAME, _("Campaign"), _("The campaign's name."), "argument"), True
+)
+DB = Field(
+    "db",
+    "db",
+    Term(
+        File(),
+        _("Database"),
+        _("A SQLite file or a postgresql:// address; else PROEZA_DB, else your data folder."),
+    ),
+)
+PUBLIC_URL = Field(
+    "public_url",
+    "public_url",
+    Term(
+        _WebAddress(),
+        _("Public address"),
+        _("Your server's address, for links in posts; else PROEZA_PUBLIC_URL."),
+    ),
+)
+
+
+def public_address(options: Options) -> str | None:
+    """The address for links. It takes `public_url` out of the options."""
+    typed = options.pop(PUBLIC_URL.key, None) or os.environ.get("PROEZA_PUBLIC_URL")
+    return str(PUBLIC_URL.read(typed)) if typed else None
+
+
+def open_referee(options: Options, games: "Callable[[], Sequence[Game]]") -> "Referee":
+    """The database that the options name. It takes `db` out of them."""
+    from proeza.service.referee import Referee
+
+    return Referee(options.pop(DB.key, None), games=games())
+
+
+@contextmanager
+def open_campaign(options: Options, games: "Callable[[], Sequence[Game]]") -> "Iterator[Campaign]":
+    """The campaign that the options name, as its narrator. It takes both keys out of them."""
+    with open_referee(options, games) as referee:
+        yield referee.campaign(options.pop(CAMPAIGN.key))
+
+
+def shown_to(console: Console, campaign: "Campaign") -> "Campaign":
+    """The narrator reads text and JSON. What is printed for posting is what the public sees."""
+    return campaign.as_player() if console.is_for_posting else campaign
+
+
+def show_entries(console: Console, entries: "Iterable[EntryView]", public_url: str | None) -> None:
+    for index, entry in enumerate(entries):
+        if console.wants_json:
+            console.dump(entry.objects())
+        else:
+            console.write("\n" * bool(index) + console.rendered(entry.report(public_url)))
+
+
+def show_written(
+    console: Console, campaign: "Campaign", written: "Written", public_url: str | None = None
+) -> None:
+    if console.wants_json:
+        notices = {"notices": [message.text(console.language) for message in written.notices]}
+        objects = [each for entry in written.entries for each in entry.objects()]
+        console.dump(each | notices for each in objects or [{"entry": None}])
+    elif console.is_for_posting:
+        public = campaign.as_player()
+        show_entries(console, (public.entry(each.number) for each in written.entries), public_url)
+        for message in written.notices:  # for the narrator, and so kept out of the post
+            console.aside(message)
+    else:
+        show_entries(console, written.entries, public_url)
+        if written.notices:
+            console.show(Report(None, tuple(map(notice, written.notices))))

@@ -1,0 +1,95 @@
+"""Secret links, and ties to the world outside. Neither enters the log."""
+
+from collections.abc import Sequence
+from secrets import token_urlsafe
+from typing import TYPE_CHECKING, Literal
+
+from sqlalchemy import Connection
+
+from proeza.campaign.desk import Role
+from proeza.campaign.proof import hashed
+from proeza.storage import access
+from proeza.storage.access import Link
+from proeza.storage.campaigns import announce
+from proeza.storage.store import SqlStore
+from proeza.text import Catalogue, ProezaError
+
+if TYPE_CHECKING:
+    from proeza.service.campaign import Campaign
+
+_ = Catalogue(__name__)
+
+MOST_LINKS = 200
+
+#: A channel's and a narrator's value is 0, a player's their characters, a bookmark's an entry.
+Tie = Literal["channel", "narrator", "player", "bookmark"]
+
+
+def new_token() -> tuple[str, str]:
+    """A token to hand out once, and the hash to keep."""
+    token = token_urlsafe(24)
+    return token, token_hash(token)
+
+
+def token_hash(token: str) -> str:
+    return hashed(token.encode(errors="replace"))
+
+
+def issue_link(
+    campaign: "Campaign", role: Role, characters: Sequence[str] = ()
+) -> tuple[Link, str]:
+    """A new link and its token, which cannot be had again."""
+    campaign.viewer.check_narrates()
+    if bool(characters) != (role == "player"):
+        message = _("A player's link names their characters, and no other link does.")
+        raise ProezaError("usage", message, "character")
+    numbers = campaign.as_player(*characters).viewer.characters
+    token, digest = new_token()
+    number = campaign.listed.number
+    with campaign.host.database.writing() as connection:
+        SqlStore(connection, number, lock=True)
+        if len(access.links_of(connection, number)) >= MOST_LINKS:
+            message = _("A campaign has at most {n} links. Revoke some.", n=MOST_LINKS)
+            raise ProezaError("limit_exceeded", message)
+        now = campaign.host.world.now()
+        return access.add_link(connection, number, digest, role, numbers, now), token
+
+
+def links(campaign: "Campaign") -> list[Link]:
+    campaign.viewer.check_narrates()
+    with campaign.host.database.reading() as connection:
+        return access.links_of(connection, campaign.listed.number)
+
+
+def revoke_links(campaign: "Campaign", numbers: Sequence[int]) -> None:
+    campaign.viewer.check_narrates()
+    with campaign.host.database.writing() as connection:
+        if access.remove_links(connection, campaign.listed.number, numbers) < len(numbers):
+            raise ProezaError("not_found", _("There is no such link."))
+        announce(connection, campaign.listed.number)
+    campaign.host.changed(campaign.listed.number)
+
+
+def tie(campaign: "Campaign", kind: Tie, outside: str, values: Sequence[int]) -> None:
+    """Tie an outside name to these values, in place of any before. No values unties it."""
+    campaign.viewer.check_narrates()
+    with campaign.host.database.writing() as connection:
+        SqlStore(connection, campaign.listed.number, lock=True)
+        access.tie(connection, campaign.listed.number, kind, outside, values)
+
+
+def ties(campaign: "Campaign", kind: Tie) -> dict[str, tuple[int, ...]]:
+    campaign.viewer.check_narrates()
+    with campaign.host.database.reading() as connection:
+        return access.ties_of(connection, campaign.listed.number, kind)
+
+
+def forget_character(connection: Connection, campaign: int, character: int | None) -> None:
+    """Remove the links and ties that lead to an erased character's player."""
+    theirs = [k.id for k in access.links_of(connection, campaign) if k.characters == (character,)]
+    access.remove_links(connection, campaign, theirs)
+    for outside, characters in access.ties_of(connection, campaign, "player").items():
+        if character in characters:
+            access.tie(
+                connection, campaign, "player", outside, [c for c in characters if c != character]
+            )

@@ -1,0 +1,236 @@
+"""One campaign, as one viewer may read and change it."""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any, Self
+
+from msgspec import Struct
+
+from proeza.campaign.commands import COMMANDS, Deed, check_allowed
+from proeza.campaign.desk import PUBLIC, Desk, Viewer, World
+from proeza.campaign.events import Erased
+from proeza.campaign.export import export_line
+from proeza.campaign.orders import Order, rehearsed
+from proeza.campaign.proof import hashed
+from proeza.campaign.records import Stored
+from proeza.campaign.roster import ImportSheets, Paste
+from proeza.campaign.ruling import AnyThrow
+from proeza.campaign.sight import Sight
+from proeza.campaign.state import State, entry_in
+from proeza.campaign.table import ImportMap
+from proeza.campaign.views import CallView, CharacterView, EntryView, Overview, PlaceView, Written
+from proeza.kernel.game import Game
+from proeza.kernel.terms import Terms
+from proeza.service.access import forget_character
+from proeza.storage.campaigns import Listed
+from proeza.storage.database import Database
+from proeza.storage.store import SqlStore
+from proeza.text import Catalogue, ProezaError, choose, whole_number
+
+_ = Catalogue(__name__)
+
+LONGEST_PAGE = 200
+_LAST = 2**31 - 1
+
+
+class Host(Struct, frozen=True):
+    """What all the campaigns of one referee share."""
+
+    database: Database
+    world: World
+    #: Each is called with a campaign's number after this process has changed that campaign.
+    watchers: list[Callable[[int], None]]
+
+    def changed(self, campaign: int) -> None:
+        for watcher in self.watchers:
+            watcher(campaign)
+
+
+class Campaign:
+    """A handle that holds no state, so that it can be kept and shared between threads."""
+
+    def __init__(self, host: Host, listed: Listed, game: Game, viewer: Viewer) -> None:
+        self.host = host
+        self.listed = listed
+        self.game = game
+        self.viewer = viewer
+
+    @property
+    def name(self) -> str:
+        return self.listed.name
+
+    def seen_by(self, viewer: Viewer) -> Self:
+        return type(self)(self.host, self.listed, self.game, viewer)
+
+    def as_player(self, *characters: str) -> Self:
+        """The campaign as the player of these characters has it, or with none as a spectator."""
+        if not characters:
+            return self.seen_by(PUBLIC)
+        self.viewer.check_narrates()
+        return self.seen_by(Viewer("player", tuple(self.character(c).id for c in characters)))
+
+    # Writing
+
+    def throw(self, throw: str, /, **options: Any) -> Written:
+        """Make or call for a throw: `throw("test", character="Ana", attribute="força", nd=9)`."""
+        return self.run(Order(throw, options))
+
+    def do(self, command: str, /, **options: Any) -> Written:
+        """Give a command by name, with the command line's options: `do("answer", call=12)`."""
+        return self.run(choose(command, COMMANDS, _("a command")).read(options))
+
+    def import_characters(
+        self, data: bytes, *, confirm: bool = False, worksheet: str | None = None
+    ) -> Written:
+        """Add or update characters from a spreadsheet or a saved forum sheet, all or nothing."""
+        from proeza.readers.profiles import profile_in
+        from proeza.readers.tables import read_rows
+
+        self.viewer.check_narrates()
+        if (text := profile_in(data)) is not None:
+            return self.run(Paste(text=text, confirm=confirm))
+        return self.run(ImportSheets(read_rows(data, worksheet), confirm))
+
+    def import_map(self, name: str, data: bytes, *, worksheet: str | None = None) -> Written:
+        from proeza.readers.tables import read_rows
+
+        self.viewer.check_narrates()
+        return self.run(ImportMap(name, read_rows(data, worksheet)))
+
+    def run(self, *deeds: Deed, key: str | None = None) -> Written:
+        """Do all of these or none. Nothing about the faces leaves before the commit.
+
+        The same deeds with the same idempotency `key` give the same entries again, and no new ones.
+        """
+        with self.host.database.writing() as connection:
+            store = SqlStore(connection, self.listed.number, lock=True)
+            state = State(store, self.game)
+            desk, sight = Desk(state, self.viewer, self.host.world), Sight(state, self.viewer)
+            for deed in deeds:
+                check_allowed(deed, desk)
+            if key is not None and (earlier := self._repeated(store, key, deeds)):
+                return Written(tuple(sight.entries(earlier)), repeated=True)
+            for deed in deeds:
+                deed.decide(desk)
+            store.flush()
+            erasures = [event for event in desk.events if isinstance(event, Erased)]
+            for erased in erasures:
+                forget_character(connection, self.listed.number, erased.character)
+            written = Written(
+                tuple(sight.entries(desk.written)), tuple(dict.fromkeys(desk.notices))
+            )
+        if erasures:
+            self.host.database.scrub()
+        if written.entries:
+            self.host.changed(self.listed.number)
+        return written
+
+    def _repeated(self, store: SqlStore, key: str, deeds: Sequence[Deed]) -> list[Stored]:
+        # A key belongs to its viewer, so that nobody can fetch or block another's request.
+        store.request = own_key, request = (
+            hashed(ascii((self.viewer, key)).encode()),
+            hashed(ascii(deeds).encode()),
+        )
+        earlier, its_request = store.requested(own_key)
+        if earlier and its_request != request:
+            raise ProezaError("key_reused", _("That key was already used for another request."))
+        return earlier
+
+    # Reading
+
+    @contextmanager
+    def _reading(self) -> Iterator[tuple[SqlStore, State, Sight]]:
+        with self.host.database.reading() as connection:
+            store = SqlStore(connection, self.listed.number)
+            state = State(store, self.game)
+            yield store, state, Sight(state, self.viewer)
+
+    def preview(self, throw: str, /, **options: Any) -> list[tuple[AnyThrow, Terms]]:
+        """Each throw that these options would make, with the rules in force. Records nothing."""
+        self.viewer.check_narrates()
+        with self._reading() as (_store, state, _sight):
+            desk = Desk(state, self.viewer, self.host.world)
+            plans, _staging = Order(throw, options).plans(desk)
+            return [(rehearsed(desk, plan), state.rules()) for plan in plans]
+
+    def overview(self) -> Overview:
+        with self._reading() as (_store, _state, sight):
+            return sight.overview()
+
+    def characters(self) -> list[CharacterView]:
+        with self._reading() as (_store, _state, sight):
+            return sight.characters()
+
+    def character(self, name: str) -> CharacterView:
+        return choose(name, {each.name: each for each in self.characters()}, _("a character here"))
+
+    def places(self) -> list[PlaceView]:
+        with self._reading() as (_store, _state, sight):
+            return sight.places()
+
+    def call(self, entry: int) -> CallView:
+        """The call that an entry makes or answers, as it stands now."""
+        with self._reading() as (_store, state, sight):
+            return sight.call(state.story(whole_number(entry, 1, _LAST)))
+
+    def entry(self, number: int) -> EntryView:
+        with self._reading() as (_store, state, sight):
+            return sight.entries([state.stored(whole_number(number, 1, _LAST))])[0]
+
+    def proof(self, number: int) -> str:
+        """One entry's line of the export."""
+        with self._reading() as (_store, state, sight):
+            stored = state.stored(whole_number(number, 1, _LAST))
+            return export_line(stored, sight.seals(entry_in(stored)))
+
+    def log(
+        self,
+        *,
+        character: str | None = None,
+        session: int | None = None,
+        after: int | None = None,
+        before: int | None = None,
+        limit: int = 50,
+    ) -> list[EntryView]:
+        """A page in the log's order: the first entries `after` a number, or else the latest."""
+        number = self.character(character).id if character else None
+        low, high = whole_number(after or 0, 0, _LAST), whole_number(before or _LAST, 0, _LAST)
+        with self._reading() as (store, state, sight):
+            if session is not None:
+                start = state.get("session", whole_number(session, 1, _LAST - 1), int)
+                if start is None:
+                    raise ProezaError(
+                        "not_found", _("There is no session {n}.", n=session), "session"
+                    )
+                low = max(low, start - 1)
+                high = min(high, state.get("session", session + 1, int) or _LAST)
+            page = store.page(
+                after=low,
+                before=high,
+                character=number,
+                limit=whole_number(limit, 1, LONGEST_PAGE),
+                latest=after is None,
+            )
+            return sight.entries(page)
+
+    def entries(
+        self, *, character: str | None = None, session: int | None = None, after: int = 0
+    ) -> Iterator[EntryView]:
+        """The whole log, or a part of it, read a page at a time."""
+        while page := self.log(
+            character=character, session=session, after=after, limit=LONGEST_PAGE
+        ):
+            yield from page
+            after = page[-1].number
+
+    def export(self) -> Iterator[str]:
+        """The log as JSON Lines, line breaks included, with the seals that the viewer may have."""
+        with self._reading() as (store, _state, sight):
+            after = 0
+            while page := store.page(after=after):
+                entries = list(map(entry_in, page))
+                store.seals([digest for each in entries for digest in (*each.texts, *each.secrets)])
+                for stored, entry in zip(page, entries, strict=True):
+                    yield export_line(stored, sight.seals(entry)) + "\n"
+                after = page[-1].number
+                store.forget()

@@ -1,0 +1,186 @@
+"""The application object behind the command line, the server, the bot and the library."""
+
+import os
+import re
+from collections.abc import Collection, Iterable, Mapping
+from pathlib import Path
+from typing import Any, BinaryIO, Self, cast
+
+from proeza import catalog
+from proeza.campaign.desk import NARRATOR, PUBLIC, Desk, Role, Viewer, World
+from proeza.campaign.events import Created
+from proeza.campaign.narration import recommitted
+from proeza.campaign.state import State
+from proeza.campaign.table import create
+from proeza.kernel.game import Game
+from proeza.kernel.kinds import NAME
+from proeza.kernel.terms import Terms
+from proeza.service.access import Tie, new_token, token_hash
+from proeza.service.campaign import Campaign, Host
+from proeza.service.replay import replay
+from proeza.service.world import REAL_WORLD
+from proeza.storage import access, campaigns
+from proeza.storage.campaigns import Listed
+from proeza.storage.database import Database
+from proeza.storage.store import SqlStore
+from proeza.text import Catalogue, ProezaError, choose, fold
+
+_ = Catalogue(__name__)
+
+# An owner's link is printed at each start. The latest few stay good, for several servers.
+_OWNER_LINKS = 16
+
+
+def default_database() -> str | Path:
+    """`PROEZA_DB`, or else a file in the user's data folder."""
+    from platformdirs import user_data_path
+
+    return os.environ.get("PROEZA_DB") or user_data_path("proeza", appauthor=False) / "proeza.db"
+
+
+class Referee:
+    """The campaigns in one database: a SQLite path or a `postgresql://` URL."""
+
+    def __init__(
+        self,
+        db: str | Path | None = None,
+        *,
+        games: Iterable[Game] | None = None,
+        world: World = REAL_WORLD,
+    ) -> None:
+        self.games = {game.key: game for game in games or catalog.games()}
+        self.host = Host(Database.open(db or default_database()), world, [])
+        self._database = self.host.database
+
+    def close(self) -> None:
+        self._database.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_exception: object) -> None:
+        self.close()
+
+    def _handle(self, listed: Listed, viewer: Viewer = NARRATOR) -> Campaign:
+        return Campaign(self.host, listed, choose(listed.system, self.games, _("a game")), viewer)
+
+    def create(
+        self, name: str, system: str, rules: Terms | Mapping[str, Any] | None = None
+    ) -> Campaign:
+        """A new campaign, in its first session and round, as its narrator has it."""
+        try:
+            game = choose(system, self.games, _("a game"))
+        except ProezaError as error:
+            error.field = "system"
+            raise
+        house = rules if isinstance(rules, Terms) else game.rules.read(rules or {})
+        if not isinstance(house, game.rules):
+            raise ProezaError("invalid_rules", _("Those house rules are not this game's."))
+        name, uid = _checked(name), self.host.world.random_bytes(16).hex()
+        with self._database.writing() as connection:
+            listed = campaigns.add(connection, uid, name, game.key)
+            store = SqlStore(connection, listed.number)
+            create(Desk(State(store, game), NARRATOR, self.host.world), uid, name, house)
+            store.flush()
+        return self._handle(listed)
+
+    def campaigns(self) -> list[Campaign]:
+        with self._database.reading() as connection:
+            return [self._handle(listed) for listed in campaigns.listed(connection)]
+
+    def campaign(self, name: str) -> Campaign:
+        """The campaign of this name, as its narrator has it."""
+        with self._database.reading() as connection:
+            listed = campaigns.by_name(connection, name) or choose(
+                name,
+                {each.name: each for each in campaigns.listed(connection)},
+                _("a campaign here"),
+            )
+        return self._handle(listed)
+
+    def delete(self, name: str) -> None:
+        """Remove a campaign for good, with its log and its links."""
+        number = self.campaign(name).listed.number
+        with self._database.writing() as connection:
+            campaigns.remove(connection, number)
+        self._database.scrub()
+        self.host.changed(number)
+
+    def restore(self, export: BinaryIO) -> Campaign:
+        """A campaign from a narrator's export, which is verified on the way in."""
+        restored = []
+        with self._database.writing() as connection:
+
+            def begin(created: Created, name: str) -> SqlStore:
+                restored.append(
+                    campaigns.add(connection, created.id, _checked(name), created.system)
+                )
+                return SqlStore(connection, restored[0].number)
+
+            _verification, store = replay(export, self.games.values(), begin, whole=True)
+            state = State(store, self.games[restored[0].system])
+            # Unopened secrets never leave a database, so the calls that wait need new ones.
+            desk = Desk(state, NARRATOR, self.host.world)
+            pending = map(state.call, state.all("pending", int))
+            if renewed := [event for call in pending for event in recommitted(desk, call)]:
+                desk.write(renewed)
+            store.flush()
+        return self._handle(restored[0])
+
+    # For the server and the bot
+
+    def enter(self, token: str) -> Campaign:
+        """The campaign that a link's token opens, as the link's holder has it."""
+        link, listed = self._link(token)
+        if link is None or listed is None:
+            message = _("This link is not valid, or was revoked. Ask the narrator for a new one.")
+            raise ProezaError("unauthorized", message)
+        return self._handle(listed, Viewer(cast("Role", link.role), link.characters))
+
+    def issue_owner_token(self) -> str:
+        """A token that lets its holder create campaigns on a server."""
+        token, digest = new_token()
+        with self._database.writing() as connection:
+            access.add_link(connection, None, digest, "owner", (), self.host.world.now())
+            stale = access.links_of(connection, None)[:-_OWNER_LINKS]
+            access.remove_links(connection, None, [link.id for link in stale])
+        return token
+
+    def is_owner(self, token: str) -> bool:
+        link, listed = self._link(token)
+        return link is not None and listed is None
+
+    def _link(self, token: str) -> tuple[access.Link | None, Listed | None]:
+        with self._database.reading() as connection:
+            return access.find_link(connection, token_hash(token)) or (None, None)
+
+    def page(self, token: str) -> tuple[Campaign, int]:
+        """The campaign, as the public has it, and the entry whose page has this token."""
+        found = None
+        if re.fullmatch("[0-9a-f]{32}", token):
+            with self._database.reading() as connection:
+                found = campaigns.by_token(connection, token)
+        if found is None:
+            raise ProezaError("not_found", _("There is no such entry. Check the address."))
+        return self._handle(found[0], PUBLIC), found[1]
+
+    def tied(self, kind: Tie, outside: str) -> list[Campaign]:
+        """The campaigns that an outside name is tied to, as their narrator has them."""
+        with self._database.reading() as connection:
+            return list(map(self._handle, access.tied_campaigns(connection, kind, outside)))
+
+    def lengths(self, numbers: Collection[int]) -> dict[int, int]:
+        """How many entries each campaign has now, for those who poll."""
+        with self._database.reading() as connection:
+            return campaigns.lengths(connection, numbers)
+
+
+def _checked(name: str) -> str:
+    try:
+        name = NAME.read(name)
+        if not fold(name):
+            raise ProezaError("missing_term", _("A campaign needs a name."))
+    except ProezaError as error:
+        error.field = "name"
+        raise
+    return name

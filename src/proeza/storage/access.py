@@ -1,0 +1,79 @@
+"""Who may come in: secret links, and ties to names outside, such as Discord's ids."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from sqlalchemy import Connection, bindparam, delete, insert, select
+
+from proeza.storage.campaigns import LISTED, Listed
+from proeza.storage.schema import campaigns, links, ties
+
+
+class Link(NamedTuple):
+    """A link without its token, which is kept only as a hash."""
+
+    id: int
+    role: str
+    characters: tuple[int, ...]
+    created: str
+
+
+_LINK = (links.c.id, links.c.role, links.c.characters, links.c.created)
+_BY_HASH = select(*_LINK, *LISTED).outerjoin(campaigns).where(links.c.hash == bindparam("hash"))
+
+
+def _link(number: int, role: str, characters: str, created: str) -> Link:
+    return Link(number, role, tuple(map(int, characters.split())), created)
+
+
+def add_link(
+    connection: Connection,
+    campaign: int | None,
+    digest: str,
+    role: str,
+    characters: Sequence[int],
+    created: str,
+) -> Link:
+    row = {"role": role, "characters": " ".join(map(str, characters)), "created": created}
+    added = insert(links).values(campaign=campaign, hash=digest, **row).returning(*_LINK)
+    return _link(*connection.execute(added).one())
+
+
+def links_of(connection: Connection, campaign: int | None) -> list[Link]:
+    query = select(*_LINK).where(links.c.campaign == campaign).order_by(links.c.id)
+    return [_link(*row) for row in connection.execute(query)]
+
+
+def find_link(connection: Connection, digest: str) -> tuple[Link, Listed | None] | None:
+    row = connection.execute(_BY_HASH, {"hash": digest}).first()
+    if row is None:
+        return None
+    return _link(*row[:4]), None if row[4] is None else Listed(*row[4:])
+
+
+def remove_links(connection: Connection, campaign: int | None, numbers: Sequence[int]) -> int:
+    removed = delete(links).where(links.c.campaign == campaign, links.c.id.in_(numbers))
+    return connection.execute(removed).rowcount
+
+
+def tie(
+    connection: Connection, campaign: int, kind: str, outside: str, values: Sequence[int]
+) -> None:
+    """Replace what an outside name is tied to in this campaign."""
+    key = {"campaign": campaign, "kind": kind, "outside": outside}
+    connection.execute(delete(ties).filter_by(**key))
+    if values:
+        connection.execute(insert(ties), [{**key, "value": value} for value in set(values)])
+
+
+def ties_of(connection: Connection, campaign: int, kind: str) -> dict[str, tuple[int, ...]]:
+    query = select(ties.c.outside, ties.c.value).filter_by(campaign=campaign, kind=kind)
+    found: dict[str, tuple[int, ...]] = {}
+    for outside, value in connection.execute(query.order_by(ties.c.value)):
+        found[outside] = (*found.get(outside, ()), value)
+    return found
+
+
+def tied_campaigns(connection: Connection, kind: str, outside: str) -> list[Listed]:
+    query = select(*LISTED).join(ties).where(ties.c.kind == kind, ties.c.outside == outside)
+    return [Listed(*row) for row in connection.execute(query.distinct())]

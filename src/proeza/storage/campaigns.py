@@ -1,0 +1,77 @@
+"""The list of campaigns."""
+
+from collections.abc import Collection
+from typing import NamedTuple
+
+from sqlalchemy import ColumnElement, Connection, delete, func, insert, select
+
+from proeza.campaign.proof import NO_HASH
+from proeza.storage.schema import campaigns, entries
+from proeza.text import Catalogue, ProezaError, fold, quoted
+
+_ = Catalogue(__name__)
+
+#: Where PostgreSQL announces, by its number, each campaign that has changed.
+CHANNEL = "proeza"
+_NAMING_LOCK = 0x70726F657A62
+
+
+class Listed(NamedTuple):
+    """A campaign's number in this database, its lasting id, its name and its game."""
+
+    number: int
+    id: str
+    name: str
+    system: str
+
+
+LISTED = (campaigns.c.id, campaigns.c.uid, campaigns.c.name, campaigns.c.system)
+
+
+def listed(connection: Connection, *where: ColumnElement[bool]) -> list[Listed]:
+    query = select(*LISTED).where(*where).order_by(campaigns.c.folded_name)
+    return [Listed(*row) for row in connection.execute(query)]
+
+
+def by_name(connection: Connection, name: str) -> Listed | None:
+    return next(iter(listed(connection, campaigns.c.folded_name == fold(name))), None)
+
+
+def by_id(connection: Connection, uid: str) -> Listed | None:
+    return next(iter(listed(connection, campaigns.c.uid == uid)), None)
+
+
+def by_token(connection: Connection, token: str) -> tuple[Listed, int] | None:
+    """The campaign and the number of the entry whose page has this token."""
+    query = select(*LISTED, entries.c.number).join(entries).where(entries.c.token == token)
+    row = connection.execute(query).first()
+    return (Listed(*row[:-1]), row[-1]) if row else None
+
+
+def add(connection: Connection, uid: str, name: str, system: str) -> Listed:
+    """A new, empty campaign. Never over one of the same name or the same log."""
+    if connection.dialect.name == "postgresql":
+        connection.execute(select(func.pg_advisory_xact_lock(_NAMING_LOCK)))
+    if taken := by_name(connection, name) or by_id(connection, uid):
+        message = _("There is already a campaign called {name}.", name=quoted(taken.name))
+        raise ProezaError("already_exists", message, "name")
+    row = {"uid": uid, "name": name, "folded_name": fold(name), "system": system}
+    added = insert(campaigns).values(**row, length=0, last_hash=NO_HASH).returning(campaigns.c.id)
+    return Listed(connection.execute(added).scalar_one(), uid, name, system)
+
+
+def remove(connection: Connection, number: int) -> None:
+    connection.execute(delete(campaigns).where(campaigns.c.id == number))
+    announce(connection, number)
+
+
+def lengths(connection: Connection, numbers: Collection[int]) -> dict[int, int]:
+    """How many entries each of these campaigns has. A deleted one is left out."""
+    query = select(campaigns.c.id, campaigns.c.length).where(campaigns.c.id.in_(numbers))
+    return {row.id: row.length for row in connection.execute(query)}
+
+
+def announce(connection: Connection, number: int) -> None:
+    """Wake other servers once this transaction commits. They read the log for the rest."""
+    if connection.dialect.name == "postgresql":
+        connection.exec_driver_sql(f"NOTIFY {CHANNEL}, '{number:d}'")

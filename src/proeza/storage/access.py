@@ -20,6 +20,7 @@ class Link(NamedTuple):
 
 _LINK = (links.c.id, links.c.role, links.c.characters, links.c.created)
 _BY_HASH = select(*_LINK, *LISTED).outerjoin(campaigns).where(links.c.hash == bindparam("hash"))
+_HASHES = select(links.c.hash).where(links.c.campaign == bindparam("own"))
 
 
 def _link(number: int, role: str, characters: str, created: str) -> Link:
@@ -42,6 +43,10 @@ def add_link(
 def links_of(connection: Connection, campaign: int | None) -> list[Link]:
     query = select(*_LINK).where(links.c.campaign == campaign).order_by(links.c.id)
     return [_link(*row) for row in connection.execute(query)]
+
+
+def hashes_of(connection: Connection, campaign: int) -> frozenset[str]:
+    return frozenset(connection.execute(_HASHES, {"own": campaign}).scalars().all())
 
 
 def find_link(connection: Connection, digest: str) -> tuple[Link, Listed | None] | None:

@@ -9,6 +9,7 @@ from litestar.types import ControllerRouterHandler
 
 from proeza.web import api, openapi, throwing
 from proeza.web.failures import failure
+from proeza.web.live import Live
 from proeza.web.pages import STATIC
 from proeza.web.protection import Gate, add_headers
 from proeza.web.settings import Settings
@@ -23,6 +24,7 @@ def create_app(settings: Settings, routes: Sequence[ControllerRouterHandler] = (
     static = create_static_files_router(
         "/static", [STATIC], cache_control=CacheControlHeader(max_age=_WEEK)
     )
+    live = Live(settings.referee, limits) if settings.referee else None
     return Litestar(
         route_handlers=[
             static,
@@ -32,7 +34,10 @@ def create_app(settings: Settings, routes: Sequence[ControllerRouterHandler] = (
             *throwing.ROUTES,
             *routes,
         ],
-        state=State({"settings": settings, "workshop": Workshop(limits.waiting_odds)}),
+        state=State(
+            {"settings": settings, "workshop": Workshop(limits.waiting_odds), "live": live}
+        ),
+        lifespan=[live.running] if live else [],
         middleware=[Gate(limits)],
         before_send=[add_headers],
         exception_handlers={Exception: failure},

@@ -6,6 +6,7 @@ from litestar.connection import ASGIConnection
 from msgspec import Struct
 
 from proeza.kernel.game import Game
+from proeza.service.referee import Referee
 
 
 class Limits(Struct, frozen=True, kw_only=True):
@@ -16,12 +17,21 @@ class Limits(Struct, frozen=True, kw_only=True):
     requests_per_minute: int = 1200
     #: How many costly odds may be in hand before more are refused.
     waiting_odds: int = 8
+    #: Live viewers in one process, and of one campaign there.
+    streams: int = 2000
+    campaign_streams: int = 200
 
 
 class Settings(Struct, frozen=True, kw_only=True):
     games: tuple[Game, ...]
-    #: The address at which others reach this server.
+    #: Without one, the server has only what needs no campaign.
+    referee: Referee | None = None
+    #: Whether anyone may create a campaign, and not only the owner.
+    open_creation: bool = False
+    #: The address at which others reach this server. Posts link to it.
     public_url: str | None = None
+    #: This machine's address on the local network, when phones there are to come in.
+    lan_url: str | None = None
     limits: Limits = Limits()
 
 

@@ -1,0 +1,34 @@
+"""How a handler reaches the campaigns."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import ParamSpec, TypeVar
+
+from anyio import to_thread
+
+from proeza.service.referee import Referee
+from proeza.text import Catalogue, ProezaError
+from proeza.web.settings import settings_of
+from proeza.web.visitors import Request
+
+_ = Catalogue(__name__)
+P = ParamSpec("P")
+T = TypeVar("T")
+
+
+def referee_of(request: Request) -> Referee:
+    if (referee := settings_of(request).referee) is None:
+        raise ProezaError("not_found", _("This server keeps no campaigns."))
+    return referee
+
+
+async def in_thread(work: Callable[P, T], /, *args: P.args, **kwargs: P.kwargs) -> T:
+    """Call the service, which blocks. One call that does all of a request's work costs least."""
+    return await to_thread.run_sync(partial(work, *args, **kwargs))
+
+
+def join_url(request: Request, token: str) -> str:
+    """A secret link, at an address that other people's phones can reach if there is one."""
+    settings = settings_of(request)
+    here = f"{request.scope['scheme']}://{request.headers.get('host', 'localhost')}"
+    return f"{(settings.public_url or settings.lan_url or here).rstrip('/')}/join#{token}"

@@ -37,6 +37,7 @@ def _imported(tool):
     if tool == "proeza":
         import_module("proeza.dice.exact")
         import_module("proeza.dice.distribution")
+        return import_module("proeza.dice")
     return import_module(tool)
 
 

@@ -8,6 +8,7 @@ signed     = ["-"] atom
 atom       = dice | number | "(" comparison ")" | name "(" comparison {"," comparison} ")"
 """
 
+import re
 from collections.abc import Callable
 from itertools import accumulate
 from math import gcd
@@ -30,11 +31,15 @@ from proeza.text import Catalogue, ProezaError
 _ = Catalogue(__name__)
 
 _RELATIONS = ("<>", "<=", ">=", "<", ">", "=")
+# The commonest text of all, with so few digits that it is within every limit.
+_BARE_DICE = re.compile("([1-9][0-9]{0,3})d([1-9][0-9]{0,5})")
 _REPEAT = " *([0-9]+)#"
 
 
 def read(typed: str) -> tuple[Node, int, str, str]:
     """The tree, the number of repeats, the canonical spelling and the label."""
+    if bare := _BARE_DICE.fullmatch(typed):
+        return Dice(int(bare[1]), int(bare[2])), 1, typed, ""
     if len(typed) > MOST_CHARACTERS:
         scanner = Scanner(" " * MOST_CHARACTERS)
         why = _("A roll can have at most {limit} characters.", limit=MOST_CHARACTERS)

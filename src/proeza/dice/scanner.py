@@ -45,10 +45,11 @@ class Scanner:
 
     def take_sign(self, *signs: str) -> str | None:
         """Move past any spaces and the first of `signs` that is there, if one is."""
-        if not self.next_is(*signs):
+        rest = self.text[self.at :].lstrip()
+        if not rest.startswith(signs):
             return None
-        sign = next(sign for sign in signs if self.next_is(sign))
-        self.at = self.skip_spaces() + len(sign)
+        sign = next(filter(rest.startswith, signs))
+        self.at = len(self.text) - len(rest) + len(sign)
         return sign
 
     def peek(self, pattern: str | re.Pattern[str]) -> re.Match[str] | None:

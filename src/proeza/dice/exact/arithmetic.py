@@ -1,7 +1,7 @@
 """The odds of a whole tree. Its operands never share a die, so they are independent."""
 
 from bisect import bisect_left, bisect_right
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Callable, Iterator
 from functools import partial, reduce
 from itertools import accumulate
@@ -70,14 +70,14 @@ def _terms(node: Node, sign: int) -> Iterator[tuple[int, Node]]:
 
 def _plan_sum(node: Node) -> Plan:
     """Numbers and plain dice go into one recurrence: taking a die away only shifts its faces."""
-    counts: Counter[int] = Counter()
+    counts: dict[int, int] = {}
     low, parts = 0, []
     for sign, term in _terms(node, 1):
         if isinstance(term, int):
             low += sign * term
         elif isinstance(term, Dice) and term.is_plain:
             faces = faces_of(term.sides)
-            counts[len(faces)] += term.count
+            counts[len(faces)] = counts.get(len(faces), 0) + term.count
             low += term.count * (faces[0] if sign > 0 else -faces[-1])
         else:
             part = plan(term)
@@ -85,8 +85,8 @@ def _plan_sum(node: Node) -> Plan:
                 part if sign > 0 else _plan_each(int.__neg__, part, (-part.high, -part.low))
             )
     if low or counts or not parts:
-        parts.append(plan_plain(+counts, low))
-    return _plan_call("+", parts)
+        parts.append(plan_plain({sides: n for sides, n in counts.items() if n}, low))
+    return _plan_call("+", parts) if len(parts) > 1 else parts[0]
 
 
 def _plan_call(operation: str, parts: list[Plan]) -> Plan:

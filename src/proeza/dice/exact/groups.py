@@ -19,8 +19,10 @@ _RUNS = {0: 1, 1: -1}  # 1 − x, which turns a run of equal weights into its tw
 
 def plan_plain(counts: Mapping[int, int], low: int) -> Plan:
     """Plain dice, `counts[s]` of them with s faces, whose least total is `low`."""
-    size = sum(count * (sides - 1) for sides, count in counts.items()) + 1
-    bits = sum(count * log2(sides) for sides, count in counts.items())
+    size, bits = 1, 0.0
+    for sides, count in counts.items():
+        size += count * (sides - 1)
+        bits += count * log2(sides)
 
     def run() -> Weights:
         if len(counts) != 1:

@@ -22,17 +22,19 @@ def _mirrored(half: list[int], length: int) -> list[int]:
 
 
 def like_dice(count: int, sides: int) -> list[int]:
-    """Q = ((1 − x^s) / (1 − x))^n, by the three-term recurrence that follows from
+    """Q = ((1 − x^s) / (1 − x))^n, by the recurrence that its derivative gives:
 
-    (1 − x)(1 − x^s) Q′ = n (1 − s x^(s−1) + (s − 1) x^s) Q.
+    k Q[k] = n (Q[k − 1] + Q[k − 2] + … − s (Q[k − s] + Q[k − 2s] + …)).
     """
     top = count * (sides - 1)
-    ways = [0] * sides + [1]  # Q[k] is at sides + k
-    middle, far, last = sides + count * sides, top + sides + 1, 1
+    ways, running, by_remainder = [1], 1, [sides] + [0] * (sides - 1)
     for k in range(1, top // 2 + 1):
-        last = ((k + count - 1) * last + (k - middle) * ways[k] + (far - k) * ways[k - 1]) // k
-        ways.append(last)
-    return _mirrored(ways[sides:], top + 1)
+        remainder = k % sides
+        term = count * (running - by_remainder[remainder]) // k
+        ways.append(term)
+        running += term
+        by_remainder[remainder] += sides * term
+    return _mirrored(ways, top + 1)
 
 
 def mixed_dice(counts: Mapping[int, int]) -> list[int]:

@@ -22,6 +22,8 @@ _ = Catalogue(__name__)
 T = TypeVar("T")
 
 _ENTRY = msgspec.json.Decoder(Entry)
+# So that a replay of the log gives the very same bytes.
+_ENCODER = msgspec.json.Encoder(order="deterministic")
 
 
 def entry_in(stored: Stored) -> Entry:
@@ -63,7 +65,7 @@ class State:
         return [msgspec.json.decode(data, type=shape) for data in self.store.scan(kind).values()]
 
     def put(self, kind: Kind, key: int, record: object) -> None:
-        self.store.put(kind, key, None if record is None else msgspec.json.encode(record))
+        self.store.put(kind, key, None if record is None else _ENCODER.encode(record))
 
     def seal(self, digest: str | None) -> Seal | None:
         return self.store.seals([digest]).get(digest) if digest else None

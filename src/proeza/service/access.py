@@ -8,6 +8,7 @@ from sqlalchemy import Connection
 
 from proeza.campaign.desk import Role
 from proeza.campaign.proof import hashed
+from proeza.kernel.kinds import Choice, Option
 from proeza.storage import access
 from proeza.storage.access import Link
 from proeza.storage.campaigns import announce
@@ -20,6 +21,13 @@ if TYPE_CHECKING:
 _ = Catalogue(__name__)
 
 MOST_LINKS = 200
+ROLES = Choice(
+    (
+        Option("narrator", _("Narrator")),
+        Option("player", _("Player")),
+        Option("spectator", _("Spectator")),
+    )
+)
 
 #: A channel's and a narrator's value is 0, a player's their characters, a bookmark's an entry.
 Tie = Literal["channel", "narrator", "player", "bookmark"]

@@ -100,7 +100,12 @@ class Referee:
 
     def delete(self, name: str) -> None:
         """Remove a campaign for good, with its log and its links."""
-        number = self.campaign(name).listed.number
+        self.remove(self.campaign(name))
+
+    def remove(self, campaign: Campaign) -> None:
+        """Delete this very campaign, even if another has since taken its name."""
+        campaign.viewer.check_narrates()
+        number = campaign.listed.number
         with self._database.writing() as connection:
             campaigns.remove(connection, number)
         self._database.scrub()

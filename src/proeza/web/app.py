@@ -7,7 +7,7 @@ from litestar.datastructures import CacheControlHeader, State
 from litestar.static_files import create_static_files_router
 from litestar.types import ControllerRouterHandler
 
-from proeza.web import api, openapi, throwing
+from proeza.web import api, api_keeping, api_playing, api_reading, openapi, throwing
 from proeza.web.failures import failure
 from proeza.web.live import Live
 from proeza.web.pages import STATIC
@@ -16,6 +16,11 @@ from proeza.web.settings import Settings
 from proeza.web.workshop import Workshop
 
 _WEEK = 7 * 24 * 60 * 60
+
+
+def _campaign_api(settings: Settings) -> list[ControllerRouterHandler]:
+    games = settings.games
+    return [*api_keeping.routes(games), *api_reading.ROUTES, *api_playing.routes(games)]
 
 
 def create_app(settings: Settings, routes: Sequence[ControllerRouterHandler] = ()) -> Litestar:
@@ -31,6 +36,7 @@ def create_app(settings: Settings, routes: Sequence[ControllerRouterHandler] = (
             api.health,
             openapi.document,
             *api.throw_routes(settings.games),
+            *(_campaign_api(settings) if settings.referee else ()),
             *throwing.ROUTES,
             *routes,
         ],

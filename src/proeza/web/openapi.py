@@ -1,33 +1,18 @@
 """The API's description, gathered from what each route says of itself."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from importlib.metadata import version
-from typing import Any, get_args
 
 from litestar import get
 
-from proeza.text import LANGUAGES, ErrorCode
+from proeza.kernel.terms import Field
+from proeza.text import LANGUAGES
+from proeza.web.api_shapes import SHAPES, Json, ref
 from proeza.web.settings import settings_of
 from proeza.web.visitors import Request
 
-Json = dict[str, Any]
+JSON = "application/json"
 
-_ERROR = {
-    "type": "object",
-    "required": ["error"],
-    "properties": {
-        "error": {
-            "type": "object",
-            "required": ["code", "message"],
-            "properties": {
-                "code": {"enum": list(get_args(ErrorCode))},
-                "message": {"type": "string"},
-                "field": {"type": "string"},
-                "position": {"type": "integer"},
-            },
-        }
-    },
-}
 _LANGUAGE = {
     "name": "lang",
     "in": "query",
@@ -40,32 +25,50 @@ def operation(
     name: str,
     summary: str,
     *,
-    reply: Json,
+    reply: Json | None,
     body: Json | None = None,
     status: int = 200,
     parameters: Sequence[Json] = (),
     bearer: bool = False,
+    takes: str = JSON,
+    gives: str = JSON,
 ) -> Json:
     """An operation with these JSON Schemas, for a handler's `opt={"openapi": operation(…)}`."""
-    refusal = _content({"$ref": "#/components/schemas/Error"})
     described: Json = {
         "operationId": name,
         "summary": summary,
         "parameters": [*parameters, _LANGUAGE],
         "responses": {
-            str(status): {"description": "Done.", **_content(reply)},
-            "4XX": {"description": "Refused, with the reason.", **refusal},
+            str(status): {"description": "Done.", **(_content(reply, gives) if reply else {})},
+            "4XX": {"description": "Refused, with the reason.", **_content(ref("Error"), JSON)},
         },
     }
     if body is not None:
-        described["requestBody"] = {"required": True, **_content(body)}
+        described["requestBody"] = {"required": True, **_content(body, takes)}
     if bearer:
         described["security"] = [{"bearer": []}]
     return described
 
 
-def _content(schema: Json) -> Json:
-    return {"content": {"application/json": {"schema": schema}}}
+def in_query(fields: Iterable[Field]) -> list[Json]:
+    return [
+        {
+            "name": field.key,
+            "in": "query",
+            "required": field.required,
+            "description": field.term.help.text(),
+            "schema": field.term.kind.schema(),
+        }
+        for field in fields
+    ]
+
+
+def in_header(name: str, description: str, schema: Json) -> Json:
+    return {"name": name, "in": "header", "description": description, "schema": schema}
+
+
+def _content(schema: Json, media_type: str) -> Json:
+    return {"content": {media_type: {"schema": schema}}}
 
 
 @get("/openapi.json")
@@ -92,7 +95,7 @@ async def document(request: Request) -> Json:
         "servers": [{"url": settings_of(request).public_url or "/"}],
         "paths": paths,
         "components": {
-            "schemas": {"Error": _ERROR},
+            "schemas": SHAPES,
             "securitySchemes": {"bearer": {"type": "http", "scheme": "bearer"}},
         },
     }

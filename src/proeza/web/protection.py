@@ -84,7 +84,10 @@ class Gate:
             raise ProezaError("rate_limited", _("Too many requests. Wait a minute and try again."))
 
     def _bounded(self, request: Request, receive: Receive) -> Receive:
-        upload = request.headers.get("content-type", "").startswith("multipart/form-data")
+        if is_api(request):
+            upload = "upload" in request.route_handler.opt
+        else:
+            upload = request.headers.get("content-type", "").startswith("multipart/form-data")
         most = self._limits.upload_bytes if upload else self._limits.body_bytes
         declared = request.headers.get("content-length", "")
         if declared.isdecimal() and (len(declared) > 18 or int(declared) > most):

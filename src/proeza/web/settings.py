@@ -14,7 +14,7 @@ class Limits(Struct, frozen=True, kw_only=True):
     #: For a form that carries a file.
     upload_bytes: int = 5 * 1024 * 1024
     #: From one address, in one process. A table's phones often share an address.
-    requests_per_minute: int = 1200
+    requests_per_minute: int = 3000
     #: How many costly odds may be in hand before more are refused.
     waiting_odds: int = 8
     #: Live viewers in one process, and of one campaign there.

@@ -1,0 +1,249 @@
+"""The API's routes that read a campaign. Each gives what the token's holder may see."""
+
+from collections.abc import AsyncIterator, Callable, Iterator, Sequence
+from tempfile import SpooledTemporaryFile
+from typing import IO, Annotated, Literal
+from urllib.parse import urlencode
+
+import msgspec
+from litestar import get
+from litestar.handlers import HTTPRouteHandler
+from litestar.response import Stream
+
+from proeza.campaign.staging import ENTRY, Name
+from proeza.campaign.views import EntryView
+from proeza.kernel.kinds import Choice, Flag, Option, Whole
+from proeza.kernel.terms import Term, Terms
+from proeza.render.formats import formatted
+from proeza.service.campaign import LONGEST_PAGE, Campaign
+from proeza.text import Catalogue, formula
+from proeza.web.api_requests import CAMPAIGN, as_holder, bearer, entry_data, query, reply
+from proeza.web.api_shapes import TABLE, TEXT, WHOLE, Json, many, maybe, record, ref
+from proeza.web.hosting import in_thread, referee_of
+from proeza.web.live import follow
+from proeza.web.openapi import in_header, in_query, operation
+from proeza.web.settings import settings_of
+from proeza.web.visitors import Request, Response, language
+
+_ = Catalogue(__name__)
+
+_CHUNK = 256 * 1024
+_LINES = "application/jsonl"
+_EVENTS = "text/event-stream"
+
+
+def _words(*keys: str) -> Choice:
+    return Choice(tuple(Option(key, formula(key)) for key in keys))
+
+
+class _Since(Terms, frozen=True, kw_only=True):
+    after: Annotated[
+        int | None, Term(Whole(0, ENTRY.high), _("After"), _("Only the entries after this one."))
+    ] = None
+
+
+class _Paging(_Since, frozen=True, kw_only=True):
+    before: Annotated[
+        int | None, Term(ENTRY, _("Before"), _("Only the entries before this one."))
+    ] = None
+    limit: Annotated[int, Term(Whole(1, LONGEST_PAGE), _("Limit"), _("How many, at most."))] = 50
+    character: Annotated[
+        str, Term(Name(), _("Character"), _("Only the entries about this character."))
+    ] = ""
+    session: Annotated[
+        int | None, Term(Whole(1, ENTRY.high - 1), _("Session"), _("Only this game session."))
+    ] = None
+
+
+class _Posting(Terms, frozen=True, kw_only=True):
+    format: Annotated[
+        Literal["bbcode", "markdown"],
+        Term(_words("bbcode", "markdown"), _("Format"), _("The markup of the post.")),
+    ] = "bbcode"
+    flavour: Annotated[
+        Literal["phpbb", "forumotion"],
+        Term(_words("phpbb", "forumotion"), _("Kind of forum"), _("Which BBCode tags to use.")),
+    ] = "phpbb"
+
+
+class _Exporting(Terms, frozen=True, kw_only=True):
+    as_player: Annotated[
+        bool, Term(Flag(), _("As a player"), _("Leave out all that is still hidden."))
+    ] = False
+
+
+Read = Callable[[Campaign, Request], object]
+
+
+def _reading(
+    path: str, name: str, summary: str, shape: Json, takes: type[Terms] = Terms
+) -> Callable[[Read], HTTPRouteHandler]:
+    described = operation(
+        name, summary, reply=shape, parameters=in_query(takes.fields()), bearer=True
+    )
+
+    def route(read: Read) -> HTTPRouteHandler:
+        @get(CAMPAIGN + path, opt={"openapi": described})
+        async def handler(request: Request) -> Response:
+            return await as_holder(request, lambda campaign: reply(read(campaign, request)))
+
+        return handler
+
+    return route
+
+
+@_reading("", "overview", "Where the campaign stands, and what waits.", ref("Overview"))
+def overview(campaign: Campaign, _request: Request) -> object:
+    return campaign.overview().data()
+
+
+@_reading("/characters", "characters", "The characters' sheets.", many(ref("Character")))
+def characters(campaign: Campaign, _request: Request) -> object:
+    return [character.data() for character in campaign.characters()]
+
+
+@_reading("/places", "places", "The places on the maps.", many(ref("Place")))
+def places(campaign: Campaign, _request: Request) -> object:
+    return [place.data() for place in campaign.places()]
+
+
+@_reading("/calls", "calls", "The calls that wait for a die or a ruling.", many(ref("Call")))
+def calls(campaign: Campaign, _request: Request) -> object:
+    return [each.data() for each in campaign.overview().calls]
+
+
+@_reading("/calls/{number:int}", "call", "An entry's call, as it stands now.", ref("Call"))
+def call(campaign: Campaign, request: Request) -> object:
+    return campaign.call(request.path_params["number"]).data()
+
+
+@_reading(
+    "/entries",
+    "entries",
+    "A page of the log, in its order: the first entries `after` a number, or else the latest.",
+    record(entries=many(ref("Entry")), next=maybe(TEXT)),
+    _Paging,
+)
+def entries(campaign: Campaign, request: Request) -> object:
+    paging = query(request, _Paging)
+    page = campaign.log(**msgspec.structs.asdict(paging))
+    following = None
+    if len(page) == paging.limit:
+        backwards = paging.after is None
+        step = {"before": page[0].number} if backwards else {"after": page[-1].number}
+        following = f"{request.scope['path']}?{urlencode(paging.options() | step)}"
+    return {"entries": list(map(entry_data, page)), "next": following}
+
+
+@_reading("/entries/{number:int}", "entry", "One entry.", ref("Entry"))
+def entry(campaign: Campaign, request: Request) -> object:
+    return entry_data(campaign.entry(request.path_params["number"]))
+
+
+@_reading("/entries/{number:int}/proof", "proof", "An entry's line of the export.", TABLE)
+def proof(campaign: Campaign, request: Request) -> object:
+    return campaign.proof(request.path_params["number"]).encode()
+
+
+@_reading(
+    "/entries/{number:int}/post",
+    "post",
+    "An entry for a forum or a chat, with its receipt. It never shows what is hidden.",
+    record(text=TEXT),
+    _Posting,
+)
+def post(campaign: Campaign, request: Request) -> object:
+    posting = query(request, _Posting)
+    public = campaign.as_player().entry(request.path_params["number"])
+    report = public.report(settings_of(request).public_url)
+    return {"text": formatted(report, language(request), posting.format, posting.flavour)}
+
+
+_PUBLIC = operation("page", "The entry of a public page. It needs no link.", reply=ref("Entry"))
+
+
+@get("/api/v1/pages/{page:str}", opt={"openapi": _PUBLIC})
+async def page(request: Request) -> Response:
+    def read() -> Json:
+        campaign, number = referee_of(request).page(request.path_params["page"])
+        return entry_data(campaign.entry(number))
+
+    return reply(await in_thread(read))
+
+
+_EXPORT = operation(
+    "export",
+    "The whole log as JSON Lines, for `proeza verify`.",
+    reply=TEXT,
+    gives=_LINES,
+    parameters=in_query(_Exporting.fields()),
+    bearer=True,
+)
+
+
+@get(CAMPAIGN + "/export", opt={"openapi": _EXPORT})
+async def export(request: Request) -> Stream:
+    # Written out first, so that a slow download holds no transaction open.
+    def spooled(campaign: Campaign) -> IO[bytes]:
+        seen = campaign.as_player() if query(request, _Exporting).as_player else campaign
+        file = SpooledTemporaryFile(_CHUNK)  # noqa: SIM115 - closed by `_chunks`
+        for line in seen.export():
+            file.write(line.encode())
+        return file
+
+    return Stream(_chunks(await as_holder(request, spooled)), media_type=_LINES)
+
+
+def _chunks(file: IO[bytes]) -> Iterator[bytes]:
+    with file:
+        file.seek(0)
+        while chunk := file.read(_CHUNK):
+            yield chunk
+
+
+_FOLLOW = operation(
+    "events",
+    "Server-sent events: an `entry` event for each new entry, whose id is the entry's number.",
+    reply=TEXT,
+    gives=_EVENTS,
+    parameters=[
+        *in_query(_Since.fields()),
+        in_header("Last-Event-ID", "Go on after this entry. It overrides `after`.", WHOLE),
+    ],
+    bearer=True,
+)
+
+
+@get(CAMPAIGN + "/events", opt={"openapi": _FOLLOW})
+async def events(request: Request) -> Stream:
+    since = await as_holder(request, lambda _campaign: query(request, _Since))
+    batches = await follow(request, bearer(request), since.after)
+
+    async def sent() -> AsyncIterator[bytes]:
+        async for batch in batches:
+            yield batch.once("api", _events) or b":\n\n"
+
+    return Stream(sent(), media_type=_EVENTS, headers={"x-accel-buffering": "no"})
+
+
+def _events(entries: Sequence[EntryView]) -> bytes:
+    return b"".join(
+        b"id: %d\nevent: entry\ndata: %b\n\n" % (each.number, msgspec.json.encode(entry_data(each)))
+        for each in entries
+    )
+
+
+ROUTES = (
+    overview,
+    characters,
+    places,
+    calls,
+    call,
+    entries,
+    entry,
+    proof,
+    post,
+    page,
+    export,
+    events,
+)

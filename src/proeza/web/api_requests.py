@@ -1,0 +1,103 @@
+"""What every route of the API does with a request: its token, its query, its body, its reply."""
+
+import re
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+import litestar
+import msgspec
+
+from proeza.campaign.views import EntryView
+from proeza.kernel.terms import Terms
+from proeza.service.campaign import Campaign
+from proeza.text import Catalogue, ProezaError, quoted
+from proeza.web.api_shapes import Json
+from proeza.web.hosting import in_thread, referee_of
+from proeza.web.visitors import Request, Response
+
+_ = Catalogue(__name__)
+T = TypeVar("T")
+Q = TypeVar("Q", bound=Terms)
+
+CAMPAIGN = "/api/v1/campaigns/{campaign:str}"
+KEY = "^[!-~]{1,200}$"
+_DEEPEST = 8
+
+
+def bearer(request: Request) -> str:
+    scheme, _space, token = request.headers.get("authorization", "").partition(" ")
+    if scheme.lower() != "bearer" or not token.strip():
+        message = _("Send the part of your link after the # as “Authorization: Bearer TOKEN”.")
+        raise ProezaError("unauthorized", message)
+    return token.strip()
+
+
+async def as_holder(request: Request, work: Callable[[Campaign], T]) -> T:
+    """`work(campaign)` in a thread, on the address's campaign as the token's holder has it."""
+    referee, token = referee_of(request), bearer(request)
+    wanted = request.path_params["campaign"]
+
+    def entered() -> T:
+        campaign = referee.enter(token)
+        if campaign.listed.id != wanted:
+            raise ProezaError("not_found", _("Your link does not open that campaign."))
+        return work(campaign)
+
+    return await in_thread(entered)
+
+
+async def as_narrator(request: Request) -> Campaign:
+    def checked(campaign: Campaign) -> Campaign:
+        campaign.viewer.check_narrates()
+        return campaign
+
+    return await as_holder(request, checked)
+
+
+def idempotency_key(request: Request) -> str | None:
+    key = request.headers.get("idempotency-key")
+    if key is not None and not re.fullmatch(KEY, key):
+        message = _("Idempotency-Key takes 1 to 200 ASCII characters, without spaces.")
+        raise ProezaError("invalid_value", message)
+    return key
+
+
+def query(request: Request, kind: type[Q]) -> Q:
+    options: dict[str, object] = {}
+    for key, value in request.query_params.multi_items():
+        if key in options:
+            raise ProezaError("invalid_value", _("{key} is given twice.", key=quoted(key)), key)
+        if key != "lang":
+            options[key] = value
+    return kind.read(options)
+
+
+async def json_object(request: Request) -> Json:
+    """The request's body, which must be a JSON object or nothing."""
+    body = (await request.body()).removeprefix(b"\xef\xbb\xbf")
+    try:
+        found = msgspec.json.decode(body.strip() or b"{}", type=Json)
+    except (msgspec.DecodeError, UnicodeError, RecursionError):
+        found = None
+    if found is None or _is_too_deep(found):
+        raise ProezaError("usage", _("The body must be a JSON object, in UTF-8."))
+    return found
+
+
+def _is_too_deep(value: object) -> bool:
+    level: list[Any] = [value]
+    for _depth in range(_DEEPEST):
+        inner = (each.values() if isinstance(each, dict) else each for each in level)
+        level = [item for items in inner for item in items if isinstance(item, dict | list)]
+        if not level:
+            return False
+    return True
+
+
+def reply(data: object, status: int = 200) -> Response:
+    body = data if isinstance(data, bytes) else msgspec.json.encode(data)
+    return litestar.Response(body, status_code=status, media_type="application/json")
+
+
+def entry_data(entry: EntryView) -> Json:
+    return entry.data() | {"page": entry.url("")}

@@ -1,0 +1,156 @@
+"""The JSON Schemas of the API's replies, by name."""
+
+from typing import Any, get_args
+
+from proeza.campaign.call import Status
+from proeza.campaign.desk import Role
+from proeza.campaign.events import Origin
+from proeza.text import ErrorCode
+
+Json = dict[str, Any]
+
+TEXT: Json = {"type": "string"}
+WHOLE: Json = {"type": "integer"}
+FLAG: Json = {"type": "boolean"}
+TABLE: Json = {"type": "object"}
+
+
+def ref(name: str) -> Json:
+    return {"$ref": f"#/components/schemas/{name}"}
+
+
+def many(item: Json) -> Json:
+    return {"type": "array", "items": item}
+
+
+def maybe(shape: Json) -> Json:
+    return {"anyOf": [shape, {"type": "null"}]}
+
+
+def record(optional: Json | None = None, /, **required: Json) -> Json:
+    return {"type": "object", "required": list(required), "properties": required | (optional or {})}
+
+
+def _one_of(words: object) -> Json:
+    return {"type": "string", "enum": list(get_args(words))}
+
+
+def _told(shape: Json, description: str) -> Json:
+    return shape | {"description": description}
+
+
+_RULING = {"terms": TABLE, "faces": many(WHOLE), "outcome": TEXT}
+_CHANCES = {
+    "odds": _told({"type": "object", "additionalProperties": TEXT}, "Reduced fractions."),
+    "mean": TEXT,
+}
+_CALL = {
+    "throw": TEXT,
+    "call": _told(WHOLE, "The entry that made the call."),
+    "call_hash": TEXT,
+    "status": _one_of(Status),
+    "hidden": FLAG,
+    "blind": FLAG,
+    "action": TEXT,
+    "trait": TEXT,
+    "remark": maybe(TEXT),
+    "seats": many(ref("Seat")),
+    "rulings": _told(many(TEXT), "What the narrator may still decide, for `publish`."),
+    "retry_of": maybe(WHOLE),
+    "overridden": FLAG,
+    "revealed_in": maybe(WHOLE),
+    "voided_in": maybe(WHOLE),
+}
+
+SHAPES: dict[str, Json] = {
+    "Error": record(
+        error=record({"field": TEXT, "position": WHOLE}, code=_one_of(ErrorCode), message=TEXT)
+    ),
+    "Answer": _told(
+        record(_RULING | _CHANCES, throw=TEXT, terms=TABLE),
+        "A ruling or its odds, with the throw's own keys as on the command line.",
+    ),
+    "Odds": record({"mean": TEXT}, throw=TEXT, terms=TABLE, odds=_CHANCES["odds"]),
+    "Seat": record(
+        seat=WHOLE,
+        character=maybe(WHOLE),
+        name=TEXT,
+        state={"type": "string", "enum": ["waiting", "rolled", "dropped", "absent"]},
+        declared=many(TEXT),
+        entry=maybe(WHOLE),
+        dice=maybe(record(faces=many(WHOLE), sides=many(WHOLE))),
+        origin=maybe(_one_of(Origin)),
+        address=TEXT,
+        commitment=maybe(TEXT),
+        proof=maybe(record(commitment=TEXT, secret=TEXT, nonce=TEXT)),
+        may_answer=FLAG,
+        offers=many(TEXT),
+        compelled=many(TEXT),
+    ),
+    "Call": _told(
+        record(_RULING, **_CALL),
+        "The terms and the throw's own keys are there only for a viewer who may see them.",
+    ),
+    "Entry": _told(
+        record(
+            _CALL | _RULING | {"calls": many(ref("Call"))},
+            entry=WHOLE,
+            receipt=TEXT,
+            time=TEXT,
+            session=WHOLE,
+            round=WHOLE,
+            events=many(TEXT),
+            void=FLAG,
+            page=_told(TEXT, "The path of the entry's public page."),
+        ),
+        "An entry about one call has that call's keys as its own.",
+    ),
+    "Written": record(
+        entries=many(ref("Entry")),
+        notices=many(TEXT),
+        repeated=_told(FLAG, "Whether the key had been used, so that nothing was done again."),
+    ),
+    "Character": _told(
+        record(
+            id=WHOLE,
+            name=TEXT,
+            player=TEXT,
+            npc=FLAG,
+            level=maybe(WHOLE),
+            retired=FLAG,
+            spent=many(TEXT),
+            lost_actions=WHOLE,
+            forum_names=many(TEXT),
+        )
+        | {"additionalProperties": {"type": "object"}},
+        "Each section of the game's sheet, such as `attributes`, has its own key.",
+    ),
+    "Place": record(
+        map=TEXT,
+        name=TEXT,
+        terms=TABLE,
+        secret=FLAG,
+        found=many(record(entry=WHOLE, outcome=TEXT)),
+    ),
+    "Listed": record(id=TEXT, name=TEXT, system=TEXT),
+    "Overview": record(
+        id=TEXT,
+        name=TEXT,
+        system=TEXT,
+        session=WHOLE,
+        round=WHOLE,
+        last_round=FLAG,
+        rules=TABLE,
+        players_enter_faces=FLAG,
+        entries=WHOLE,
+        receipt=TEXT,
+        characters=many(ref("Character")),
+        calls=many(ref("Call")),
+        proposals=many(record(entry=WHOLE, character=WHOLE, name=TEXT, action=TEXT, trait=TEXT)),
+    ),
+    "Holder": record(campaign=ref("Listed"), role=_one_of(Role), characters=many(WHOLE)),
+    "Link": record(id=WHOLE, role=_one_of(Role), characters=many(WHOLE), created=TEXT),
+    "NewLink": _told(
+        {"allOf": [ref("Link"), record(token=TEXT, url=TEXT)]}, "The token cannot be had again."
+    ),
+}

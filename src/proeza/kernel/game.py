@@ -1,6 +1,6 @@
 """The contract of a game: its throws, house rules, sheet and bookkeeping."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any, Generic, TypeVar
 
 from msgspec import Struct
@@ -65,6 +65,28 @@ class Maps(Struct, frozen=True):
     describe: Callable[[dict[str, Any]], Message]
 
 
+class Party(Struct, frozen=True):
+    """How the rows of a round that share a group become one `throw`."""
+
+    throw: type[Throw[Any, Any]]
+    #: Each row is first read as this throw, as if its character acted alone.
+    member: type[Throw[Any, Any]]
+    #: The terms and picks in which the rows may differ.
+    own: tuple[str, ...]
+    #: The options that those throws give to the group's.
+    gather: Callable[[Sequence[Any]], dict[str, Any]]
+
+
+class Rounds(Struct, frozen=True, kw_only=True):
+    """What a sheet of actions needs beyond the throws' declarations."""
+
+    #: By the key of a term or pick, the headings that players use besides its label.
+    spellings: dict[str, tuple[str, ...]] = {}
+    #: The picks that decide nothing once the row gives the numbers.
+    captions: tuple[str, ...] = ()
+    party: Party | None = None
+
+
 class Game(Struct, frozen=True, kw_only=True):
     key: str
     title: Message
@@ -74,3 +96,6 @@ class Game(Struct, frozen=True, kw_only=True):
     layout: Layout[Any] = Layout(sections=())
     bookkeeper: Bookkeeper[Any] = Bookkeeper()
     maps: Maps | None = None
+    rounds: Rounds = Rounds()
+    #: The package that holds `sample.toml`, the script of a sample campaign.
+    sample: str | None = None

@@ -3,6 +3,7 @@
 from proeza.kernel.game import Game
 from proeza.systems.acoes.joint import Joint
 from proeza.systems.acoes.members import Member
+from proeza.systems.acoes.rounds import ROUNDS
 from proeza.systems.acoes.rules import Rules
 from proeza.systems.acoes.sheet import LAYOUT
 from proeza.systems.acoes.solo import Test
@@ -19,4 +20,6 @@ GAME = Game(
     rules=Rules,
     throws=(Test, Joint),
     layout=LAYOUT,
+    rounds=ROUNDS,
+    sample=__name__,
 )

@@ -8,6 +8,7 @@ from proeza.systems.aedos.destiny import Destiny
 from proeza.systems.aedos.fortune import Luck, Possibility
 from proeza.systems.aedos.maps import describe_place, read_places
 from proeza.systems.aedos.quantity import Quantity
+from proeza.systems.aedos.rounds import ROUNDS
 from proeza.systems.aedos.rules import Rules
 from proeza.systems.aedos.sheet import LAYOUT
 from proeza.text import Catalogue, formula
@@ -24,5 +25,7 @@ GAME = Game(
     throws=(Check, Contest, Possibility, Luck, Quantity, Destiny),
     bookkeeper=DestinyKeeper(),
     layout=LAYOUT,
+    rounds=ROUNDS,
     maps=Maps(read_places, Quantity, describe_place),
+    sample=__name__,
 )

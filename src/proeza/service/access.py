@@ -29,8 +29,9 @@ ROLES = Choice(
     )
 )
 
-#: A channel's and a narrator's value is 0, a player's their characters, a bookmark's an entry.
-Tie = Literal["channel", "narrator", "player", "bookmark"]
+#: A channel's and a narrator's value is the link that tied them, a player's their characters, a
+#: bookmark's an entry, and a language's its place in the list of the door that keeps it.
+Tie = Literal["channel", "narrator", "player", "bookmark", "language"]
 
 
 def new_token() -> tuple[str, str]:
@@ -67,6 +68,15 @@ def links(campaign: "Campaign") -> list[Link]:
     campaign.viewer.check_narrates()
     with campaign.host.database.reading() as connection:
         return access.links_of(connection, campaign.listed.number)
+
+
+def link_number(campaign: "Campaign", token: str) -> int:
+    """The number of the campaign's link that has this token."""
+    with campaign.host.database.reading() as connection:
+        found = access.find_link(connection, token_hash(token))
+    if found is None or found[1] != campaign.listed:
+        raise ProezaError("not_found", _("There is no such link."))
+    return found[0].id
 
 
 def revoke_links(campaign: "Campaign", numbers: Sequence[int]) -> None:

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 _ = Catalogue(__name__)
 
 # Modules of this package, each with `commands(games)`, the most used first.
-_BRANCHES = ("dice", "throws", "rules", "campaigns", "rounds", "forum", "serve")
+_BRANCHES = ("dice", "throws", "rules", "campaigns", "rounds", "forum", "serve", "discord")
 
 _VERSION = Field("version", "version", Term(Flag(), _("Version"), _("Show the version.")))
 

@@ -1,0 +1,1 @@
+"""The Discord door. Only `bot` and `exchange` need hikari."""

@@ -1,0 +1,253 @@
+"""The bot: hikari's gateway on one side, and the door on the other."""
+
+import asyncio
+import logging
+import re
+import time
+from collections import Counter, OrderedDict
+from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
+from typing import Any
+
+import hikari
+import msgspec
+
+from proeza.discord.buttons import form_for
+from proeza.discord.door import Door
+from proeza.discord.exchange import Exchange, rows
+from proeza.discord.feed import Feed
+from proeza.discord.interactions import Interaction
+from proeza.discord.registration import registration
+from proeza.discord.replies import Post, Reply, warned
+from proeza.service.referee import Referee
+from proeza.text import Catalogue, Message, ProezaError, Text
+
+_ = Catalogue(__name__)
+_log = logging.getLogger(__name__)
+
+# In seconds. Discord waits 3 for a first response, and the network takes part of that.
+PATIENCE = 1.5
+POLL_EVERY = 2.0
+REST_AFTER_REFUSAL = 300.0
+
+_REMEMBERED = 10_000
+_AUTHENTICATION_FAILED = 4004
+_PERMISSIONS = (
+    hikari.Permissions.VIEW_CHANNEL
+    | hikari.Permissions.SEND_MESSAGES
+    | hikari.Permissions.SEND_MESSAGES_IN_THREADS
+)
+_NEW_TOKEN = _(
+    "In Discord's Developer Portal, open your application, then Bot, then Reset Token, "
+    "and put the new token in PROEZA_DISCORD_TOKEN."
+)
+_FAULT = _(
+    "Something went wrong on the bot's computer. In a campaign, see /campaign waiting before "
+    "you try again."
+)
+_MAY_NOT_POST = _(
+    "It is on the record, but I could not post it here. I need the permissions to view this "
+    "channel and to send messages in it."
+)
+
+
+class _Declared(hikari.impl.SlashCommandBuilder):
+    """A command that is JSON already, so that what is sent is what `discord commands` prints."""
+
+    def __init__(self, command: dict[str, Any]) -> None:
+        super().__init__(command["name"], command["description"])
+        self._command = command
+
+    def build(self, entity_factory: hikari.api.EntityFactory, /) -> dict[str, Any]:
+        return self._command
+
+
+class Bot:
+    """`tell` gets what the host should read. `rest_url` stands in for Discord's in tests."""
+
+    def __init__(
+        self,
+        referee: Referee,
+        token: str,
+        tell: Callable[[Message], None],
+        *,
+        public_url: str | None = None,
+        rest_url: str | None = None,
+    ) -> None:
+        self._gateway = _gateway(token, rest_url)
+        self._gateway.subscribe(hikari.ShardPayloadEvent, self._on_event)
+        self._rest = self._gateway.rest
+        self._tell = tell
+        self._commands = registration(referee.games.values())
+        self._door, self._feed = Door(referee), Feed(referee, public_url)
+        self._applications: asyncio.Queue[int] = asyncio.Queue()
+        self._seen: OrderedDict[str, None] = OrderedDict()
+        #: The interactions under way in each channel, which will post their own entries.
+        self._busy: Counter[str] = Counter()
+        #: When to try again each channel that refused a post.
+        self._resting: dict[str, float] = {}
+
+    async def run(self) -> None:
+        """Serve until cancelled. hikari resumes a dropped connection, and waits out a 429."""
+        try:
+            await self._gateway.start(check_for_updates=False)
+            await self._register(await self._applications.get())
+            watcher = asyncio.create_task(self._watch())
+            try:
+                await self._gateway.join()
+            finally:
+                watcher.cancel()
+        except (hikari.HikariError, RuntimeError) as error:
+            raise _explained(error) from None
+        finally:
+            with suppress(hikari.ComponentStateConflictError):
+                await self._gateway.close()
+
+    async def _register(self, application: int) -> None:
+        await self._rest.set_application_commands(application, [*map(_Declared, self._commands)])
+        invitation = (
+            f"https://discord.com/oauth2/authorize?client_id={application}"
+            f"&scope=bot+applications.commands&permissions={_PERMISSIONS.value}"
+        )
+        self._tell(_("The bot is running. Stop it with Ctrl+C."))
+        self._tell(_("To add it to a server, open {address}", address=invitation))
+
+    async def _on_event(self, event: hikari.ShardPayloadEvent) -> None:
+        if event.name == "READY":
+            self._applications.put_nowait(int(event.payload["application"]["id"]))
+        elif event.name == "INTERACTION_CREATE":
+            interaction = msgspec.convert(dict(event.payload), Interaction)
+            if self._is_new(interaction.id):
+                try:
+                    await self._handle(interaction, Exchange(self._rest, interaction))
+                except hikari.HTTPError as error:
+                    self._tell(_("A reply did not reach Discord: {why}", why=_cause(error)))
+
+    def _is_new(self, interaction: str) -> bool:
+        """An event may come twice. A campaign also records the id, which outlasts a restart."""
+        if interaction in self._seen:
+            return False
+        self._seen[interaction] = None
+        if len(self._seen) > _REMEMBERED:
+            self._seen.popitem(last=False)
+        return True
+
+    async def _handle(self, interaction: Interaction, exchange: Exchange) -> None:
+        if interaction.is_typing:
+            # Suggestions cannot be deferred.
+            work = asyncio.ensure_future(asyncio.to_thread(self._door.suggest, interaction))
+            await asyncio.wait([work], timeout=PATIENCE)
+            await exchange.suggest(work.result() if work.done() else [])
+        elif form := form_for(interaction.data.custom_id, interaction.language):
+            await exchange.ask(form)
+        else:
+            here = Counter([interaction.channel_id])
+            self._busy += here
+            answer = asyncio.create_task(self._answer(interaction, exchange))
+            try:
+                await asyncio.wait([answer], timeout=PATIENCE)
+                if not answer.done():
+                    await exchange.defer()
+            finally:
+                try:
+                    await answer
+                finally:
+                    self._busy -= here
+
+    async def _answer(self, interaction: Interaction, exchange: Exchange) -> None:
+        try:
+            reply = await asyncio.to_thread(self._door.reply, interaction)
+            await self._deliver(reply, interaction, exchange)
+        except hikari.HTTPError:
+            raise
+        except Exception as error:  # noqa: BLE001 - the user is owed an answer whatever it was
+            self._report(error)
+            await exchange.say(warned(_FAULT, interaction.language)[0], private=True)
+
+    async def _deliver(self, reply: Reply, interaction: Interaction, exchange: Exchange) -> None:
+        channel, language = interaction.channel_id, interaction.language
+        if reply.update:
+            await exchange.update(reply.update)
+        for post in reply.public:
+            await exchange.say(post, private=False)
+        if reply.announces and not reply.discreet:
+            await self._feed.post(
+                channel, lambda post, _nonce: exchange.say(post, private=False), language
+            )
+        for post in reply.private:
+            await exchange.say(post, private=True)
+        await exchange.finish()
+        if reply.announces and reply.discreet:
+            try:
+                await self._feed.post(channel, partial(self._post, channel), language)
+            except (hikari.ForbiddenError, hikari.NotFoundError):
+                await exchange.say(warned(_MAY_NOT_POST, language)[0], private=True)
+
+    async def _post(self, channel: str, post: Post, nonce: str) -> None:
+        await self._rest.create_message(
+            int(channel), post.content, components=rows(post), nonce=nonce
+        )
+        self._resting.pop(channel, None)
+
+    async def _watch(self) -> None:
+        """Post what is done on the web or the command line, and what failed to go out before."""
+        while True:
+            try:
+                channels = await asyncio.to_thread(self._feed.behind)
+                await asyncio.gather(*map(self._catch_up, channels))
+            except Exception as error:  # noqa: BLE001 - the database may well come back
+                self._report(error)
+            await asyncio.sleep(POLL_EVERY)
+
+    async def _catch_up(self, channel: str) -> None:
+        if self._busy[channel] or time.monotonic() < self._resting.get(channel, 0):
+            return
+        try:
+            await self._feed.post(channel, partial(self._post, channel))
+        except hikari.HTTPError as error:
+            # Discord blocks an address that keeps making requests that it refuses.
+            if isinstance(error, hikari.ClientHTTPResponseError):
+                self._resting[channel] = time.monotonic() + REST_AFTER_REFUSAL
+            self._tell(_("Could not post in channel {id}: {why}", id=channel, why=_cause(error)))
+
+    def _report(self, error: Exception) -> None:
+        if isinstance(error, ProezaError):
+            self._tell(error.message)
+        else:
+            _log.error("Unexpected fault", exc_info=error)
+
+
+def _gateway(token: str, rest_url: str | None) -> hikari.GatewayBot:
+    # As people paste it: in quotes, or after the word that the header puts before it.
+    token = token.strip().strip("\"'").removeprefix("Bot ").strip()
+    if re.fullmatch(r"[\w-]+\.[\w-]+\.[\w-]+", token, re.ASCII):
+        with suppress(ValueError):  # hikari reads the bot's id from the first part
+            return hikari.GatewayBot(
+                token,
+                intents=hikari.Intents.NONE,
+                cache_settings=hikari.impl.CacheSettings(
+                    components=hikari.api.CacheComponents.NONE
+                ),
+                banner=None,
+                logs=None,
+                suppress_optimization_warning=True,
+                rest_url=rest_url,
+            )
+    raise ProezaError("unauthorized", _("That is not a bot's token. {advice}", advice=_NEW_TOKEN))
+
+
+def _explained(error: Exception) -> ProezaError:
+    closed = isinstance(error, hikari.GatewayServerClosedConnectionError) and error.code
+    if isinstance(error, hikari.UnauthorizedError) or closed == _AUTHENTICATION_FAILED:
+        message = _("Discord refused the token. {advice}", advice=_NEW_TOKEN)
+        return ProezaError("unauthorized", message)
+    message = _("The connection to Discord failed: {why}", why=_cause(error))
+    return ProezaError("service_failure", message)
+
+
+def _cause(error: Exception) -> Text:
+    """Without the request's address, which may hold an interaction's token."""
+    if isinstance(error, hikari.HTTPResponseError):
+        return f"{int(error.status)} {error.message}"
+    return str(error)

@@ -1,0 +1,164 @@
+"""Buttons. Each id says all that a press means, so none is lost in a restart.
+
+An id grants nothing: the campaign decides by who pressed.
+"""
+
+import re
+from collections.abc import Iterator
+from typing import Self
+
+from msgspec import Struct
+
+from proeza.campaign.commands import COMMANDS
+from proeza.campaign.desk import Command
+from proeza.campaign.telling import seat_name
+from proeza.campaign.views import CallView, SeatView
+from proeza.discord.replies import Button, Form, clipped
+from proeza.kernel.game import Clock
+from proeza.kernel.kinds import LONGEST_TEXT
+from proeza.service.campaign import Campaign
+from proeza.text import Catalogue, Language, Message, ProezaError, joined
+
+_ = Catalogue(__name__)
+
+_BLUE, _GREY, _GREEN, _RED = 1, 2, 3, 4
+_LONGEST_LABEL = 80
+_LONGEST_TITLE = 45
+_ID = re.compile(r"([a-z-]+):([0-9a-f]+):([0-9]{1,10}):([0-9]{1,10}):(.*)")
+
+STALE = _("That button belongs to a campaign that this channel no longer plays.")
+
+
+class Press(Struct, frozen=True):
+    """What a button asks for: `number` is a call, and `seat` and `word` depend on the verb."""
+
+    verb: str
+    campaign: str
+    number: int
+    seat: int = 0
+    word: str = ""
+
+    @classmethod
+    def read(cls, custom_id: str) -> Self:
+        match = _ID.fullmatch(custom_id)
+        if match is None:
+            raise ProezaError("wrong_state", STALE)
+        return cls(match[1], match[2], int(match[3]), int(match[4]), match[5])
+
+    @property
+    def custom_id(self) -> str:
+        return f"{self.verb}:{self.campaign}:{self.number}:{self.seat}:{self.word}"
+
+    @property
+    def could_repeat(self) -> bool:
+        """Whether the campaign would do it twice if asked twice, as by a double click."""
+        return self.verb in ("retry", "next-round", "next-session")
+
+    def command(self, reason: str, *, waits: bool) -> Command:
+        """The command to give. A throw made again `waits` for its players, or not."""
+        call = {"call": self.number}
+        orders: dict[str, tuple[str, dict[str, object]]] = {
+            "roll": ("answer", {**call, "seat": self.seat, "declare": self.word}),
+            "roll-all": ("answer", {**call, "everyone": True}),
+            "publish": ("publish", {**call, "rule": self.word}),
+            "publish-all": ("publish", {**call, "reveal": True}),
+            "close": ("publish", {**call, "close": True}),
+            "reveal": ("reveal", {**call}),
+            "void": ("void", {"entry": self.number, "reason": reason}),
+            "retry": ("retry", {"entry": self.number, "ease": self.word, "call": waits}),
+            "next-round": ("next-round", {}),
+            "next-session": ("next-session", {}),
+        }
+        if self.verb not in orders:
+            raise ProezaError("wrong_state", STALE)
+        verb, options = orders[self.verb]
+        return COMMANDS[verb].read(options)
+
+
+def form_for(custom_id: str, language: Language) -> Form | None:
+    """The question that a button asks before it acts, if it asks one."""
+    if not custom_id.startswith("ask-void:"):
+        return None
+    return Form(
+        custom_id=custom_id.removeprefix("ask-"),
+        title=clipped(_("Void this throw"), language, _LONGEST_TITLE),
+        key="reason",
+        label=clipped(_("Why, for everyone to read"), language, _LONGEST_TITLE),
+        longest=LONGEST_TEXT,
+    )
+
+
+class Buttons:
+    """Makes the buttons of one campaign. They tell only what the view that they are given does."""
+
+    def __init__(self, campaign: Campaign, language: Language) -> None:
+        self._campaign = campaign
+        self._language = language
+
+    def _button(
+        self, label: Message, style: int, verb: str, number: int, seat: int = 0, word: str = ""
+    ) -> Button:
+        press = Press(verb, self._campaign.listed.id, number, seat, word)
+        return Button(press.custom_id, clipped(label, self._language, _LONGEST_LABEL), style)
+
+    def public(self, call: CallView) -> list[Button]:
+        """A Roll for each seat that waits, and the way to the narrator's choices."""
+        buttons = [
+            b for seat in call.seats if seat.state == "waiting" for b in self._at(call, seat)
+        ]
+        if call.status == "void":
+            return []
+        if has_choices(call):
+            buttons.append(self._button(_("Narrator's choices"), _GREY, "choices", call.number))
+        return buttons
+
+    def private(self, call: CallView) -> list[Button]:
+        """All that this viewer can do with a call."""
+        buttons = [b for seat in call.seats if seat.may_answer for b in self._at(call, seat)]
+        if self._campaign.viewer.narrates and call.status != "void":
+            buttons += self._choices(call)
+        return buttons
+
+    def clock(self, clock: Clock) -> list[Button]:
+        # The time in the id tells a double click from a press in the next round.
+        return [
+            self._button(_("Next round"), _GREY, "next-round", clock.session, clock.round),
+            self._button(_("Next session"), _GREY, "next-session", clock.session, clock.round),
+        ]
+
+    def _at(self, call: CallView, seat: SeatView) -> Iterator[Button]:
+        keeper = self._campaign.game.bookkeeper
+        whose = [seat_name(seat)] if len(call.seats) > 1 else []
+        label = joined([_.within("verb", "Roll"), *whose], " · ")
+        yield self._button(label, _BLUE, "roll", call.number, seat.seat)
+        for what in seat.offers:
+            if what not in (*seat.compelled, *seat.declared):
+                label = joined([keeper.label(what), *whose], " · ")
+                yield self._button(label, _GREEN, "roll", call.number, seat.seat, what)
+
+    def _choices(self, call: CallView) -> Iterator[Button]:
+        number = call.number
+        if call.status == "waiting":
+            if sum(seat.state == "waiting" for seat in call.seats) > 1:
+                yield self._button(_("Roll for the absent"), _GREY, "roll-all", number)
+            if call.kind.info.seating == "group":
+                yield self._button(_("Close with the dice that are in"), _GREY, "close", number)
+        elif call.status == "unpublished":
+            yield self._button(_("Publish"), _BLUE, "publish", number)
+            yield self._button(_("Publish and reveal"), _GREY, "publish-all", number)
+        elif call.hidden:
+            yield self._button(_("Reveal"), _GREY, "reveal", number)
+        for choice in call.result.decisions() if call.result else ():
+            yield self._button(choice.label, _GREEN, "publish", number, word=choice.name)
+        if call.may_retry:
+            yield self._button(_("Try again"), _GREY, "retry", number)
+            if call.throw and call.throw.easing_left(call.rules):
+                yield self._button(_("Try again, eased by 1"), _GREY, "retry", number, word="1")
+        yield self._button(_("Void"), _RED, "ask-void", number)
+
+
+def has_choices(call: CallView) -> bool:
+    """Whether this view shows that the narrator has more to do with a call than to void it."""
+    decisions = bool(call.result and call.result.decisions())
+    undone = call.status != "ruled" or call.hidden or call.may_retry or decisions
+    return undone and call.status != "void"

@@ -1,0 +1,124 @@
+"""What to offer while an option is typed. All of it comes from the user's own view."""
+
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from typing import TYPE_CHECKING, Any
+
+from proeza.campaign.staging import ENTRY, Name, Several
+from proeza.campaign.telling import call_title
+from proeza.campaign.views import CallView, CharacterView
+from proeza.discord.menu import Slash
+from proeza.discord.replies import clipped
+from proeza.kernel.kinds import NumberOrName, Trait, Words
+from proeza.kernel.terms import Field
+from proeza.text import Language, Text, fold, joined, read_integer
+
+if TYPE_CHECKING:
+    from proeza.service.campaign import Campaign
+
+_MOST = 25
+_LONGEST = 100
+
+Suggestion = tuple[str, str | int]
+
+
+def completes(field: Field) -> bool:
+    kind = field.term.kind
+    return (
+        isinstance(kind, NumberOrName | Trait | Name | Several)
+        or kind is ENTRY
+        or _is_opponent(field)
+        or field.key in ("trait", "place", "map")
+    )
+
+
+def _is_opponent(field: Field) -> bool:
+    return field.term.seat == 1 and isinstance(field.term.kind, Words)
+
+
+def listed(typed: str, known: Iterable[str] = ()) -> list[str]:
+    """The names in one option, which has no lines. A comma parts them too, unless it is in one."""
+    whole = set(map(fold, known))
+    parts = ([part] if fold(part) in whole else part.split(",") for part in typed.split(";"))
+    return [name.strip() for part in parts for name in part if name.strip()]
+
+
+def suggestions(
+    slash: Slash,
+    field: Field,
+    options: Mapping[str, Any],
+    campaign: "Campaign | None",
+    language: Language,
+) -> list[Suggestion]:
+    """Labels with their values. In a list, only the last name is completed."""
+    typed = str(options.get(field.key) or "")[: 2 * _LONGEST]
+    if field.term.kind is ENTRY:
+        found = _entries(field, campaign) if campaign else {}
+        labels = {n: clipped(joined([n, t], " · "), language, _LONGEST) for n, t in found.items()}
+        return [(label, n) for n, label in labels.items() if fold(typed) in fold(label)][:_MOST]
+    *before, last = re.split("[;,]", typed) if field.term.kind.repeats else [typed]
+    before, wanted = [name.strip() for name in before], fold(last)
+    names = dict.fromkeys(_names(slash, field, options, campaign))
+    matches = [n for n in names if wanted in fold(n) and fold(n) not in map(fold, before)]
+    matches.sort(key=lambda name: not fold(name).startswith(wanted))
+    values = ("; ".join([*before, name]) for name in matches)
+    # Discord sends the label back when an option is edited, so a label is its value.
+    return [(v, v) for v in values if v and clipped(v, language, _LONGEST) == v][:_MOST]
+
+
+def _entries(field: Field, campaign: "Campaign") -> dict[int, Text]:
+    overview = campaign.overview()
+    if field.key == "proposal":
+        return {p.entry: joined([p.name, p.action], ": ") for p in overview.proposals}
+    recent = [entry for entry in reversed(campaign.log(limit=_MOST)) if len(entry.calls) == 1]
+    if field.key == "entry":
+        return {entry.number: call_title(entry.calls[0]) for entry in recent}
+    calls = (*reversed(overview.calls), *(entry.calls[0] for entry in recent))
+    return {call.number: call_title(call) for call in calls}
+
+
+def _names(
+    slash: Slash, field: Field, options: Mapping[str, Any], campaign: "Campaign | None"
+) -> Iterable[str]:
+    kind = field.term.kind
+    if slash.throw and isinstance(kind, NumberOrName):
+        ours = campaign and slash.throw in campaign.game.throws
+        rules = campaign.overview().rules if campaign and ours else slash.throw.info.rules()
+        return kind.suggestions(rules)
+    if campaign is None:
+        return ()
+    if isinstance(kind, Trait) or field.key == "trait":
+        return _traits(slash, field, options, campaign)
+    if field.key in ("place", "map"):
+        return [place.name if field.key == "place" else place.map for place in campaign.places()]
+    if field.key in ("rule", "declare"):
+        number = read_integer(str(options.get("call" if slash.field("entry") is None else "entry")))
+        return _offered(field, campaign.call(number)) if number else ()
+    anyone = _is_opponent(field) or slash.name == "sheet"
+    characters = campaign.characters() if anyone else _played(campaign)
+    return [character.name for character in characters if not character.retired]
+
+
+def _offered(field: Field, call: CallView) -> Iterable[str]:
+    if field.key == "rule":
+        return [choice.name for choice in call.result.decisions()] if call.result else ()
+    return [term.term.declares for term in call.kind.fields() if term.term.declares]
+
+
+def _played(campaign: "Campaign") -> list[CharacterView]:
+    return [each for each in campaign.characters() if campaign.viewer.plays(each.id)]
+
+
+def _traits(
+    slash: Slash, field: Field, options: Mapping[str, Any], campaign: "Campaign"
+) -> Iterator[str]:
+    """What is on the sheets that the command names so far, or else on any that the user plays."""
+    owner = next(filter(_is_opponent, slash.fields)).key if field.term.seat else "character"
+    characters = campaign.characters()
+    typed = listed(str(options.get(owner) or ""), (each.name for each in characters))
+    named = [each for each in characters if fold(each.name) in map(fold, typed)]
+    kind = field.term.kind
+    for character in named or _played(campaign):
+        for section, values in character.sheet.sections.items():
+            if not isinstance(kind, Trait) or section in kind.sections:
+                yield from values

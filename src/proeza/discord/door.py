@@ -1,0 +1,130 @@
+"""From an interaction to its reply. All of it is synchronous, and runs in a thread."""
+
+from typing import Any
+
+from proeza.campaign.ruling import AnyThrow
+from proeza.campaign.telling import ORIGINS
+from proeza.dice import SERVER_BUDGET
+from proeza.discord import ties
+from proeza.discord.buttons import STALE
+from proeza.discord.completion import Suggestion, suggestions
+from proeza.discord.interactions import Interaction
+from proeza.discord.menu import Slash, by_name, menu
+from proeza.discord.replies import Reply, posts, said, warned
+from proeza.discord.table import Table
+from proeza.kernel.dice_odds import DiceOdds, read_expressions
+from proeza.kernel.report import Report, note
+from proeza.kernel.request import perform, request_fields
+from proeza.service.campaign import Campaign
+from proeza.service.referee import Referee
+from proeza.text import Catalogue, Language, ProezaError, joined
+
+_ = Catalogue(__name__)
+
+_UNTIED = _("This channel plays no campaign. A narrator ties one with /campaign tie.")
+
+
+class Door:
+    def __init__(self, referee: Referee) -> None:
+        self._referee = referee
+        self._slashes = by_name(menu(referee.games.values()))
+
+    def reply(self, interaction: Interaction) -> Reply:
+        """A refusal is for the user alone. A fault is raised, since it is the host's to read."""
+        try:
+            return self._reply(interaction)
+        except ProezaError as error:
+            if error.is_fault:
+                raise
+            return Reply(private=warned(error.message, interaction.language))
+
+    def suggest(self, interaction: Interaction) -> list[Suggestion]:
+        slash = self._slashes.get(interaction.command)
+        field = slash.field(interaction.focused) if slash else None
+        if slash is None or field is None:
+            return []
+        try:
+            campaign = ties.campaign_in(self._referee, interaction.channel_id)
+            view = campaign and ties.as_user(campaign, interaction.user_id)
+            return suggestions(slash, field, interaction.options, view, interaction.language)
+        except ProezaError:  # the other options are half typed too
+            return []
+
+    def _reply(self, interaction: Interaction) -> Reply:
+        campaign = ties.campaign_in(self._referee, interaction.channel_id)
+        table = campaign and Table(campaign, interaction)
+        if interaction.message:
+            if table is None:
+                raise ProezaError("wrong_state", STALE)
+            return table.press(interaction.message)
+        slash = self._slashes.get(interaction.command)
+        if slash is None:
+            message = _("That command no longer exists. Restart Discord to get the new list.")
+            raise ProezaError("usage", message)
+        if slash.throw:
+            return _throw(slash, slash.throw, interaction, table)
+        if slash.name == "odds":
+            expressions = read_expressions(interaction.options.get("notation", ""))
+            report = DiceOdds.of(expressions, SERVER_BUDGET).report()
+            return Reply(public=posts(report, interaction.language))
+        if slash.name == "tie":
+            return self._tie(interaction)
+        if table is None:
+            raise ProezaError("wrong_state", _UNTIED)
+        if slash.name == "untie":
+            return self._untie(interaction, table.campaign)
+        own = {"waiting": table.waiting, "sheet": table.sheet, "player": table.seat_player}
+        return own[slash.name]() if slash.name in own else table.give(slash)
+
+    def _tie(self, interaction: Interaction) -> Reply:
+        link, language = interaction.options.get("link", ""), interaction.language
+        campaign = ties.tie_channel(
+            self._referee, interaction.channel_id, interaction.user_id, link, language
+        )
+        message = _(
+            "This channel now plays {name}, and you narrate. "
+            "Give each player their character with /campaign player.",
+            name=campaign.name,
+        )
+        return Reply(private=said(message, language))
+
+    def _untie(self, interaction: Interaction, campaign: Campaign) -> Reply:
+        # Those who run a server can always take their channel back.
+        if not interaction.manages_channel:
+            campaign.viewer.check_narrates()
+        ties.untie_channel(self._referee, interaction.channel_id)
+        message = _("This channel no longer plays {name}.", name=campaign.name)
+        return Reply(public=said(message, interaction.language))
+
+
+def _throw(
+    slash: Slash, throw: type[AnyThrow], interaction: Interaction, table: Table | None
+) -> Reply:
+    """A throw goes on the record if it can. Onlookers' rolls and bare odds stay off it."""
+    options = {key: value for key, value in interaction.options.items() if value is not False}
+    anywhere = {field.key for field in request_fields(throw)}
+    for_campaign = [f for f in slash.fields if f.key in options and f.key not in anywhere]
+    if table is None:
+        if for_campaign:
+            needs = _("{option} is for campaigns.", option=for_campaign[0].title)
+            raise ProezaError("usage", joined([needs, _UNTIED], " "))
+        return _unrecorded(throw, options, interaction.language)
+    viewer = table.campaign.viewer
+    if for_campaign or viewer.narrates or (viewer.role == "player" and not options.get("odds")):
+        return table.give(slash)
+    return _unrecorded(throw, options, interaction.language, table.campaign)
+
+
+def _unrecorded(
+    throw: type[AnyThrow],
+    options: dict[str, Any],
+    language: Language,
+    campaign: Campaign | None = None,
+) -> Reply:
+    rules = campaign.overview().rules if campaign and throw in campaign.game.throws else None
+    report = perform(throw, options, rules, SERVER_BUDGET).report()
+    remarks = [ORIGINS["entered"]] if options.get("dice") else []
+    if campaign and not options.get("odds"):
+        remarks.append(_("off the record: you play no character here"))
+    blocks = (*report.blocks, note(*remarks)) if remarks else report.blocks
+    return Reply(public=posts(Report(report.title, blocks), language))

@@ -1,0 +1,80 @@
+"""A campaign's entries as public messages, wherever they were made.
+
+This is the only way by which a campaign reaches a channel, and it reads only the players' view.
+A channel's bookmark moves after each entry is sent, so one that fails is sent again later.
+"""
+
+import asyncio
+from collections.abc import Awaitable, Callable
+from hashlib import sha256
+from weakref import WeakValueDictionary
+
+from proeza.discord import ties
+from proeza.discord.buttons import Buttons
+from proeza.discord.replies import Post, posts, warned
+from proeza.service.campaign import Campaign
+from proeza.service.referee import Referee
+from proeza.text import Catalogue, Language
+
+_ = Catalogue(__name__)
+
+_MOST_AT_ONCE = 25
+_LONGEST_NONCE = 25
+
+#: Sends a post. Discord drops a message whose nonce it has just seen.
+Send = Callable[[Post, str], Awaitable[object]]
+
+
+class Feed:
+    def __init__(self, referee: Referee, public_url: str | None) -> None:
+        self._referee = referee
+        self._public_url = public_url
+        self._locks: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
+        #: The length at which each campaign's channels were last found up to date.
+        self._settled: dict[int, int] = {}
+
+    def behind(self) -> list[str]:
+        """The channels that have entries to come. It reads the database."""
+        campaigns = {each.listed.number: each for each in self._referee.campaigns()}
+        channels = []
+        for number, length in self._referee.lengths(campaigns).items():
+            if self._settled.get(number) != length:
+                campaign = campaigns[number]
+                late = [c for c in ties.channels(campaign) if ties.marked(campaign, c) < length]
+                channels += late
+                if not late:
+                    self._settled[number] = length
+        return channels
+
+    async def post(self, channel: str, send: Send, language: Language | None = None) -> None:
+        """Send what the channel has not had, in the log's order."""
+        async with self._locks.setdefault(channel, asyncio.Lock()):
+            campaign = await asyncio.to_thread(ties.campaign_in, self._referee, channel)
+            if campaign is None:
+                return
+            for number, each in await asyncio.to_thread(self._news, campaign, channel, language):
+                for index, post in enumerate(each):
+                    place = f"{channel} {campaign.listed.id} {number} {index}"
+                    await send(post, sha256(place.encode()).hexdigest()[:_LONGEST_NONCE])
+                await asyncio.to_thread(ties.mark, campaign, channel, number)
+
+    def _news(
+        self, campaign: Campaign, channel: str, language: Language | None
+    ) -> list[tuple[int, list[Post]]]:
+        language = language or ties.language_in(campaign, channel)
+        players, last = ties.players_of(campaign), ties.marked(campaign, channel)
+        buttons, news = Buttons(players, language), []
+        length = self._referee.lengths([campaign.listed.number]).get(campaign.listed.number, 0)
+        if (skipped := length - last - _MOST_AT_ONCE) > 0:
+            last += skipped
+            message = _.plural(
+                "{n} earlier entry is not posted here. See /campaign waiting.",
+                "{n} earlier entries are not posted here. See /campaign waiting.",
+                skipped,
+            )
+            news.append((last, warned(message, language)))
+        for entry in campaign.as_player().log(after=last, limit=_MOST_AT_ONCE):
+            now = players.call(entry.calls[0].number) if len(entry.calls) == 1 else None
+            report = entry.report(self._public_url)
+            news.append((entry.number, posts(report, language, buttons.public(now) if now else ())))
+        return news

@@ -1,0 +1,125 @@
+"""The part of Discord's INTERACTION_CREATE event that the bot reads."""
+
+from typing import Any
+
+from msgspec import Struct
+
+from proeza.discord.replies import Button
+from proeza.text import Language, language_of
+
+#: The flag of a message that only one user sees.
+PRIVATE = 64
+
+_AUTOCOMPLETE = 4
+_SUBCOMMAND = 1
+_MANAGE_CHANNELS = 1 << 4
+
+
+class _User(Struct):
+    id: str
+
+
+class _Member(Struct):
+    user: _User
+    permissions: str = "0"
+
+
+class _Option(Struct):
+    name: str
+    type: int
+    value: Any = None
+    focused: bool = False
+    options: list["_Option"] = []
+
+
+class _Input(Struct):
+    custom_id: str
+    value: str
+
+
+class _InputRow(Struct):
+    components: list[_Input]
+
+
+class _Data(Struct):
+    name: str = ""
+    options: list[_Option] = []
+    custom_id: str = ""
+    components: list[_InputRow] = []
+
+
+class _ButtonRow(Struct):
+    components: list[Button]
+
+
+class Source(Struct):
+    """The message whose button was pressed."""
+
+    id: str
+    flags: int = 0
+    components: list[_ButtonRow] = []
+
+    @property
+    def is_private(self) -> bool:
+        return bool(self.flags & PRIVATE)
+
+    @property
+    def buttons(self) -> list[Button]:
+        return [button for row in self.components for button in row.components]
+
+
+class Interaction(Struct, kw_only=True):
+    """A slash command, an option being typed, a pressed button or a filled form."""
+
+    id: str
+    application_id: str
+    type: int
+    token: str
+    channel_id: str
+    data: _Data
+    locale: str = ""
+    guild_locale: str = ""
+    #: The user is in `member` in a server, and in `user` in a direct message.
+    member: _Member | None = None
+    user: _User | None = None
+    message: Source | None = None
+
+    @property
+    def user_id(self) -> str:
+        user = self.member.user if self.member else self.user
+        return user.id if user else ""
+
+    @property
+    def manages_channel(self) -> bool:
+        return bool(self.member and int(self.member.permissions) & _MANAGE_CHANNELS)
+
+    @property
+    def language(self) -> Language:
+        return language_of(self.locale) or language_of(self.guild_locale) or "en"
+
+    @property
+    def is_typing(self) -> bool:
+        return self.type == _AUTOCOMPLETE
+
+    @property
+    def command(self) -> str:
+        """The default name, as in `roll` or `campaign tie`."""
+        inner = [option.name for option in self.data.options if option.type == _SUBCOMMAND]
+        return " ".join([self.data.name, *inner])
+
+    @property
+    def options(self) -> dict[str, Any]:
+        """The command's options or the form's boxes, as they were typed."""
+        boxes = {box.custom_id: box.value for row in self.data.components for box in row.components}
+        return boxes | {option.name: option.value for option in self._leaves()}
+
+    @property
+    def focused(self) -> str:
+        return next((option.name for option in self._leaves() if option.focused), "")
+
+    def _leaves(self) -> list[_Option]:
+        return [
+            leaf
+            for option in self.data.options
+            for leaf in (option.options if option.type == _SUBCOMMAND else [option])
+        ]

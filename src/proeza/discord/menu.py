@@ -1,0 +1,157 @@
+"""The slash commands, made from the declarations of the throws and of a campaign's commands."""
+
+from collections.abc import Iterable, Iterator, Mapping
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from proeza.campaign.commands import COMMANDS
+from proeza.campaign.desk import Command
+from proeza.campaign.ruling import AnyThrow
+from proeza.campaign.staging import Name, Several, order_fields
+from proeza.kernel.free_roll import FreeRoll
+from proeza.kernel.game import Game
+from proeza.kernel.kinds import Flag, Kind
+from proeza.kernel.request import manner_fields
+from proeza.kernel.terms import Field, Term
+from proeza.text import LANGUAGES, Catalogue, Language, Message
+
+_ = Catalogue(__name__)
+
+MOST_OPTIONS = 25
+
+# A forum post's address and a browser's nonce mean nothing here, and a seed would pass for a roll.
+_NOT_ASKED = ("address", "nonce", "seat", "seed")
+# What goes first, after the narrator's decisions, from a throw that has too many options.
+_SPARE = ("attempts", "who", "override", "proposal", "dice")
+_CALL_HELP = _("True waits for the Roll buttons, as is usual for players. False rolls at once.")
+_SEVERAL_HELP = _("Who rolls, in a campaign. For several, put ; between the names.")
+
+_VERBS = {
+    "answer": _.within("command", "answer"),
+    "publish": _.within("command", "publish"),
+    "reveal": _.within("command", "reveal"),
+    "void": _.within("command", "void"),
+    "drop": _.within("command", "drop"),
+    "retry": _.within("command", "retry"),
+    "search": _.within("command", "search"),
+    "next-round": _.within("command", "next-round"),
+    "next-session": _.within("command", "next-session"),
+    "served": _.within("command", "served"),
+}
+
+
+class User(Kind, frozen=True):
+    """A member of the server, whom Discord gives as an id."""
+
+
+class Slash(Struct, frozen=True):
+    """One command. Its English word is the name by which Discord sends it."""
+
+    words: Mapping[Language, str]
+    summary: Message
+    fields: tuple[Field, ...] = ()
+    throw: type[AnyThrow] | None = None
+    command: type[Command] | None = None
+    members: tuple["Slash", ...] = ()
+
+    @property
+    def name(self) -> str:
+        return self.words["en"]
+
+    def field(self, key: str) -> Field | None:
+        return next((field for field in self.fields if field.key == key), None)
+
+
+def menu(games: Iterable[Game]) -> list[Slash]:
+    """Each throw stands alone, since a game's together may pass the size of one command."""
+    dice = _field("notation", Kind(), _("Dice"), _("The dice, such as 4d6kh3. Use ; to compare."))
+    return [
+        _throw(FreeRoll),
+        Slash(_words(_.within("command", "odds")), _("The exact odds of any dice."), (dice,)),
+        *(_throw(throw, f"{game.key}-") for game in games for throw in game.throws),
+        _command("propose", _.within("command", "propose")),
+        Slash(
+            _words(_.within("command", "campaign")),
+            _("Play a campaign in this channel, on the record."),
+            members=tuple(_campaign()),
+        ),
+    ]
+
+
+def by_name(slashes: Iterable[Slash]) -> dict[str, Slash]:
+    """What can be typed, under names such as `roll` and `campaign tie`."""
+    named: dict[str, Slash] = {}
+    for slash in slashes:
+        inner = {f"{slash.name} {member.name}": member for member in slash.members}
+        named |= inner or {slash.name: slash}
+    return named
+
+
+def _campaign() -> Iterator[Slash]:
+    link = _field("link", Kind(), _("Link"), _("The narrator's link. Nobody else will see it."))
+    user = _field("user", User(), _("User"), _("The player."))
+    plays = Term(
+        Several(), _("Characters"), _("Their characters, with ; between. None unties the player.")
+    )
+    whose = Term(Name(), _("Character"), _("Whose sheet, if not your own."))
+    yield Slash(
+        _words(_.within("command", "waiting")), _("Show what waits for an answer, with buttons.")
+    )
+    yield Slash(
+        _words(_.within("command", "sheet")),
+        _("Show a character's sheet, to you alone."),
+        (Field("character", "character", whose),),
+    )
+    yield from (_command(verb, word) for verb, word in _VERBS.items())
+    yield Slash(
+        _words(_.within("command", "tie")),
+        _("Tie this channel to a campaign, with you as its narrator."),
+        (link,),
+    )
+    yield Slash(
+        _words(_.within("command", "player")),
+        _("Say which characters a user plays."),
+        (user, Field("character", "character", plays)),
+    )
+    yield Slash(
+        _words(_.within("command", "untie")), _("Untie this channel. The campaign is kept.")
+    )
+
+
+def _field(key: str, kind: Kind, label: Message, explained: Message) -> Field:
+    return Field(key, key, Term(kind, label, explained), required=True)
+
+
+def _words(word: Message) -> dict[Language, str]:
+    return {language: word.text(language) for language in LANGUAGES}
+
+
+def _command(verb: str, word: Message) -> Slash:
+    command = COMMANDS[verb]
+    return Slash(_words(word), command.summary, tuple(_asked(command.fields())), command=command)
+
+
+def _throw(throw: type[AnyThrow], prefix: str = "") -> Slash:
+    info = throw.info
+    fields = _asked({f.key: f for f in (*order_fields(throw), *manner_fields(throw))}.values())
+    spare = [field for field in fields if field.term.role == "decision"]
+    spare += [field for key in _SPARE for field in fields if field.key == key]
+    for field in spare[: max(0, len(fields) - MOST_OPTIONS)]:
+        fields.remove(field)
+    words = {language: prefix + info.words.get(language, info.command) for language in LANGUAGES}
+    return Slash(words, info.summary, tuple(fields), throw=throw)
+
+
+def _asked(fields: Iterable[Field]) -> list[Field]:
+    asked = [_reworded(field) for field in fields if field.key not in _NOT_ASKED]
+    return sorted(asked, key=lambda field: not field.required)
+
+
+def _reworded(field: Field) -> Field:
+    """The field, with other help if it is used differently here."""
+    if field.key == "call" and isinstance(field.term.kind, Flag):
+        return replace(field, term=replace(field.term, help=_CALL_HELP))
+    if field.key == "character" and isinstance(field.term.kind, Several):
+        return replace(field, term=replace(field.term, help=_SEVERAL_HELP))
+    return field

@@ -1,0 +1,101 @@
+"""Which campaign a channel plays, and who each user is in it. Only ids are kept.
+
+A channel and a narrator are tied through a narrator's link, and stay tied only while it is good.
+"""
+
+import re
+from collections.abc import Sequence
+
+from proeza.campaign.desk import PUBLIC, Viewer
+from proeza.service import access
+from proeza.service.campaign import Campaign
+from proeza.service.referee import Referee
+from proeza.text import Catalogue, Language, ProezaError
+
+_ = Catalogue(__name__)
+
+# A tie holds a number, so these places are stored: add only at the end.
+_LANGUAGES: tuple[Language, ...] = ("en", "pt", "es")
+
+
+def _live(campaign: Campaign, kind: access.Tie) -> list[str]:
+    good = {link.id for link in access.links(campaign)}
+    return [name for name, links in access.ties(campaign, kind).items() if good.intersection(links)]
+
+
+def channels(campaign: Campaign) -> list[str]:
+    return _live(campaign, "channel")
+
+
+def campaign_in(referee: Referee, channel: str) -> Campaign | None:
+    """The channel's campaign, as its narrator has it."""
+    return next((c for c in referee.tied("channel", channel) if channel in channels(c)), None)
+
+
+def as_user(campaign: Campaign, user: str) -> Campaign:
+    if user in _live(campaign, "narrator"):
+        return campaign
+    characters = access.ties(campaign, "player").get(user)
+    return campaign.seen_by(Viewer("player", characters) if characters else PUBLIC)
+
+
+def tie_channel(
+    referee: Referee, channel: str, user: str, link: str, language: Language
+) -> Campaign:
+    """Tie a channel, and a user as its narrator. No refusal repeats the link."""
+    token = re.split("[#/]", link.strip(" <>\"'/"))[-1]
+    campaign = referee.enter(token)
+    if not campaign.viewer.narrates:
+        message = _("That is not a narrator's link. Only a narrator can tie a channel.")
+        raise ProezaError("forbidden", message)
+    present = campaign_in(referee, channel)
+    if present and present.listed != campaign.listed:
+        message = _("This channel plays another campaign. Use /campaign untie first.")
+        raise ProezaError("already_exists", message)
+    if present is None:
+        untie_channel(referee, channel)
+        mark(campaign, channel, campaign.overview().entries)
+    number = access.link_number(campaign, token)
+    access.tie(campaign, "narrator", user, [number])
+    access.tie(campaign, "language", channel, [_LANGUAGES.index(language)])
+    access.tie(campaign, "channel", channel, [number])
+    return campaign
+
+
+def untie_channel(referee: Referee, channel: str) -> None:
+    for campaign in referee.tied("channel", channel):
+        access.tie(campaign, "channel", channel, [])
+        access.tie(campaign, "language", channel, [])
+        access.tie(campaign, "bookmark", _bookmark(channel), [])
+
+
+def tie_player(campaign: Campaign, user: str, names: Sequence[str]) -> list[str]:
+    """Give a user these characters in place of any before, and their names as the sheets have."""
+    campaign.viewer.check_narrates()
+    characters = [campaign.character(name) for name in names]
+    access.tie(campaign, "player", user, [character.id for character in characters])
+    return [character.name for character in characters]
+
+
+def language_in(campaign: Campaign, channel: str) -> Language:
+    """The language of whoever tied the channel, for posts that answer nobody."""
+    return _LANGUAGES[access.ties(campaign, "language").get(channel, (0,))[0]]
+
+
+def _bookmark(channel: str) -> str:
+    return f"discord:{channel}"
+
+
+def marked(campaign: Campaign, channel: str) -> int:
+    """The last entry that the channel has had."""
+    return access.ties(campaign, "bookmark").get(_bookmark(channel), (0,))[0]
+
+
+def mark(campaign: Campaign, channel: str, entry: int) -> None:
+    access.tie(campaign, "bookmark", _bookmark(channel), [entry])
+
+
+def players_of(campaign: Campaign) -> Campaign:
+    """The public view, which also knows what each player's character may declare."""
+    characters = campaign.as_player().characters()
+    return campaign.seen_by(Viewer("player", tuple(character.id for character in characters)))

@@ -59,6 +59,8 @@ class Plan(Struct, kw_only=True):
     retry: int | None = None
     place: int | None = None
     first: tuple[e.Event, ...] = ()
+    #: By seat, the faces of those members of a group who rolled elsewhere.
+    entered: dict[int, tuple[int, ...]] = {}
 
 
 class Order(Struct, frozen=True):
@@ -236,7 +238,8 @@ def _called(desk: Desk, plan: Plan, staging: Staging, proposal: int | None) -> e
 def _roll(desk: Desk, ruling: Ruling, plan: Plan, staging: Staging, source: Source) -> None:
     """Answer for every seat from one source, in the order that the throw draws."""
     call = ruling.call
-    hands = Hands([source] * len(call.chairs))
+    entered = {seat: GivenDice(faces) for seat, faces in plan.entered.items()}
+    hands = Hands([entered.get(chair.index, source) for chair in call.chairs])
     result = ruling.throw().rule(hands, ruling.rules)
     address = desk.seal(staging.address) if staging.address else None
     for chair, character, name in zip(call.chairs, plan.characters, plan.names, strict=True):
@@ -246,7 +249,7 @@ def _roll(desk: Desk, ruling: Ruling, plan: Plan, staging: Staging, source: Sour
             call=call.number,
             seat=chair.index,
             dice=desk.held(dice, hidden=staging.blind),
-            origin="host" if staging.dice is None else "entered",
+            origin="host" if staging.dice is None and chair.index not in entered else "entered",
             declared=chair.declared,
             address=address,
         )

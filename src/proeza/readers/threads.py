@@ -5,11 +5,9 @@ Every pattern starts at a fixed word and looks a bounded way around it, so that 
 
 import heapq
 import re
-from typing import Any
-
-from msgspec import Struct
 
 from proeza.kernel.cells import cleaned
+from proeza.kernel.thread import ForumRoll, Receipt, Thread
 from proeza.readers.quotes import Quotes
 from proeza.text import Catalogue, ProezaError
 
@@ -17,48 +15,6 @@ _ = Catalogue(__name__)
 
 LONGEST_THREAD = 10_000_000
 _LONGEST_NAME = 150
-
-
-class ForumRoll(Struct, frozen=True):
-    """One group of dice. `position` counts characters of the paste from 0, and `line` from 1.
-
-    `faces` is empty when the numbers are missing or unclear, as when the board shows pictures.
-    """
-
-    who: str
-    die: str
-    faces: tuple[int, ...]
-    position: int
-    line: int
-    quoted: bool = False
-
-    @property
-    def no_number(self) -> bool:
-        return not self.faces
-
-    def data(self) -> dict[str, Any]:
-        """The roll as JSON, with a flag only where it is true."""
-        flags = {"quoted": self.quoted, "no_number": self.no_number}
-        roll = {"who": self.who, "die": self.die, "faces": list(self.faces)}
-        return roll | {name: True for name, raised in flags.items() if raised}
-
-
-class Receipt(Struct, frozen=True):
-    """A receipt in one of Proeza's own posts. The rolls below it may answer its entry."""
-
-    text: str
-    entry: int
-    position: int
-    line: int
-    quoted: bool = False
-
-
-class Thread(Struct, frozen=True):
-    """What a paste holds, each in the order posted."""
-
-    rolls: tuple[ForumRoll, ...]
-    receipts: tuple[Receipt, ...]
-
 
 _QUOTES = "'\"‘’“”´`"
 _QUOTE = f"[{_QUOTES}]"
@@ -158,7 +114,7 @@ class _Reader:
     def _rolls(self, at: int, who: str, groups: list[_Group]) -> list[ForumRoll]:
         quoted = self._quotes.holds(at, "roll", (who, *(group[:2] for group in groups)))
         return [
-            ForumRoll(who, die, faces, start, self._line(start), quoted)
+            ForumRoll(who, die, faces, start, self._line(start), quoted, at)
             for die, faces, start in groups
         ]
 

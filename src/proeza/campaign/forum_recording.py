@@ -1,0 +1,104 @@
+"""A thread's rolls: shown to the narrator, and on their word recorded as entered by hand."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from msgspec import Struct
+
+from proeza.campaign.answers import Answer
+from proeza.campaign.desk import Desk
+from proeza.campaign.forum_matching import Choices, Match, Matching, match
+from proeza.campaign.forum_seats import Seat
+from proeza.campaign.proof import hashed
+from proeza.campaign.roster import Alias
+from proeza.kernel.thread import ForumRoll, Thread
+from proeza.text import Catalogue, Language, Message, ProezaError, formula, joined
+
+_ = Catalogue(__name__)
+
+
+class RecordRolls(Struct, frozen=True):
+    """Records the rolls that are ready, and remembers the names that the narrator gave.
+
+    With `shown`, the `fingerprint` of what the narrator saw, it records that or nothing.
+    """
+
+    thread: Thread
+    choices: Choices
+    address: str = ""
+    shown: str | None = None
+
+    for_players = False
+
+    def decide(self, desk: Desk) -> None:
+        matching = match(desk, self.thread, self.choices)
+        if self.shown not in (None, fingerprint(matching)):
+            message = _("The matches have changed. Look them over, and confirm again.")
+            raise ProezaError("wrong_state", message)
+        for forum_name, character in self.choices.names.items():
+            Alias(character=character, name=forum_name).decide(desk)
+        for found, seat in ready(matching):
+            if found.stranger and found.rolls[0].who and isinstance(seat.person, int):
+                Alias(character=seat.name, name=found.rolls[0].who).decide(desk)
+            answer = Answer(
+                call=seat.call,
+                seat=seat.index,
+                declare=found.declared,
+                dice=found.faces,
+                address=self.address,
+            )
+            try:
+                answer.decide(desk)
+            except ProezaError as error:
+                raise error.at(numbered(found)) from None
+
+
+def ready(matching: Matching) -> list[tuple[Match, Seat]]:
+    return [(one, one.seat) for one in matching.matches if one.seat and one.status == "ready"]
+
+
+def fingerprint(matching: Matching) -> str:
+    """Stands for what would be recorded."""
+    answers = [(s.call, s.index, one.faces, one.declared) for one, s in ready(matching)]
+    return hashed(ascii(answers).encode())
+
+
+def numbered(found: Match) -> Message:
+    return _("Roll {n}", n=joined(found.numbers, " + "))
+
+
+def dice_words(rolls: Sequence[ForumRoll]) -> Message:
+    """As in `Destino: 4 · D6: 3, 5`."""
+
+    def each() -> Iterator[Message]:
+        for roll in rolls:
+            faces = joined(roll.faces) if roll.faces else _("no number")
+            yield formula("{die}: {faces}", die=roll.die, faces=faces) if roll.die else faces
+
+    return joined(each(), " · ")
+
+
+def seat_words(seat: Seat) -> Message:
+    about = joined(filter(None, (seat.name, seat.action)), ": ")
+    return _("call {n} ({name})", n=seat.call, name=about)
+
+
+def fate(found: Match) -> Message:
+    """What becomes of a roll, or why that is in doubt."""
+    if found.status == "ready" and found.seat:
+        return _("Answers {call}.", call=seat_words(found.seat))
+    return found.why or _("Left out.")
+
+
+def match_data(found: Match, language: Language) -> Iterator[dict[str, Any]]:
+    """The JSON of each of a match's rolls."""
+    for number, roll in zip(found.numbers, found.rolls, strict=True):
+        yield roll.data() | {
+            "roll": number,
+            "line": roll.line,
+            "status": found.status,
+            "call": found.seat.call if found.seat else None,
+            "character": found.seat.name if found.seat else None,
+            "open_calls": [seat.call for seat in found.open],
+            "message": fate(found).text(language),
+        }

@@ -1,0 +1,106 @@
+"""`proeza round`: a sheet of actions in, one block of results out."""
+
+from collections.abc import Callable, Iterator, Sequence
+from typing import TYPE_CHECKING
+
+from proeza.campaign.staging import Several
+from proeza.cli.commands import Command, Options
+from proeza.cli.console import Console, words_choice
+from proeza.cli.files import File, contents
+from proeza.cli.playing import CAMPAIGN, DB, PUBLIC_URL, open_campaign, public_address, show_written
+from proeza.cli.posting import LIMIT, show_block
+from proeza.cli.rules import RULES, rules_in
+from proeza.kernel.kinds import NAME
+from proeza.kernel.request import Manner
+from proeza.kernel.terms import Field, Term
+from proeza.text import Catalogue, ProezaError
+
+if TYPE_CHECKING:
+    from proeza.kernel.game import Game
+
+_ = Catalogue(__name__)
+
+_FILE = Field(
+    "file",
+    "file",
+    Term(File(), _("File"), _("A CSV, TSV, XLSX or ODS file with an action a row."), "argument"),
+    True,
+)
+_THROW = Field(
+    "throw",
+    "throw",
+    Term(NAME, _("Throw"), _("The throw of the rows, if the columns do not tell.")),
+)
+_IGNORE = Field("ignore", "ignore", Term(Several(), _("Ignore"), _("A column to leave out.")))
+_WORKSHEET = Field(
+    "worksheet", "worksheet", Term(NAME, _("Worksheet"), _("The worksheet with the round."))
+)
+_SEED = next(field for field in Manner.fields() if field.key == "seed")
+
+
+def commands(games: "Callable[[], Sequence[Game]]") -> Iterator[Command]:
+    keys = words_choice(*(game.key for game in games()))
+    system = Field(
+        "system", "system", Term(keys, _("Game"), _("The game, if the columns do not tell."))
+    )
+    fields = [_FILE, system, _THROW, _IGNORE, _WORKSHEET, _SEED, RULES, CAMPAIGN, LIMIT]
+
+    def run(console: Console, options: Options) -> None:
+        options |= {f.key: f.read(options[f.key]) for f in fields if f.key in options}
+        (_in_campaign if CAMPAIGN.key in options else _alone)(console, options, games)
+
+    yield Command(
+        "round",
+        _("Settle a whole round from a sheet of actions."),
+        [*fields, DB, PUBLIC_URL],
+        run,
+        aliases=("rodada", "ronda"),
+    )
+
+
+def _alone(console: Console, options: Options, games: "Callable[[], Sequence[Game]]") -> None:
+    from proeza.kernel.round_columns import game_of
+    from proeza.kernel.round_rows import read_round
+    from proeza.kernel.rounds import settle
+    from proeza.readers.tables import read_rows
+
+    house = rules_in(options.get(RULES.key), games())
+    with contents(options[_FILE.key]) as data:
+        rows = read_rows(data, options.get(_WORKSHEET.key))
+        game = game_of(rows, [g for g in games() if options.get("system") in (None, g.key)])
+        sheet = read_round(
+            rows, game, throw=options.get(_THROW.key), ignore=options.get(_IGNORE.key, ())
+        )
+        results, notices = settle(sheet, game, house.get(game.key), options.get(_SEED.key))
+    if console.wants_json:
+        console.dump(each for result in results for each in result.objects())
+    else:
+        show_block(console, (result.report() for result in results), options.get(LIMIT.key))
+    for message in notices:
+        console.aside(message)
+
+
+def _in_campaign(console: Console, options: Options, games: "Callable[[], Sequence[Game]]") -> None:
+    from proeza.campaign.rounds import SettleRound
+    from proeza.readers.tables import read_rows
+    from proeza.service.forum import for_posting
+
+    for key in options.keys() & {_SEED.key, RULES.key}:
+        message = _("A campaign has its own dice and house rules, so it takes no --{key}.", key=key)
+        raise ProezaError("usage", message, key)
+    public_url = public_address(options)
+    with open_campaign(options, games) as campaign:
+        if options.get("system") not in (None, campaign.game.key):
+            message = _("This campaign plays {game}.", game=campaign.game.title)
+            raise ProezaError("usage", message, "system")
+        with contents(options[_FILE.key]) as data:
+            rows = read_rows(data, options.get(_WORKSHEET.key))
+            written = campaign.run(
+                SettleRound(rows, options.get(_THROW.key), options.get(_IGNORE.key, ()))
+            )
+        if not console.is_for_posting:
+            show_written(console, campaign, written, public_url)
+            return
+        show_block(console, for_posting(campaign, written, public_url), options.get(LIMIT.key))
+        for notice in written.notices:
+            console.aside(notice)

@@ -1,0 +1,73 @@
+"""Playing on a forum: its dice in, and posts out."""
+
+from collections.abc import Sequence
+
+from msgspec import Struct
+
+from proeza.campaign.desk import Desk
+from proeza.campaign.digest import digest
+from proeza.campaign.forum_matching import Choices, Matching, match
+from proeza.campaign.proof import read_receipt
+from proeza.campaign.state import State
+from proeza.campaign.views import EntryView, Written
+from proeza.kernel.report import Report
+from proeza.kernel.thread import Thread
+from proeza.service.access import tie, ties
+from proeza.service.campaign import Campaign
+from proeza.storage.store import SqlStore
+from proeza.text import Catalogue, ProezaError, quoted, read_integer
+
+_ = Catalogue(__name__)
+
+_FORUM = "forum"
+
+
+def match_rolls(campaign: Campaign, thread: Thread, choices: Choices) -> Matching:
+    """How the thread's rolls would answer the calls. To record them, run `RecordRolls`."""
+    with campaign.host.database.reading() as connection:
+        state = State(SqlStore(connection, campaign.listed.number), campaign.game)
+        return match(Desk(state, campaign.viewer, campaign.host.world), thread, choices)
+
+
+class News(Struct, frozen=True):
+    """What the public may see of the entries that follow `after`."""
+
+    after: int
+    entries: Sequence[EntryView]
+    reports: Sequence[Report]
+
+
+def news(campaign: Campaign, since: str | None = None, public_url: str | None = None) -> News:
+    """Everything after an entry or receipt, or else after the bookmark, which stays put."""
+    after = _entry_named(campaign, since) if since else bookmark(campaign)
+    entries = list(campaign.as_player().entries(after=after))
+    return News(after, entries, list(digest(entries, campaign.game, public_url)))
+
+
+def for_posting(campaign: Campaign, written: Written, public_url: str | None) -> list[Report]:
+    """What the public may see of the entries just written."""
+    public = campaign.as_player()
+    entries = [public.entry(entry.number) for entry in written.entries]
+    return list(digest(entries, campaign.game, public_url))
+
+
+def bookmark(campaign: Campaign) -> int:
+    """The last entry that the narrator said was posted, or 0."""
+    return max(ties(campaign, "bookmark").get(_FORUM, [0]))
+
+
+def mark_posted(campaign: Campaign, until: str) -> int:
+    """Move the bookmark to an entry or receipt, and give the entry's number."""
+    number = _entry_named(campaign, until)
+    tie(campaign, "bookmark", _FORUM, [number])
+    return number
+
+
+def _entry_named(campaign: Campaign, typed: str) -> int:
+    if (number := read_integer(typed)) is not None:
+        return campaign.entry(number).number if number else 0
+    number, receipt = read_receipt(typed)
+    if campaign.entry(number).receipt != receipt:
+        message = _("The receipt {receipt} is not this campaign's.", receipt=quoted(receipt))
+        raise ProezaError("not_found", message)
+    return number

@@ -1,0 +1,17 @@
+"""How directors head the columns of a round."""
+
+from proeza.kernel.game import Rounds
+
+ROUNDS = Rounds(
+    spellings={
+        "modifier": ("Mod", "Modificadores", "Modifiers"),
+        "roll": ("Tirada", "Rolagem"),
+        "kind": ("Tipo de rasgo", "Rasgo"),
+        "eased": ("Rebaja", "Facilitado"),
+        "opponent": ("Rival", "Adversario"),
+        "against": ("Contra", "Subtotal del rival", "Subtotal rival"),
+        "against_modifier": ("Modificador del rival",),
+        "against_destiny": ("Destino del rival",),
+    },
+    captions=("attribute", "against_attribute"),
+)

@@ -11,12 +11,15 @@ import litestar
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
+from proeza.campaign.chronicle import clock_words
+from proeza.campaign.telling import call_report
 from proeza.kernel.report import Report
 from proeza.render.formats import formatted
 from proeza.render.html import html
 from proeza.text import LANGUAGES, Catalogue, Language, Message
 from proeza.web import visitors
 from proeza.web.protection import CSRF_COOKIE, csrf_token
+from proeza.web.settings import settings_of
 from proeza.web.visitors import Request, Response
 
 _ = Catalogue(__name__)
@@ -26,15 +29,14 @@ _D6 = re.compile(r'(<span class="die die-d6(?: [a-z ]+)?")>([1-6])<')
 
 
 def page(request: Request, template: str, /, status: int = 200, **values: Any) -> Response:
-    """A page or a part of one. Its template also gets `path`, `csrf` and `switches`."""
+    """A page or a part of one. Its template also gets `path`, `hosts`, `csrf` and `switches`."""
     language, token = visitors.language(request), csrf_token(request)
     query = [(key, value) for key, value in request.query_params.multi_items() if key != "lang"]
     if status >= 400:
         query = []  # an error page repeats nothing of the address, which may hold a secret
     switches = {code: "?" + urlencode([*query, ("lang", code)]) for code in LANGUAGES}
-    body = render(
-        template, language, path=request.scope["path"], csrf=token, switches=switches, **values
-    )
+    values |= {"path": request.scope["path"], "hosts": settings_of(request).referee is not None}
+    body = render(template, language, csrf=token, switches=switches, **values)
     response: Response = litestar.Response(body, status_code=status, media_type="text/html")
     response.headers["content-language"] = language
     if token != request.cookies.get(CSRF_COOKIE):
@@ -63,8 +65,9 @@ def _environment(language: Language) -> Environment:
     environment.globals.update(
         _=_, plural=_.plural, within=_.within, language=language, languages=LANGUAGES, static=_url
     )
+    environment.globals.update(call_report=call_report, clock_words=clock_words)
     environment.filters["html"] = partial(_html, language=language)
-    environment.filters["post"] = lambda report, format: formatted(report, language, format)
+    environment.filters["post"] = lambda report, *how: formatted(report, language, *how)
     return environment
 
 

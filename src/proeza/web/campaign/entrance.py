@@ -1,0 +1,121 @@
+"""Getting in: exchanging a secret link for a cookie, and listing and creating campaigns."""
+
+from contextlib import suppress
+
+from litestar import get, post
+
+from proeza.campaign.desk import Role
+from proeza.kernel.game import Game
+from proeza.kernel.terms import Field
+from proeza.service.access import issue_link
+from proeza.service.campaign import Campaign
+from proeza.text import Catalogue, ProezaError, choose
+from proeza.web.campaign.shell import LINK_COOKIE, home, leave_for, text_in
+from proeza.web.forms import controls, submitted
+from proeza.web.hosting import in_thread, referee_of
+from proeza.web.pages import page
+from proeza.web.settings import settings_of
+from proeza.web.visitors import Request, Response, remember
+
+_ = Catalogue(__name__)
+
+OWNER_COOKIE = "proeza_owner"
+_RANKS: dict[Role, int] = {"spectator": 0, "player": 1, "narrator": 2}
+_MOST_HELD = 100
+
+
+def _held(request: Request, uid: str) -> Campaign | None:
+    """The campaign as the browser's link has it, if it has one that is still good."""
+    if token := request.cookies.get(LINK_COOKIE + uid):
+        with suppress(ProezaError):
+            if (campaign := referee_of(request).enter(token)).listed.id == uid:
+                return campaign
+    return None
+
+
+def _owns(request: Request) -> bool:
+    token = request.cookies.get(OWNER_COOKIE)
+    return bool(token and referee_of(request).is_owner(token))
+
+
+def _setup(game: Game) -> list[Field]:
+    return [field for field in game.rules.fields() if field.term.role == "setup"]
+
+
+def _let_in(request: Request, campaign: Campaign, token: str) -> Response:
+    response = leave_for(request, home(campaign))
+    remember(request, response, LINK_COOKIE + campaign.listed.id, token)
+    return response
+
+
+@get("/join")
+async def invitation(request: Request) -> Response:
+    """The token is after the `#`, which a browser never sends, so a link preview learns nothing."""
+    return page(request, "campaign/join.html")
+
+
+@post("/join", status_code=200)
+async def join(request: Request) -> Response:
+    referee = referee_of(request)
+    # What is pasted may be the whole link, and a chat may have kept the full stop after it.
+    token = text_in(await request.form(), "link").rpartition("#")[2].strip(" .,;:!?()<>\"'")
+    if await in_thread(referee.is_owner, token):
+        response = leave_for(request, "/campaigns")
+        remember(request, response, OWNER_COOKIE, token)
+        return response
+    campaign = await in_thread(referee.enter, token)
+    held = await in_thread(_held, request, campaign.listed.id)
+    # A narrator who tries out a player's link must not lock themselves out.
+    if held and _RANKS[held.viewer.role] > _RANKS[campaign.viewer.role]:
+        return leave_for(request, home(campaign))
+    return _let_in(request, campaign, token)
+
+
+@get("/campaigns")
+async def listing(request: Request) -> Response:
+    referee = referee_of(request)
+    uids = [n.removeprefix(LINK_COOKIE) for n in request.cookies if n.startswith(LINK_COOKIE)]
+
+    def read() -> tuple[bool, list[Campaign], list[Campaign]]:
+        owns = _owns(request)
+        own = [campaign for uid in uids[:_MOST_HELD] if (campaign := _held(request, uid))]
+        narrated = {campaign.listed.id for campaign in own if campaign.viewer.narrates}
+        others = [c for c in referee.campaigns() if c.listed.id not in narrated] if owns else []
+        return owns, own, others
+
+    owns, own, others = await in_thread(read)
+    return page(
+        request,
+        "campaign/campaigns.html",
+        own=own,
+        others=others,
+        may_create=owns or settings_of(request).open_creation,
+        games=[(game, controls(_setup(game), {})) for game in referee.games.values()],
+    )
+
+
+@post("/campaigns", status_code=200)
+async def create(request: Request) -> Response:
+    referee, form = referee_of(request), await request.form()
+    if not (settings_of(request).open_creation or await in_thread(_owns, request)):
+        raise ProezaError("forbidden", _("Only the owner of this server can create campaigns."))
+    game = choose(text_in(form, "system"), referee.games, _("a game"))
+    rules = submitted(_setup(game), form)
+    campaign = await in_thread(referee.create, text_in(form, "name"), game.key, rules)
+    _link, token = await in_thread(issue_link, campaign, "narrator")
+    return _let_in(request, campaign, token)
+
+
+@post("/campaigns/{uid:str}/narrate", status_code=200)
+async def narrate(request: Request) -> Response:
+    """The owner gets a narrator's link of their own, which outlasts the owner's link."""
+    if not await in_thread(_owns, request):
+        raise ProezaError("forbidden", _("Only the owner of this server can do that."))
+    for campaign in await in_thread(referee_of(request).campaigns):
+        if campaign.listed.id == request.path_params["uid"]:
+            _link, token = await in_thread(issue_link, campaign, "narrator")
+            return _let_in(request, campaign, token)
+    raise ProezaError("not_found", _("There is no such campaign."))
+
+
+ROUTES = (invitation, join, listing, create, narrate)

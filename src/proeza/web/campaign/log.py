@@ -1,0 +1,107 @@
+"""The log: its pages, and each entry's permanent page."""
+
+import json
+from collections.abc import Sequence
+
+from litestar import get
+from msgspec import Struct
+
+from proeza.campaign.views import CallView, EntryView
+from proeza.kernel.report import Report
+from proeza.render.formats import formatted
+from proeza.service.campaign import Campaign
+from proeza.text import plain, whole_number
+from proeza.web.campaign.shell import campaign_page, visited
+from proeza.web.hosting import in_thread, referee_of
+from proeza.web.pages import page
+from proeza.web.settings import settings_of
+from proeza.web.visitors import Request, Response, language
+
+PAGE = 20
+_LONGEST_PREVIEW = 300
+
+
+class Card(Struct, frozen=True):
+    """An entry as its viewer has it, and as the public has it, which is the one to post."""
+
+    entry: EntryView
+    public: EntryView
+    #: For the narrator, the entry's call as it stands now, if something may still be done with it.
+    call: CallView | None = None
+
+
+def cards(campaign: Campaign, entries: Sequence[EntryView]) -> list[Card]:
+    """The entries' cards, latest first."""
+    if not campaign.viewer.narrates:
+        return [Card(entry, entry) for entry in reversed(entries)]
+    public = campaign.as_player()
+    # Asking for a filtered page's span would fetch all that lies between its entries.
+    run = entries and entries[-1].number - entries[0].number < len(entries)
+    posts = (
+        public.log(after=entries[0].number - 1, limit=len(entries))
+        if run
+        else [public.entry(entry.number) for entry in entries]
+    )
+    made = (Card(e, post, _open_call(campaign, e)) for e, post in zip(entries, posts, strict=True))
+    return list(made)[::-1]
+
+
+def _open_call(campaign: Campaign, entry: EntryView) -> CallView | None:
+    if len(entry.calls) != 1 or entry.void or (call := entry.calls[0]).status != "ruled":
+        return None
+    return campaign.call(call.number) if call.result and call.result.decisions() else call
+
+
+@get("/c/{uid:str}/log")
+async def log(request: Request) -> Response:
+    campaign = await visited(request)
+    query = request.query_params
+    character = query.get("character") or None
+    session, before = (
+        whole_number(query[name], 1, 2**31 - 2) if query.get(name) else None
+        for name in ("session", "before")
+    )
+
+    def read() -> Response:
+        overview = campaign.overview()
+        entries = campaign.log(character=character, session=session, before=before, limit=PAGE + 1)
+        return campaign_page(
+            request,
+            campaign,
+            "campaign/log.html",
+            overview=overview,
+            cards=cards(campaign, entries[-PAGE:]),
+            filters={"character": character or "", "session": session or ""},
+            has_older=len(entries) > PAGE,
+            before=before,
+        )
+
+    return await in_thread(read)
+
+
+@get("/e/{token:str}")
+async def permanent(request: Request) -> Response:
+    """One entry as the public has it, whoever asks. It leads to no other entry."""
+
+    def read() -> tuple[Campaign, EntryView, str]:
+        campaign, number = referee_of(request).page(request.path_params["token"])
+        return campaign, campaign.entry(number), campaign.proof(number)
+
+    campaign, entry, proof = await in_thread(read)
+    tongue, public_url = language(request), settings_of(request).public_url
+    summary = formatted(Report(None, entry.account.blocks), tongue, "text")
+    response = page(
+        request,
+        "campaign/entry.html",
+        name=campaign.name,
+        entry=entry,
+        public_url=public_url,
+        heading=plain(entry.account.title or campaign.name, tongue),
+        summary=" · ".join(summary.splitlines())[:_LONGEST_PREVIEW],
+        proof=json.dumps(json.loads(proof), ensure_ascii=False, indent=1),
+    )
+    response.headers["x-robots-tag"] = "noindex, nofollow"
+    return response
+
+
+ROUTES = (log, permanent)

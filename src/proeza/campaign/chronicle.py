@@ -37,21 +37,34 @@ def clock_words(clock: Clock) -> Message:
 def _told(event: e.Event, entry: e.Entry, state: State, unseal: Unseal) -> Message | None:
     match event:
         case e.Sheeted() | e.Retired() | e.Aliased() | e.Served() | e.Proposed():
-            return _of_character(event, name_of(state, event.character, unseal), unseal)
+            said = _of_character(event, name_of(state, event.character, unseal), unseal)
+            if isinstance(event, e.Sheeted) and unseal(event.sheet, Sheet):
+                return _marked(said, event.sheet, state)
+            if isinstance(event, e.Aliased) and unseal(event.name, str):
+                return _marked(said, event.name, state)
+            return said
         case e.Created() | e.Housed() | e.Allowed() | e.Clocked():
             return _of_table(event, entry, state, unseal)
         case e.Placed():
             spot = unseal(event.value, e.Spot)
             if spot is None:
                 return _("The narrator worked on a secret map.")
-            return _("Map {map}: {place}", map=spot.map, place=spot.name)
+            said = _("Map {map}: {place}", map=spot.map, place=spot.name)
+            return _marked(said, event.value, state)
         case e.Voided():
             return _voiding(event, state, unseal)
-        case e.Recommitted():
+        # After a void they go without saying. After a restore they are the whole entry.
+        case e.Recommitted() if not isinstance(entry.events[0], e.Voided):
             return _("Call {n} has new secrets for its proved dice.", n=event.call)
         case e.Erased():
             return _("Some text was erased for good. Faces and outcomes stand.")
     return None
+
+
+def _marked(said: Message, digest: str, state: State) -> Message:
+    """Words about a value that the viewer has read, marked if the players cannot read it."""
+    seal = state.seal(digest)
+    return said if seal and seal.open else joined([_("Hidden"), said], " · ")
 
 
 def _of_table(

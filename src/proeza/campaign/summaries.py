@@ -22,7 +22,8 @@ def _overview(overview: Overview) -> Iterator[Block]:
     if not overview.characters:
         yield note(_("There are no characters yet."))
     for character in overview.characters:
-        yield line(character.name, *character.status)
+        npc = _("Non-player character") if character.sheet.npc else None
+        yield line(character.name, npc, *character.status)
     for proposal in overview.proposals:
         said = _("{name} proposes: {action}", name=proposal.name, action=proposal.action)
         yield notice(_("Entry {n}", n=proposal.entry), said, proposal.trait)

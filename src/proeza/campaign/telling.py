@@ -33,7 +33,8 @@ def call_title(call: CallView) -> Message:
 
 def call_report(call: CallView, game: Game) -> Report:
     """The whole call as it stands."""
-    return Report(call_title(call), (*_body(call, game, call.seats), *_footnotes(call, call.seats)))
+    blocks = (*_body(call, game, call.seats), *_footnotes(call, call.seats), *_void(call))
+    return Report(call_title(call), blocks)
 
 
 def entry_report(call: CallView, entry: e.Entry, game: Game) -> Report:
@@ -42,8 +43,13 @@ def entry_report(call: CallView, entry: e.Entry, game: Game) -> Report:
     seats: Sequence[SeatView] = call.seats
     if answered and call.status == "waiting":
         seats = [seat for seat in call.seats if seat.seat in answered]
-    lead = [note(_("Call {n}", n=call.number))] if entry.number != call.number else []
-    return Report(call_title(call), (*lead, *_body(call, game, seats), *_footnotes(call, seats)))
+    # Whoever answers or publishes needs the call's number.
+    numbered = entry.number != call.number or call.status in ("waiting", "unpublished")
+    lead = [note(_("Call {n}", n=call.number))] if numbered else []
+    # The entry that voids a call has already said so.
+    void = _void(call) if call.voided_in != entry.number else ()
+    blocks = (*lead, *_body(call, game, seats), *_footnotes(call, seats), *void)
+    return Report(call_title(call), blocks)
 
 
 def _body(call: CallView, game: Game, seats: Sequence[SeatView]) -> Iterator[Block]:
@@ -85,7 +91,9 @@ def _by_kind(dice: Sequence[Die]) -> Iterator[Part]:
 def _standing(call: CallView, game: Game) -> Iterator[Line]:
     info = call.kind.info
     if call.outcome is not None:
-        yield line(info.verdict(call.outcome))
+        # Between two sides, the outcome alone would not say whose it is.
+        side = call.seats[0].name if info.seating == "opposed" else None
+        yield line(side, info.verdict(call.outcome))
         if call.remark:
             yield note(info.remarks[call.remark])
     elif call.status == "waiting":
@@ -125,6 +133,9 @@ def _footnotes(call: CallView, seats: Sequence[SeatView]) -> Iterator[Line]:
         yield note(_("The terms are hidden."))
     if call.status == "unpublished" and call.hidden:
         yield note(_("The narrator has yet to publish the outcome."))
+
+
+def _void(call: CallView) -> Iterator[Line]:
     if call.voided_in:
         yield void_notice(call.voided_in, call.void_reason)
 

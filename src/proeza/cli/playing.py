@@ -6,13 +6,13 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
-from proeza.cli.commands import Options
+from proeza.cli.commands import Options, flag
 from proeza.cli.console import Console
 from proeza.cli.files import File
 from proeza.kernel.kinds import NAME, Kind
 from proeza.kernel.report import Report, notice
 from proeza.kernel.terms import Field, Term
-from proeza.text import Catalogue, ProezaError, quoted
+from proeza.text import Catalogue, Message, ProezaError, formula, quoted
 
 if TYPE_CHECKING:
     from proeza.campaign.views import EntryView, Written
@@ -80,6 +80,14 @@ def open_campaign(options: Options, games: "Callable[[], Sequence[Game]]") -> "I
         yield referee.campaign(options.pop(CAMPAIGN.key))
 
 
+def check_outside(options: Options, needing_one: Iterable[Field]) -> None:
+    """Refuse an option that needs a campaign, where none was named."""
+    options.pop(DB.key, None)  # harmless, and scripts pass it to every command
+    if stray := next((field for field in needing_one if field.key in options), None):
+        message = _("{option} goes only with --campaign.", option=flag(stray))
+        raise ProezaError("usage", message, stray.key)
+
+
 def shown_to(console: Console, campaign: "Campaign") -> "Campaign":
     """The narrator reads text and JSON. What is printed for posting is what the public sees."""
     return campaign.as_player() if console.is_for_posting else campaign
@@ -96,16 +104,38 @@ def show_entries(console: Console, entries: "Iterable[EntryView]", public_url: s
 def show_written(
     console: Console, campaign: "Campaign", written: "Written", public_url: str | None = None
 ) -> None:
+    entries: Sequence[EntryView] = written.entries
+    if console.is_for_posting:
+        entries = [campaign.as_player().entry(entry.number) for entry in entries]
     if console.wants_json:
-        notices = {"notices": [message.text(console.language) for message in written.notices]}
-        objects = [each for entry in written.entries for each in entry.objects()]
-        console.dump(each | notices for each in objects or [{"entry": None}])
-    elif console.is_for_posting:
-        public = campaign.as_player()
-        show_entries(console, (public.entry(each.number) for each in written.entries), public_url)
-        for message in written.notices:  # for the narrator, and so kept out of the post
+        notices = [] if console.is_for_posting else written.notices
+        said = {"notices": [message.text(console.language) for message in notices]}
+        objects = [each for entry in entries for each in entry.objects()]
+        console.dump(each | said for each in objects or [{"entry": None}])
+        return
+    show_entries(console, entries, public_url)
+    asides = [*written.notices, *_rulings(campaign, written)]
+    if console.is_for_posting:
+        for message in asides:  # for the narrator, and so kept out of the post
             console.aside(message)
-    else:
-        show_entries(console, written.entries, public_url)
-        if written.notices:
-            console.show(Report(None, tuple(map(notice, written.notices))))
+    elif asides:
+        console.show(Report(None, tuple(map(notice, asides))))
+
+
+def _rulings(campaign: "Campaign", written: "Written") -> Iterator[Message]:
+    """The command for each ruling that the narrator may now make."""
+    for call in (call for entry in written.entries for call in entry.calls):
+        for choice in call.result.decisions() if call.result and call.status != "void" else ():
+            yield formula(
+                "{ruling}: proeza campaign publish {name} {call} --rule {rule}",
+                ruling=choice.label,
+                name=_as_typed(campaign.name),
+                call=str(call.number),
+                rule=choice.name,
+            )
+
+
+def _as_typed(name: str) -> str:
+    """A name as one word that means the same to every shell, or else a stand-in for it."""
+    word = name.replace(" ", "-")
+    return word if re.fullmatch(r"\w[\w.-]*", word) else "NAME"

@@ -1,0 +1,113 @@
+"""A verifier of chain, seals, receipts and proved dice, from docs/log-format.md and no Proeza code.
+
+It makes no rulings, and knows no notation, so it cannot follow the reroll of `rr`.
+"""
+
+import hmac
+import json
+from base64 import b32encode
+from collections import Counter
+from hashlib import sha256
+from itertools import count
+
+import rfc8785
+
+
+class WrongEntryError(Exception):
+    """Its arguments are the entry's number and the check that failed."""
+
+
+def digest(data):
+    return sha256(data).hexdigest()
+
+
+def seal(salt, value):
+    return digest(bytes.fromhex(salt) + rfc8785.dumps(value))
+
+
+def receipt(number, entry_hash):
+    return f"{number}-{b32encode(bytes.fromhex(entry_hash)[:10]).decode().lower()}"
+
+
+def words(secret, call_hash, seat, nonce):
+    message = f"{call_hash}:{seat}:{nonce}".encode("ascii")
+    for i in count():
+        mac = hmac.digest(secret, message + i.to_bytes(4, "big"), "sha256")
+        yield int.from_bytes(mac[:4], "big")
+
+
+def faces(stream, sides):
+    drawn = []
+    for die in sides:
+        n = die or 3
+        word = next(word for word in stream if word < 2**32 - 2**32 % n)
+        drawn.append(word % n + (1 if die else -1))
+    return drawn
+
+
+def verify(export, receipts=()):
+    """How many entries, seals and proved answers were checked."""
+    log = _Log(receipts)
+    for line in filter(str.strip, export.split("\n")):
+        log.take(json.loads(line))
+    log.finish()
+    return log.checked
+
+
+class _Log:
+    def __init__(self, receipts):
+        self.receipts = [(int(each.partition("-")[0]), each) for each in receipts]
+        self.hashes = ["0" * 64]
+        self.commitments = {}
+        self.opened = set()
+        self.owed = {}
+        self.erased = set()
+        self.checked = Counter()
+
+    def require(self, holds, check):
+        if not holds:
+            raise WrongEntryError(len(self.hashes), check)
+
+    def take(self, line):
+        entry, number = line["entry"], len(self.hashes)
+        self.require(line.keys() == {"entry", "hash", "token", "seals"}, "shape")
+        self.require(digest(rfc8785.dumps(entry)) == line["hash"], "hash")
+        self.require(entry["format"] == 1, "shape")
+        self.require((entry["number"], entry["previous"]) == (number, self.hashes[-1]), "chain")
+        self.require(entry["page"] == digest(line["token"].encode("ascii")), "page")
+        for named, given in self.receipts:
+            self.require(named != number or given == receipt(number, line["hash"]), "receipt")
+        for key, opened in line["seals"].items():
+            listed = key in entry["texts"] + entry["secrets"]
+            self.require(listed and seal(opened["salt"], opened["value"]) == key, "seal")
+        self.opened.update(line["seals"])
+        self.owed |= dict.fromkeys(entry["texts"], number)
+        for event in entry["events"]:
+            self.apply(event, number)
+        self.hashes.append(line["hash"])
+        self.checked.update(entries=1, seals=len(line["seals"]))
+
+    def apply(self, event, number):
+        match event:
+            case {"event": "called", "seats": seats}:
+                for index, seat in enumerate(seats):
+                    self.commitments[number, index] = seat.get("commitment")
+            case {"event": "recommitted", "call": call, "seat": seat}:
+                self.commitments[call, seat] = event["commitment"]
+            case {"event": "answered", "origin": "proved", "call": call, "seat": seat}:
+                secret, dice = bytes.fromhex(event["secret"]), event["dice"]
+                self.require(digest(secret) == self.commitments.pop((call, seat), None), "secret")
+                stream = words(secret, self.hashes[call], seat, event["nonce"])
+                self.require(faces(stream, dice["sides"]) == dice["faces"], "faces")
+                self.checked.update(proved=1)
+            case {"event": "revealed", "seals": seals}:
+                self.owed |= dict.fromkeys(seals, number)
+            case {"event": "erased", "seals": seals}:
+                self.erased.update(seals)
+
+    def finish(self):
+        self.require(len(self.hashes) > 1, "empty")
+        if missing := self.owed.keys() - self.opened - self.erased:
+            raise WrongEntryError(min(self.owed[key] for key in missing), "missing")
+        if beyond := [number for number, _ in self.receipts if number >= len(self.hashes)]:
+            raise WrongEntryError(min(beyond), "receipt")

@@ -45,9 +45,11 @@ def _quality(wish: str) -> float:
     return float(match[1]) if match else 1
 
 
-def remember(request: Request, response: Response, name: str, value: str) -> None:
+def remember(request: Request, response: Response, name: str, value: str, path: str = "/") -> None:
     """Set a cookie that scripts cannot read. It is Secure unless that would lose it."""
     public = settings_of(request).public_url or ""
     by_proxy = f"{public}/".startswith(f"https://{request.headers.get('host')}/")
     secure = by_proxy or request.scope.get("scheme") == "https"
-    response.set_cookie(name, value, max_age=_YEAR, httponly=True, samesite="lax", secure=secure)
+    response.set_cookie(
+        name, value, path=path, max_age=_YEAR, httponly=True, samesite="lax", secure=secure
+    )

@@ -1,9 +1,15 @@
 """Every campaign page's route."""
 
-from proeza.web.campaign import entrance, log, play
+from proeza.web.campaign import calling, entrance, links, log, play, records, rules, sheets, table
 
 ROUTES = (
     *entrance.ROUTES,
     *play.ROUTES,
     *log.ROUTES,
+    *calling.ROUTES,
+    *table.ROUTES,
+    *sheets.ROUTES,
+    *rules.ROUTES,
+    *links.ROUTES,
+    *records.ROUTES,
 )

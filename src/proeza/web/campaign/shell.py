@@ -2,12 +2,13 @@
 
 import re
 import secrets
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any, TypeAlias
+from urllib.parse import quote
 
 import litestar
 from litestar.datastructures import MultiMixin, UploadFile
-from litestar.response import Redirect
+from litestar.response import Redirect, Stream
 
 from proeza.campaign.commands import Deed
 from proeza.campaign.views import Written
@@ -116,3 +117,9 @@ def leave_for(request: Request, address: str) -> Response:
     if is_htmx(request):
         return litestar.Response({"go": address})
     return Redirect(address, status_code=303)
+
+
+def attachment(chunks: Iterable[bytes], name: str, media_type: str) -> Response:
+    """A file to save."""
+    disposition = f"attachment; filename*=UTF-8''{quote(name, safe='')}"
+    return Stream(iter(chunks), media_type=media_type, headers={"content-disposition": disposition})

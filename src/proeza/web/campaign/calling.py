@@ -1,0 +1,112 @@
+"""The narrator's form for a throw, with its odds from the sheets."""
+
+from collections.abc import Sequence
+
+from litestar import get, post
+from litestar.datastructures import MultiDict
+from msgspec import Struct
+
+from proeza.campaign.orders import Order
+from proeza.campaign.ruling import AnyThrow
+from proeza.campaign.views import Overview
+from proeza.kernel.free_roll import FreeRoll
+from proeza.kernel.report import Report
+from proeza.kernel.terms import Terms
+from proeza.service.campaign import Campaign
+from proeza.text import Catalogue, Message, ProezaError, fold, percent
+from proeza.web.campaign.casting import Casting
+from proeza.web.campaign.shell import Form, campaign_page, done, narrated, submit, text_in
+from proeza.web.hosting import in_thread
+from proeza.web.visitors import Request, Response
+from proeza.web.workshop import workshop_of
+
+_ = Catalogue(__name__)
+
+_SECRECY = ("hidden", "blind")
+
+
+class Chance(Struct, frozen=True):
+    who: str
+    report: Report
+    success: Message | None
+
+
+async def chances(request: Request, throws: Sequence[tuple[AnyThrow, Terms]]) -> list[Chance]:
+    """The odds of each throw, which share one budget."""
+
+    def work(budget: int) -> list[Chance]:
+        found = []
+        for throw, rules in throws:
+            own = rules if isinstance(rules, throw.info.rules) else None
+            odds = throw.odds(rules=own, budget=budget // len(throws))
+            winnable = any(map(throw.info.succeeded, throw.info.outcomes))
+            success = percent(odds.success) if winnable else None
+            found.append(Chance(throw.names()[0], odds.report(), success))
+        return found
+
+    return await workshop_of(request).run(work)
+
+
+def _casting(overview: Overview, form: Form) -> Casting:
+    return Casting(overview, (*overview.game.throws, FreeRoll), form, several=True)
+
+
+@get("/c/{uid:str}/call")
+async def blank(request: Request) -> Response:
+    campaign = await narrated(request)
+    overview = await in_thread(campaign.overview)
+    form = _proposed(overview, request.query_params.get("proposal", ""))
+    return await _page(request, campaign, overview, form)
+
+
+def _proposed(overview: Overview, entry: str) -> Form:
+    """A form filled in as far as a player's proposal goes."""
+    for proposal in overview.proposals:
+        if str(proposal.entry) == entry:
+            said = [("proposal", entry), ("character", proposal.name), ("action", proposal.action)]
+            traits = [
+                (picker.name, chip.value)
+                for picker in _casting(overview, MultiDict(said)).pickers
+                for chip in picker.chips
+                if fold(chip.label) == fold(proposal.trait)
+            ]
+            return MultiDict(said + traits[:1])
+    return MultiDict()
+
+
+@post("/c/{uid:str}/call", status_code=200)
+async def call(request: Request) -> Response:
+    """Call or roll, or with `do=preview` only show the odds. The terms stay out of the address."""
+    campaign, form = await narrated(request), await request.form()
+    overview = await in_thread(campaign.overview)
+    if text_in(form, "do") == "preview":
+        return await _page(request, campaign, overview, form)
+    casting, secrecy = _casting(overview, form), text_in(form, "secrecy")
+    options = casting.options | {secret: secrecy == secret for secret in _SECRECY}
+    # Enter presses the first button even where the page has hidden it.
+    if secrecy == "blind" or "dice" in options:
+        options.pop("call", None)
+    return done(request, campaign, await submit(campaign, form, Order(casting.info.name, options)))
+
+
+async def _page(request: Request, campaign: Campaign, overview: Overview, form: Form) -> Response:
+    casting, odds, error = _casting(overview, form), [], None
+    terms = {key: value for key, value in casting.options.items() if key not in ("dice", "call")}
+    try:
+        odds = await chances(request, await in_thread(campaign.preview, casting.info.name, **terms))
+    except ProezaError as refusal:
+        if refusal.is_fault:
+            raise
+        error = refusal
+    return campaign_page(
+        request,
+        campaign,
+        "campaign/call.html",
+        casting=casting,
+        secrecy=text_in(form, "secrecy"),
+        odds=odds,
+        error=error,
+    )
+
+
+ROUTES = (blank, call)

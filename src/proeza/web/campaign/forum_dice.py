@@ -1,0 +1,126 @@
+"""The narrator pastes a thread, settles what is in doubt, and records its rolls."""
+
+import re
+from typing import Any
+
+from litestar import get, post
+from litestar.datastructures import FormMultiDict
+
+from proeza.campaign import forum_recording as recording
+from proeza.campaign.forum_matching import Choice, Choices, Match, Matching
+from proeza.campaign.staging import ENTRY
+from proeza.dice import read_faces
+from proeza.kernel.thread import Thread
+from proeza.readers.decoding import MEGABYTE, MOST_BYTES, decode
+from proeza.readers.threads import read_thread
+from proeza.service.campaign import Campaign
+from proeza.service.forum import match_rolls
+from proeza.text import Catalogue, ProezaError
+from proeza.web.campaign.shell import campaign_page, narrated, text_in
+from proeza.web.failures import status_of
+from proeza.web.visitors import Request, Response
+from proeza.web.workshop import workshop_of
+
+_ = Catalogue(__name__)
+
+_LARGEST_FORM = MOST_BYTES + MEGABYTE
+_MOST_SHOWN = 100
+_OF_A_ROLL = re.compile(r"(?:call|faces|declare)\.([1-9][0-9]{0,8})")
+
+
+@get("/c/{uid:str}/forum")
+async def paste_form(request: Request) -> Response:
+    campaign = await narrated(request)
+    return campaign_page(request, campaign, "forum/paste.html", paste="", address="", error=None)
+
+
+@post(
+    "/c/{uid:str}/forum",
+    status_code=200,
+    request_max_body_size=_LARGEST_FORM,
+    opt={"most_bytes": _LARGEST_FORM},
+)
+async def read_paste(request: Request) -> Response:
+    campaign, form = await narrated(request), await request.form()
+    return await workshop_of(request).run_long(lambda: _reply(request, campaign, form))
+
+
+def _reply(request: Request, campaign: Campaign, form: FormMultiDict) -> Response:
+    paste, address = text_in(form, "paste"), text_in(form, "address")
+    kept: dict[str, Any] = {"paste": paste, "address": address, "error": None}
+    try:
+        thread = read_thread(decode(paste.encode(errors="replace")))
+        if not thread.rolls:
+            raise ProezaError("invalid_value", _("No dice posts were found in this text."))
+    except ProezaError as error:
+        kept["error"] = error
+        return campaign_page(request, campaign, "forum/paste.html", status_of(error), **kept)
+    choices, mistakes = _choices(form)
+    status, written = 200, None
+    try:
+        if mistakes:
+            raise mistakes[0]
+        if shown := text_in(form, "confirm"):
+            written = campaign.run(recording.RecordRolls(thread, choices, address, shown))
+    except ProezaError as error:
+        if error.is_fault:
+            raise
+        status, kept["error"] = status_of(error), error
+    review = _review(campaign, thread, choices)
+    return campaign_page(
+        request, campaign, "forum/matches.html", status, written=written, **review, **kept
+    )
+
+
+def _choices(form: FormMultiDict) -> tuple[Choices, list[ProezaError]]:
+    """The narrator's choices, less any that cannot be read, so that one slip loses no others."""
+    rolls, mistakes = {}, []
+    for number in {int(named[1]) for named in map(_OF_A_ROLL.fullmatch, form) if named}:
+        call, declare = text_in(form, f"call.{number}"), text_in(form, f"declare.{number}")
+        try:
+            choice = Choice(
+                call=None if call in ("", "skip") else ENTRY.read(call),
+                faces=read_faces(text_in(form, f"faces.{number}")) or None,
+                declare=bool(declare),
+                skip=call == "skip",
+            )
+        except ProezaError as error:
+            mistakes.append(error.at(_("Roll {n}", n=number)))
+        else:
+            if choice != Choice():
+                rolls[number] = choice
+    asked = {key.removeprefix("plays."): text_in(form, key) for key in form if key[:6] == "plays."}
+    names = {text_in(form, f"name.{n}"): character for n, character in asked.items() if character}
+    return Choices(rolls, names), mistakes
+
+
+def _review(campaign: Campaign, thread: Thread, choices: Choices) -> dict[str, Any]:
+    matching = match_rolls(campaign, thread, choices)
+    shown = _shown(matching, choices)
+    strangers = (one.rolls[0].who for one in shown if one.status == "unknown_name")
+    return {
+        "matching": matching,
+        "shown": shown,
+        "choices": choices,
+        "no_choice": Choice(),
+        "strangers": list(dict.fromkeys(filter(None, (*choices.names, *strangers)))),
+        "characters": [each.name for each in campaign.characters() if not each.retired],
+        "ready": len(recording.ready(matching)),
+        "fingerprint": recording.fingerprint(matching),
+        "numbered": recording.numbered,
+        "dice_words": recording.dice_words,
+        "seat_words": recording.seat_words,
+        "fate": recording.fate,
+    }
+
+
+def _shown(matching: Matching, choices: Choices) -> list[Match]:
+    """All that would be recorded or that the narrator touched, and the latest of the rest."""
+    matches = matching.matches
+    # A question that a call waits on matters more than an old roll.
+    ranked = sorted(matches, key=lambda one: (one.seat is not None and one.is_question, one.numbers))
+    kept = {one.numbers[0] for one in ranked[-_MOST_SHOWN:]} | choices.rolls.keys()
+    return [one for one in matches if one.status == "ready" or not kept.isdisjoint(one.numbers)]
+
+
+ROUTES = (paste_form, read_paste)

@@ -1,0 +1,64 @@
+"""A campaign's house rules: a form for the simple ones, and TOML for all of them."""
+
+from litestar import get, post
+
+from proeza.campaign.table import SetRules
+from proeza.kernel.house import read_rules, write_rules
+from proeza.kernel.kinds import Flag
+from proeza.kernel.terms import as_json
+from proeza.readers.decoding import decode
+from proeza.text import Catalogue, ProezaError
+from proeza.web.campaign.shell import (
+    campaign_page,
+    done,
+    file_in,
+    narrated,
+    submit,
+    text_in,
+    visited,
+)
+from proeza.web.forms import controls, submitted
+from proeza.web.hosting import in_thread
+from proeza.web.settings import settings_of
+from proeza.web.visitors import Request, Response, language
+
+_ = Catalogue(__name__)
+
+
+@get("/c/{uid:str}/rules")
+async def rules(request: Request) -> Response:
+    campaign = await visited(request)
+    overview = await in_thread(campaign.overview)
+    return campaign_page(
+        request,
+        campaign,
+        "campaign/rules.html",
+        overview=overview,
+        controls=controls(overview.rules.fields(), as_json(overview.rules)),
+        toml=write_rules(campaign.game, overview.rules, language(request)),
+    )
+
+
+@post("/c/{uid:str}/rules", status_code=200)
+async def change(request: Request) -> Response:
+    """The form's rules. The tables, which it lacks, stay as they are."""
+    campaign, form = await narrated(request), await request.form()
+    fields = campaign.game.rules.fields()
+    unticked = {field.key: False for field in fields if isinstance(field.term.kind, Flag)}
+    deed = SetRules(set=unticked | submitted(fields, form))
+    return done(request, campaign, await submit(campaign, form, deed))
+
+
+@post("/c/{uid:str}/rules/file", status_code=200)
+async def replace(request: Request) -> Response:
+    campaign, form = await narrated(request), await request.form()
+    data = await file_in(form)
+    text = text_in(form, "toml") if data is None else await in_thread(decode, data)
+    found = await in_thread(read_rules, text, settings_of(request).games)
+    if (own := found.get(campaign.game.key)) is None:
+        message = _("These rules have no line that says [{game}].", game=campaign.game.key)
+        raise ProezaError("invalid_rules", message)
+    return done(request, campaign, await submit(campaign, form, SetRules(set=as_json(own))))
+
+
+ROUTES = (rules, change, replace)

@@ -1,0 +1,104 @@
+"""Characters' sheets and the narrator's maps: reading, editing, uploading and downloading."""
+
+from litestar import get, post
+
+from proeza.kernel.sheet import Sheet
+from proeza.kernel.sheet_lists import write_list
+from proeza.kernel.sheet_rows import sheets_to_rows
+from proeza.render.cells import csv_text
+from proeza.text import Catalogue, ProezaError
+from proeza.web.campaign.casting import shown
+from proeza.web.campaign.shell import (
+    attachment,
+    campaign_page,
+    done,
+    file_in,
+    narrated,
+    text_in,
+    visited,
+)
+from proeza.web.hosting import in_thread
+from proeza.web.visitors import Request, Response, language
+
+_ = Catalogue(__name__)
+
+
+@get("/c/{uid:str}/sheets")
+async def sheets(request: Request) -> Response:
+    campaign = await visited(request)
+    own = campaign.viewer.characters
+    characters = sorted(
+        await in_thread(campaign.characters),
+        key=lambda c: (c.retired, c.id not in own, c.sheet.npc),
+    )
+    return campaign_page(
+        request, campaign, "campaign/sheets.html", characters=characters, shown=shown
+    )
+
+
+@get(["/c/{uid:str}/sheets/new", "/c/{uid:str}/sheets/{character:int}"])
+async def editor(request: Request) -> Response:
+    campaign, character = await narrated(request), None
+    if (number := request.path_params.get("character")) is not None:
+        character = next((c for c in await in_thread(campaign.characters) if c.id == number), None)
+        if character is None:
+            raise ProezaError("not_found", _("There is no such character."))
+    return campaign_page(
+        request,
+        campaign,
+        "campaign/sheet.html",
+        character=character,
+        sheet=character.sheet if character else Sheet(name=""),
+        write_list=write_list,
+    )
+
+
+@get("/c/{uid:str}/sheets.csv")
+async def spreadsheet(request: Request) -> Response:
+    campaign = await visited(request)
+    every = [character.sheet for character in await in_thread(campaign.characters)]
+    text = csv_text(sheets_to_rows(every, campaign.game.layout, language(request)))
+    # The mark tells Excel that it is UTF-8.
+    return attachment([text.encode("utf-8-sig")], f"{campaign.name}.csv", "text/csv")
+
+
+async def _upload(request: Request) -> tuple[bytes, str | None]:
+    """The file, and the worksheet to read in it."""
+    form = await request.form()
+    if (data := await file_in(form)) is None:
+        raise ProezaError("missing_term", _("Choose a file."), "file")
+    return data, text_in(form, "worksheet") or None
+
+
+@post("/c/{uid:str}/sheets", status_code=200)
+async def import_sheets(request: Request) -> Response:
+    campaign = await narrated(request)
+    data, worksheet = await _upload(request)
+    confirm = bool(text_in(await request.form(), "confirm"))
+    written = await in_thread(
+        campaign.import_characters, data, confirm=confirm, worksheet=worksheet
+    )
+    return done(request, campaign, written)
+
+
+@get("/c/{uid:str}/maps")
+async def maps(request: Request) -> Response:
+    campaign = await visited(request)
+    if campaign.game.maps is None:
+        raise ProezaError("not_found", _("This game has no maps."))
+    places, characters = await in_thread(lambda: (campaign.places(), campaign.characters()))
+    names = [character.name for character in characters if not character.retired]
+    return campaign_page(request, campaign, "campaign/maps.html", places=places, names=names)
+
+
+@post("/c/{uid:str}/maps", status_code=200)
+async def import_map(request: Request) -> Response:
+    campaign = await narrated(request)
+    data, worksheet = await _upload(request)
+    if not (name := text_in(await request.form(), "name")):
+        raise ProezaError("missing_term", _("A map needs a name."), "name")
+    written = await in_thread(campaign.import_map, name, data, worksheet=worksheet)
+    return done(request, campaign, written)
+
+
+ROUTES = (sheets, editor, spreadsheet, import_sheets, maps, import_map)

@@ -1,0 +1,203 @@
+"""Table mode: one screen on which the narrator taps a character, a trait and the faces.
+
+Every tap sends the whole form, which holds all of the screen's state.
+"""
+
+from base64 import urlsafe_b64decode, urlsafe_b64encode
+from contextlib import suppress
+
+import msgspec
+from litestar import get, post
+from litestar.datastructures import MultiDict
+from msgspec import Struct
+
+from proeza.campaign.commands import Deed
+from proeza.campaign.orders import Order, Retry
+from proeza.campaign.ruling import AnyThrow, declarations
+from proeza.campaign.views import CallView, CharacterView, Overview, Written
+from proeza.dice import read_faces
+from proeza.kernel.game import Standing
+from proeza.kernel.terms import Field, Terms
+from proeza.service.campaign import Campaign
+from proeza.text import ProezaError
+from proeza.web.campaign.calling import chances
+from proeza.web.campaign.casting import Casting
+from proeza.web.campaign.log import PAGE
+from proeza.web.campaign.pads import Pad, pads
+from proeza.web.campaign.shell import Form, campaign_page, home, narrated, submit, text_in
+from proeza.web.hosting import in_thread
+from proeza.web.visitors import Request, Response, remember
+
+_RECENT_COOKIE = "proeza_table"
+_LONGEST_COOKIE = 3000
+_PASSING = {"_csrf", "_key", "do", "face", "faces", "again", "retry", "repeat", "action"}
+
+#: The choices of the last throw of each kind, as pairs of a name in the form and its value.
+_Recent = dict[str, list[tuple[str, str]]]
+
+
+class Offer(Struct, frozen=True):
+    """Something that a seat may declare, or must."""
+
+    field: Field
+    name: str
+    checked: bool
+    compelled: bool
+
+
+class Screen:
+    """What a form stands for: a new throw, or another try at the call in its `retry`."""
+
+    def __init__(self, campaign: Campaign, form: Form) -> None:
+        self._campaign = campaign
+        self.overview = campaign.overview()
+        self.casting = Casting(self.overview, campaign.game.throws, form, several=False)
+        #: The failed call's entry and the easing, as in `12:1`.
+        self.again = "" if text_in(form, "do") == "new" else text_in(form, "again")
+        entry, _colon, ease = self.again.partition(":")
+        self.retry = Retry.read({"entry": entry, "ease": ease}) if self.again else None
+        self.failed = campaign.call(self.retry.entry) if self.retry else None
+        self.offers = self._offers(form)
+        for field in self.casting.kind.fields():
+            if field.term.declares:
+                self.casting.options[field.key] = any(
+                    offer.checked for offer in self.offers if offer.field.key == field.key
+                )
+
+    def _offers(self, form: Form) -> list[Offer]:
+        casting, overview = self.casting, self.overview
+        kind = self.failed.kind if self.failed else casting.kind
+        seated: list[CharacterView | None] = [next(iter(casting.actors), None), casting.opponent]
+        if self.failed:
+            known = {character.id: character for character in overview.characters}
+            seated = [known.get(seat.character or 0) for seat in self.failed.seats]
+        keeper, offers = overview.game.bookkeeper, []
+        for seat, character in enumerate(seated):
+            if character is None:
+                continue
+            standing = Standing(character.sheet.npc, frozenset(character.spent))
+            for what, field in declarations(kind, seat).items():
+                must = keeper.compels(what, standing, overview.clock, overview.rules)
+                # On another try, only the one who acts has a choice.
+                may = not (self.failed and seat) and not keeper.objection(
+                    what, standing, overview.rules
+                )
+                if may or must:
+                    checked = must or bool(text_in(form, field.key))
+                    offers.append(Offer(field, character.name, checked, must))
+        return offers
+
+    def rehearsal(self) -> tuple[AnyThrow, Terms]:
+        """The throw as it would be made now. Refused while something is missing."""
+        if not (self.retry and self.failed and self.failed.throw):
+            return self._campaign.preview(self.casting.info.name, **self.casting.options)[0]
+        throw = self.failed.throw.eased_by(self.retry.ease)
+        declared = {field.name: False for field in throw.fields() if field.term.declares}
+        declared |= {offer.field.name: offer.checked for offer in self.offers}
+        return throw.replace(**declared), self.overview.rules
+
+    def deed(self, faces: tuple[int, ...] | None) -> Deed:
+        if self.retry is None:
+            return Order(self.casting.info.name, self.casting.options | {"dice": faces})
+        own = (offer.field.term for offer in self.offers if offer.checked)
+        declare = tuple(term.declares for term in own if term.seat == 0)
+        return self.retry.replace(dice=faces, declare=declare)
+
+    def choices(self, form: Form) -> list[tuple[str, str]]:
+        """What stays chosen for the next throw."""
+        passing = _PASSING | {offer.field.key for offer in self.offers}
+        pairs = form.multi_items()
+        return [(k, v) for k, v in pairs if k not in passing and v and isinstance(v, str)]
+
+
+@get("/c/{uid:str}/table")
+async def table(request: Request) -> Response:
+    campaign = await narrated(request)
+    return await _page(request, campaign, MultiDict(), _recent(request))
+
+
+@post("/c/{uid:str}/table", status_code=200)
+async def tap(request: Request) -> Response:
+    campaign, form, recent = await narrated(request), await request.form(), _recent(request)
+    if repeated := recent.get(text_in(form, "repeat")):
+        return await _page(request, campaign, MultiDict(repeated), recent)
+    if again := text_in(form, "retry"):
+        kept = (await in_thread(Screen, campaign, form)).choices(form)
+        return await _page(request, campaign, MultiDict([*kept, ("again", again)]), recent)
+    rolling, face = text_in(form, "do") == "roll", text_in(form, "face")
+    if not rolling and (text_in(form, "do") or not face):
+        return await _page(request, campaign, form, recent)
+    screen = await in_thread(Screen, campaign, form)
+    faces = None if rolling else read_faces(f"{text_in(form, 'faces')} {face}")
+    if faces:
+        needed = await in_thread(lambda: pads(*screen.rehearsal(), faces))
+        if len(needed) > len(faces):
+            return await _page(request, campaign, form, recent, faces=faces)
+    written = await submit(campaign, form, screen.deed(faces))
+    kept = screen.choices(form)
+    if screen.casting.info.picks and not screen.retry:
+        recent[screen.casting.info.name] = kept
+    response = await _page(request, campaign, MultiDict(kept), recent, written=written)
+    if len(packed := urlsafe_b64encode(msgspec.json.encode(recent)).decode()) < _LONGEST_COOKIE:
+        remember(request, response, _RECENT_COOKIE, packed, path=f"{home(campaign)}/table")
+    return response
+
+
+def _recent(request: Request) -> _Recent:
+    with suppress(ValueError, msgspec.MsgspecError):
+        packed = request.cookies.get(_RECENT_COOKIE, "")
+        return msgspec.json.decode(urlsafe_b64decode(packed), type=_Recent)
+    return {}
+
+
+def _latest(campaign: Campaign) -> CallView | None:
+    """The last throw that everyone round the table may see."""
+    calls = (call for entry in reversed(campaign.log(limit=PAGE)) for call in entry.calls)
+    ruled = next((call for call in calls if call.status == "ruled" and not call.hidden), None)
+    return campaign.call(ruled.number) if ruled else None
+
+
+def _repeats(overview: Overview, recent: _Recent) -> list[Casting]:
+    throws = overview.game.throws
+    kept = (pairs for throw in throws if (pairs := recent.get(throw.info.name)))
+    return [Casting(overview, throws, MultiDict(pairs), several=False) for pairs in kept]
+
+
+async def _page(
+    request: Request,
+    campaign: Campaign,
+    form: Form,
+    recent: _Recent,
+    *,
+    faces: tuple[int, ...] = (),
+    written: Written | None = None,
+) -> Response:
+    screen, latest = await in_thread(lambda: (Screen(campaign, form), _latest(campaign)))
+    dice: list[Pad] = []
+    chance = error = None
+    try:
+        rehearsal = await in_thread(screen.rehearsal)
+        dice = await in_thread(pads, *rehearsal, faces)
+        with suppress(ProezaError):  # odds that cost too much need not stop the throw
+            (chance,) = await chances(request, [rehearsal])
+    except ProezaError as refusal:
+        if refusal.is_fault:
+            raise
+        error = refusal
+    return campaign_page(
+        request,
+        campaign,
+        "campaign/table.html",
+        screen=screen,
+        casting=screen.casting,
+        repeats=_repeats(screen.overview, recent),
+        faces=faces,
+        pads=dice,
+        chance=chance,
+        error=error,
+        latest=latest,
+        written=written,
+    )
+
+
+ROUTES = (table, tap)

@@ -230,6 +230,12 @@ def test_a_ruling_is_offered_to_the_narrator_alone_as_a_command_that_works():
     assert ok(f"{command} --json").json["outcome"] == "critical_success"
 
 
+def test_a_call_names_its_number_and_the_seats_that_have_no_name():
+    called = ok("aedos luck --campaign T --call").out.splitlines()
+    assert {"Call 3", "Waiting for Seat 0 and Seat 1"} <= set(called)
+    assert "Waiting for Seat 0" in ok("campaign answer T 3 --seat 1").out.splitlines()
+
+
 def test_a_post_links_to_its_page_and_keeps_the_notices_out():
     ok(f"{IRIA} --skill espada")
     ran = ok(f"{IRIA} --skill espada --format markdown --public-url https://example.org/")

@@ -117,7 +117,7 @@ def _of_character(
             return _("{name} has served a lost action.", name=name)
         case e.Proposed():
             about = unseal(event.about, e.About) or e.About()
-            action = joined(filter(None, (about.words.get("action"), about.trait)), " · ")
+            action = joined(filter(None, (about.words.get("action") or _BLANK, about.trait)), " · ")
             return _("{name} proposes: {action}", name=name, action=action)
 
 

@@ -24,6 +24,13 @@ def seat_name(seat: SeatView) -> Text:
     return seat.name or _("Narrator")
 
 
+def _name_in(call: CallView, seat: SeatView) -> Text:
+    """Several seats with no name are told apart by the number that answers for each."""
+    if not seat.name and sum(not other.name for other in call.seats) > 1:
+        return _("Seat {n}", n=seat.seat)
+    return seat_name(seat)
+
+
 def call_title(call: CallView) -> Message:
     if call.throw:
         return call.throw.heading()
@@ -66,19 +73,20 @@ def _body(call: CallView, game: Game, seats: Sequence[SeatView]) -> Iterator[Blo
 
 
 def _seat_lines(seat: SeatView, call: CallView, game: Game) -> Iterator[Line]:
+    name = _name_in(call, seat)
     if seat.state == "absent" and call.status != "void":
-        yield line(seat_name(seat), _("did not roll"))
+        yield line(name, _("did not roll"))
     if seat.state != "rolled":
         return
     if seat.dice is None:
-        yield line(seat_name(seat), _("rolled blind"), *map(game.bookkeeper.label, seat.declared))
+        yield line(name, _("rolled blind"), *map(game.bookkeeper.label, seat.declared))
         return
     dice = [Die(*die) for die in zip(seat.dice.faces, seat.dice.sides, strict=True)]
     for what, die in zip(seat.declared, dice, strict=False):
         reading = game.bookkeeper.reading(what, die.face, call.rules)
-        yield line(seat_name(seat), Faces(game.bookkeeper.label(what), (die,)), reading)
+        yield line(name, Faces(game.bookkeeper.label(what), (die,)), reading)
     if rest := dice[len(seat.declared) :]:
-        yield line(seat_name(seat), *_by_kind(rest))
+        yield line(name, *_by_kind(rest))
 
 
 def _by_kind(dice: Sequence[Die]) -> Iterator[Part]:
@@ -100,11 +108,11 @@ def _standing(call: CallView, game: Game) -> Iterator[Line]:
         names = (
             formula(
                 "{name} ({what})",
-                name=seat_name(seat),
+                name=_name_in(call, seat),
                 what=joined(map(game.bookkeeper.label, seat.declared)),
             )
             if seat.declared
-            else seat_name(seat)
+            else _name_in(call, seat)
             for seat in call.seats
             if seat.state == "waiting"
         )

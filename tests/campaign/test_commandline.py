@@ -249,7 +249,8 @@ def test_exported_sheets_hold_no_formula_and_import_again(name, system, language
     for who in ("=1+1", "@SUM(A1)", "+Zé", "-Zé Ninguém"):
         ok(["campaign", "add", name, "--set", "Jogador==A1", "--", who])
     text = ok(f"campaign characters {name} --csv --lang {language}").out
-    cells = [cell for row in csv.reader(io.StringIO(text)) for cell in row]
+    rows = csv.reader(io.StringIO(text), delimiter="," if language == "en" else ";")
+    cells = [cell for row in rows for cell in row]
     assert "'=1+1" in cells
     assert [cell for cell in cells if cell.startswith(("=", "+", "-", "@"))] == []
     Path("sheets.csv").write_bytes(text.encode())

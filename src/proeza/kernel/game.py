@@ -5,6 +5,7 @@ from typing import Any, Generic, TypeVar
 
 from msgspec import Struct
 
+from proeza.kernel.advice import Advice
 from proeza.kernel.rows import Row
 from proeza.kernel.sheet import Layout, Place
 from proeza.kernel.terms import Terms
@@ -85,6 +86,8 @@ class Rounds(Struct, frozen=True, kw_only=True):
     #: The picks that decide nothing once the row gives the numbers.
     captions: tuple[str, ...] = ()
     party: Party | None = None
+    #: A header and a row or two, in the game's own language, to show in an empty form.
+    example: str = ""
 
 
 class Game(Struct, frozen=True, kw_only=True):
@@ -96,6 +99,7 @@ class Game(Struct, frozen=True, kw_only=True):
     layout: Layout[Any] = Layout(sections=())
     bookkeeper: Bookkeeper[Any] = Bookkeeper()
     maps: Maps | None = None
+    advice: tuple[type[Advice[Any]], ...] = ()
     rounds: Rounds = Rounds()
     #: The package that holds `sample.toml`, the script of a sample campaign.
     sample: str | None = None

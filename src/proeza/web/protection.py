@@ -89,6 +89,8 @@ class Gate:
         else:
             upload = request.headers.get("content-type", "").startswith("multipart/form-data")
         most = self._limits.upload_bytes if upload else self._limits.body_bytes
+        if upload:
+            most = request.route_handler.opt.get("most_bytes", most)
         declared = request.headers.get("content-length", "")
         if declared.isdecimal() and (len(declared) > 18 or int(declared) > most):
             raise _too_large(most)

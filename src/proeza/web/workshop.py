@@ -34,12 +34,16 @@ class Workshop:
         except ProezaError as error:
             if error.code != "too_costly":
                 raise
+        return await self.run_long(lambda: work(SERVER_BUDGET))
+
+    async def run_long(self, work: Callable[[], T]) -> T:
+        """The result of `work()`, which takes its turn on the single thread."""
         if self._places == 0:
             message = _("The server is busy with other long calculations. Try again in a moment.")
             raise ProezaError("rate_limited", message)
         self._places -= 1
         try:
-            return await to_thread.run_sync(work, SERVER_BUDGET, limiter=self._costly)
+            return await to_thread.run_sync(work, limiter=self._costly)
         finally:
             self._places += 1
 

@@ -32,4 +32,5 @@ ROUNDS = Rounds(
     },
     captions=("attribute",),
     party=Party(Joint, Test, ("ca", "bonus", "reducer", "attribute", "using"), _members),
+    example="Personagem,ND,Classe,Bônus,Dado\nAlfredo,Regular,C,1,7\nAna,12,B,3,",
 )

@@ -14,4 +14,5 @@ ROUNDS = Rounds(
         "against_destiny": ("Destino del rival",),
     },
     captions=("attribute", "against_attribute"),
+    example="Personaje,Subtotal,Dificultad,Dado\nIria,6,10,5\nNuño,14,18,",
 )

@@ -118,7 +118,9 @@ def _shown(matching: Matching, choices: Choices) -> list[Match]:
     """All that would be recorded or that the narrator touched, and the latest of the rest."""
     matches = matching.matches
     # A question that a call waits on matters more than an old roll.
-    ranked = sorted(matches, key=lambda one: (one.seat is not None and one.is_question, one.numbers))
+    ranked = sorted(
+        matches, key=lambda one: (one.seat is not None and one.is_question, one.numbers)
+    )
     kept = {one.numbers[0] for one in ranked[-_MOST_SHOWN:]} | choices.rolls.keys()
     return [one for one in matches if one.status == "ready" or not kept.isdisjoint(one.numbers)]
 

@@ -1,0 +1,19 @@
+"""Reports as posts to copy, in each format and cut to fit."""
+
+from collections.abc import Sequence
+
+from proeza.kernel.report import Report
+from proeza.render.bbcode import bbcode
+from proeza.render.markdown import markdown
+from proeza.render.posts import DISCORD_LIMIT, FORUM_LIMIT, split
+from proeza.text import Language
+
+
+def posts(reports: Sequence[Report], language: Language) -> dict[str, list[str]]:
+    """The posts by the name of their format."""
+    forumotion = (bbcode(report, language, flavour="forumotion") for report in reports)
+    return {
+        "BBCode": split((bbcode(report, language) for report in reports), FORUM_LIMIT),
+        "Forumotion": split(forumotion, FORUM_LIMIT),
+        "Markdown": split((markdown(report, language) for report in reports), DISCORD_LIMIT),
+    }

@@ -111,7 +111,6 @@ def test_players_and_spectators_cannot_do_the_narrators_part(mission):
         lambda: player.do("reveal", call=number),
         lambda: player.do("answer", call=number, override=True),
         lambda: player.do("edit", character="Ana", set={"Força": "S"}),
-        lambda: player.preview("test", character="Ana", attribute="força", nd=1),
         lambda: player.as_player("Alfredo"),
         lambda: mission.as_player().do("answer", call=number),
         lambda: mission.as_player().throw("roll", notation="d6"),

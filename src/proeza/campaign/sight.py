@@ -37,6 +37,11 @@ from proeza.text import Catalogue
 _ = Catalogue(__name__)
 
 
+class _Known(State):
+    def roster(self) -> list[tuple[Character, Sheet]]:
+        return [(character, sheet) for character, sheet in super().roster() if not character.npc]
+
+
 class Sight:
     def __init__(self, state: State, viewer: Viewer) -> None:
         self._state = state
@@ -53,6 +58,10 @@ class Sight:
         """The seals of an entry that the viewer may have."""
         seals = self._state.store.seals([*entry.texts, *entry.secrets])
         return {digest: seal for digest, seal in seals.items() if self._sees(seal)}
+
+    def known(self) -> State:
+        """The state without the sheets that the viewer may not see, to plan throws from."""
+        return self._state if self._viewer.narrates else _Known(self._state.store, self._state.game)
 
     def overview(self) -> Overview:
         state, head = self._state, self._state.head

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 from proeza.kernel.kinds import (
     NAME,
@@ -18,6 +18,9 @@ from proeza.kernel.kinds import (
 from proeza.kernel.terms import Field, Term, Terms
 from proeza.kernel.throw import Throw
 from proeza.text import Catalogue, ProezaError, quoted
+
+if TYPE_CHECKING:
+    from proeza.kernel.advice import Advice
 
 _ = Catalogue(__name__)
 
@@ -133,3 +136,18 @@ def order_fields(throw: type[Throw[Any, Any]]) -> tuple[Field, ...]:
     ]
     who, *staging = Staging.fields()
     return (who, *throw.info.picks, *terms, *staging)
+
+
+CHARACTERS = Field(
+    "character",
+    "character",
+    Term(Several(), _("Characters"), _("Whose sheet to use. Name several for a group.")),
+)
+CALL = Field("call", "call", Term(ENTRY, _("Call"), _("Take the terms from this call's entry.")))
+
+
+def advice_fields(advice: "type[Advice[Any]]") -> tuple[Field, ...]:
+    """Every option of this advice in a campaign."""
+    if advice.question.is_heat_map:
+        return advice.asked()
+    return (CHARACTERS, *advice.asked(from_sheets=True), CALL)

@@ -30,6 +30,10 @@ def entry_in(stored: Stored) -> Entry:
     return _ENTRY.decode(stored.body)
 
 
+def story_in(record: bytes) -> Story:
+    return msgspec.json.decode(record, type=Story)
+
+
 def call_numbers(entry: Entry) -> list[int]:
     """The calls that an entry makes or moves on."""
     numbers = (

@@ -89,7 +89,7 @@ def _characters(console: Console, campaign: "Campaign", options: Options) -> Non
     if options.get(_CSV.key):
         sheets = [character.sheet for character in characters]
         rows = sheets_to_rows(sheets, campaign.game.layout, console.language)
-        sys.stdout.buffer.write(csv_text(rows).encode("utf-8-sig"))  # the mark tells Excel so
+        sys.stdout.buffer.write(csv_text(rows, console.language).encode("utf-8-sig"))
     elif console.wants_json:
         console.dump([[character.data() for character in characters]])
     else:

@@ -14,9 +14,9 @@ _ = Catalogue(__name__)
 
 
 def commands(games: "Callable[[], Sequence[Game]]") -> Iterator[Command | Group]:
-    from proeza.cli import campaign_keeping, campaign_playing, campaign_reading, links
+    from proeza.cli import advice, campaign_keeping, campaign_playing, campaign_reading, links
 
-    parts = (campaign_keeping, campaign_reading, campaign_playing, links)
+    parts = (campaign_keeping, campaign_reading, campaign_playing, links, advice)
     yield Group(
         "campaign",
         _("Campaigns: sheets, calls, hidden terms, and a log that anyone can verify."),

@@ -5,9 +5,17 @@ from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from proeza.campaign.staging import order_fields
-from proeza.cli.commands import Command, Group, Options, flag
+from proeza.cli.commands import Command, Group, Options
 from proeza.cli.console import Console
-from proeza.cli.playing import CAMPAIGN, DB, PUBLIC_URL, open_campaign, public_address, show_written
+from proeza.cli.playing import (
+    CAMPAIGN,
+    DB,
+    PUBLIC_URL,
+    check_outside,
+    open_campaign,
+    public_address,
+    show_written,
+)
 from proeza.cli.rules import RULES, rules_in
 from proeza.dice import DEFAULT_BUDGET
 from proeza.kernel.request import Manner, perform, request_fields
@@ -28,10 +36,7 @@ def throw_command(throw: type[Throw[Any, Any]], games: "Callable[[], Sequence[Ga
         if CAMPAIGN.key in options:
             _in_campaign(console, throw, options, games)
             return
-        options.pop(DB.key, None)  # harmless, and scripts pass it to every command
-        if stray := next((field for field in recorded if field.key in options), None):
-            message = _("{option} goes only with --campaign.", option=flag(stray))
-            raise ProezaError("usage", message, stray.key)
+        check_outside(options, recorded)
         path = options.pop(RULES.key, None)
         house = rules_in(path, games()) if path else {}
         answer = perform(throw, options, house.get(throw.info.name.partition(".")[0]))
@@ -79,3 +84,7 @@ def commands(games: "Callable[[], Sequence[Game]]") -> Iterator[Group]:
 def _of_game(game: "Game", games: "Callable[[], Sequence[Game]]") -> Iterator[Command]:
     for throw in game.throws:
         yield throw_command(throw, games)
+    from proeza.cli.advice import advice_command
+
+    for kind in game.advice:
+        yield advice_command(kind, games)

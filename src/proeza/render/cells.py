@@ -5,15 +5,17 @@ import io
 from collections.abc import Iterable
 
 from proeza.kernel.rows import guarded
+from proeza.text import Language
 
 
-def csv_text(rows: Iterable[Iterable[str | int]]) -> str:
+def csv_text(rows: Iterable[Iterable[str | int]], language: Language = "en") -> str:
     """The rows as CSV in which no cell is a formula. Proeza reads them back unchanged.
 
     Save it as `utf-8-sig`, without which Excel garbles accents, and with `newline=""`.
     """
     text = io.StringIO()
     # With every cell quoted, no semicolon or tab in one can pass for the separator.
-    writer = csv.writer(text, quoting=csv.QUOTE_ALL)
-    writer.writerows([guarded(str(cell)) for cell in row] for row in rows)
+    # Where the comma is the decimal sign, spreadsheets expect semicolons.
+    writer = csv.writer(text, quoting=csv.QUOTE_ALL, delimiter="," if language == "en" else ";")
+    writer.writerows([guarded(c) if isinstance(c, str) else c for c in row] for row in rows)
     return text.getvalue()

@@ -7,7 +7,7 @@ from typing import Any, Self
 from msgspec import Struct
 
 from proeza.campaign.commands import COMMANDS, Deed, check_allowed
-from proeza.campaign.desk import PUBLIC, Desk, Viewer, World
+from proeza.campaign.desk import NARRATOR, PUBLIC, Desk, Viewer, World
 from proeza.campaign.events import Erased
 from proeza.campaign.export import export_line
 from proeza.campaign.orders import Order, rehearsed
@@ -16,7 +16,7 @@ from proeza.campaign.records import Stored
 from proeza.campaign.roster import ImportSheets, Paste
 from proeza.campaign.ruling import AnyThrow
 from proeza.campaign.sight import Sight
-from proeza.campaign.state import State, entry_in
+from proeza.campaign.state import State, entry_in, story_in
 from proeza.campaign.table import ImportMap
 from proeza.campaign.views import CallView, CharacterView, EntryView, Overview, PlaceView, Written
 from proeza.kernel.game import Game
@@ -146,10 +146,13 @@ class Campaign:
             yield store, state, Sight(state, self.viewer)
 
     def preview(self, throw: str, /, **options: Any) -> list[tuple[AnyThrow, Terms]]:
-        """Each throw that these options would make, with the rules in force. Records nothing."""
-        self.viewer.check_narrates()
-        with self._reading() as (_store, state, _sight):
-            desk = Desk(state, self.viewer, self.host.world)
+        """Each throw that these options would make, with the rules in force.
+
+        It records nothing, and knows only the sheets that the viewer sees.
+        """
+        with self._reading() as (_store, _state, sight):
+            state = sight.known()
+            desk = Desk(state, NARRATOR, self.host.world)
             plans, _staging = Order(throw, options).plans(desk)
             return [(rehearsed(desk, plan), state.rules()) for plan in plans]
 
@@ -172,6 +175,11 @@ class Campaign:
         """The call that an entry makes or answers, as it stands now."""
         with self._reading() as (_store, state, sight):
             return sight.call(state.story(whole_number(entry, 1, _LAST)))
+
+    def calls(self, most: int) -> list[CallView]:
+        """The latest calls as they stand now, the latest first."""
+        with self._reading() as (store, _state, sight):
+            return [sight.call(story_in(data)) for data in store.latest("call", most)]
 
     def entry(self, number: int) -> EntryView:
         with self._reading() as (_store, state, sight):

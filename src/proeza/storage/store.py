@@ -1,6 +1,7 @@
 """One campaign's log and projections, inside one transaction."""
 
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from functools import cache
 from typing import Any
 
 from sqlalchemy import Connection, Table, bindparam, delete, insert, select, text, update
@@ -8,6 +9,7 @@ from sqlalchemy import Connection, Table, bindparam, delete, insert, select, tex
 from proeza.campaign.proof import Seal
 from proeza.campaign.records import Kind, Stored
 from proeza.storage.campaigns import announce
+from proeza.storage.prepared import Prepared
 from proeza.storage.schema import campaigns, entries, mentions, records, seals, secrets
 from proeza.text import Catalogue, ProezaError
 
@@ -24,25 +26,37 @@ def _own(table: Table) -> Any:
 
 
 # Built once: making a statement costs more than running it.
-_TIP = select(campaigns.c.length, campaigns.c.last_hash).where(campaigns.c.id == bindparam("own"))
-_LOCKED_TIP = _TIP.with_for_update(key_share=True)
-_MOVE_TIP = update(campaigns).where(campaigns.c.id == bindparam("own"))
+_ITSELF = campaigns.c.id == bindparam("own")
+_TIP_OF = select(campaigns.c.length, campaigns.c.last_hash).where(_ITSELF)
+_TIP = Prepared(_TIP_OF)
+_LOCKED_TIP = Prepared(_TIP_OF.with_for_update(key_share=True))
+_MOVE_TIP = Prepared(
+    update(campaigns).where(_ITSELF).values(length=bindparam("last"), last_hash=bindparam("hash"))
+)
 _STORED = select(entries.c.number, entries.c.body, entries.c.hash, entries.c.token)
-_ENTRY = _STORED.where(_own(entries), entries.c.number == bindparam("number"))
-_REQUESTED = _STORED.add_columns(entries.c.request_hash).where(
-    _own(entries), entries.c.request_key == bindparam("key")
+_ENTRY = Prepared(_STORED.where(_own(entries), entries.c.number == bindparam("number")))
+_SPAN = Prepared(
+    _STORED.where(
+        _own(entries), entries.c.number > bindparam("after"), entries.c.number < bindparam("before")
+    ).order_by(entries.c.number)
+)
+_REQUESTED = Prepared(
+    _STORED.add_columns(entries.c.request_hash).where(
+        _own(entries), entries.c.request_key == bindparam("key")
+    )
 )
 _RECORDS = select(records.c.kind, records.c.number, records.c.data).where(_own(records))
-_KINDS = _RECORDS.where(records.c.kind.in_([bindparam("first"), bindparam("second")]))
+_KINDS = Prepared(_RECORDS.where(records.c.kind.in_([bindparam("first"), bindparam("second")])))
 _IS_RECORD = (records.c.kind == bindparam("kind"), records.c.number == bindparam("number"))
-_RECORD = _RECORDS.where(*_IS_RECORD)
-_DROP_RECORD = delete(records).where(_own(records), *_IS_RECORD)
-_PUT_RECORD = text(
-    "INSERT INTO records (campaign, kind, number, data) VALUES (:own, :kind, :number, :data) "
-    "ON CONFLICT (campaign, kind, number) DO UPDATE SET data = excluded.data"
+_RECORD = Prepared(_RECORDS.where(*_IS_RECORD))
+_DROP_RECORD = Prepared(delete(records).where(_own(records), *_IS_RECORD))
+_PUT_RECORD = Prepared(
+    text(
+        "INSERT INTO records (campaign, kind, number, data) VALUES (:own, :kind, :number, :data) "
+        "ON CONFLICT (campaign, kind, number) DO UPDATE SET data = excluded.data"
+    )
 )
 _THESE_SEALS = (_own(seals), seals.c.digest.in_(bindparam("digests", expanding=True)))
-_SEALS = select(seals.c.digest, seals.c.salt, seals.c.value, seals.c.open).where(*_THESE_SEALS)
 _OPEN_SEALS = update(seals).where(*_THESE_SEALS).values(open=True)
 _ERASE_SEALS = delete(seals).where(*_THESE_SEALS)
 _TAKE_SECRET = (
@@ -50,7 +64,14 @@ _TAKE_SECRET = (
     .where(_own(secrets), secrets.c.commitment == bindparam("commitment"))
     .returning(secrets.c.secret)
 )
-_INSERT = {table: insert(table) for table in (entries, seals, mentions, secrets)}
+_INSERT = {table: Prepared(insert(table)) for table in (entries, seals, mentions, secrets)}
+
+
+@cache
+def _seals_among(count: int) -> Prepared:
+    wanted = seals.c.digest.in_([bindparam(f"d{index}") for index in range(count)])
+    columns = (seals.c.digest, seals.c.salt, seals.c.value, seals.c.open)
+    return Prepared(select(*columns).where(_own(seals), wanted))
 
 
 def _batches(digests: Iterable[str]) -> Iterator[list[str]]:
@@ -68,11 +89,11 @@ class SqlStore:
         self.connection = connection
         self._own = {"own": campaign}
         self._campaign = campaign
-        tip = connection.execute(_LOCKED_TIP if lock else _TIP, self._own).first()
+        tip = (_LOCKED_TIP if lock else _TIP).first(connection, self._own)
         if tip is None:
             raise ProezaError("not_found", _("That campaign has been deleted."))
-        self.length: int = tip.length
-        self.last_hash: str = tip.last_hash
+        self.length: int = tip[0]
+        self.last_hash: str = tip[1]
         #: The key and the hash of the request, kept with each entry that is appended.
         self.request: tuple[str | None, str | None] = (None, None)
         self._rows: dict[Table, list[dict[str, Any]]] = {table: [] for table in _INSERT}
@@ -106,12 +127,12 @@ class SqlStore:
 
     def flush(self) -> None:
         if self._rows[entries]:
-            tip = {"length": self.length, "last_hash": self.last_hash}
-            self.connection.execute(_MOVE_TIP, self._own | tip)
+            tip = {"last": self.length, "hash": self.last_hash}
+            _MOVE_TIP.write(self.connection, [self._own | tip])
             announce(self.connection, self._campaign)
         for table, rows in self._rows.items():
             if rows:
-                self.connection.execute(_INSERT[table], rows)
+                _INSERT[table].write(self.connection, rows)
                 self._rows[table] = []
         changed = [
             {**self._own, "kind": kind, "number": key, "data": self._records[kind][key]}
@@ -119,9 +140,9 @@ class SqlStore:
         ]
         self._changed.clear()
         if kept := [row for row in changed if row["data"] is not None]:
-            self.connection.execute(_PUT_RECORD, kept)
+            _PUT_RECORD.write(self.connection, kept)
         if dropped := [row for row in changed if row.pop("data") is None]:
-            self.connection.execute(_DROP_RECORD, dropped)
+            _DROP_RECORD.write(self.connection, dropped)
 
     def forget(self) -> None:
         """Write what is held and drop what was read, so that a long run stays in flat memory."""
@@ -130,13 +151,13 @@ class SqlStore:
 
     def entry(self, number: int) -> Stored | None:
         self.flush()
-        row = self.connection.execute(_ENTRY, self._own | {"number": number}).first()
+        row = _ENTRY.first(self.connection, self._own | {"number": number})
         return Stored(*row) if row else None
 
     def requested(self, key: str) -> tuple[list[Stored], str | None]:
         """The entries that a request with this key made, and the hash of that request."""
-        rows = sorted(self.connection.execute(_REQUESTED, {**self._own, "key": key}))
-        return [Stored(*row[:-1]) for row in rows], rows[0].request_hash if rows else None
+        rows = sorted(_REQUESTED.rows(self.connection, {**self._own, "key": key}))
+        return [Stored(*row[:-1]) for row in rows], rows[0][-1] if rows else None
 
     def page(
         self,
@@ -149,6 +170,9 @@ class SqlStore:
     ) -> Sequence[Stored]:
         """The first `limit` entries between two numbers, or the `latest`, in the log's order."""
         self.flush()
+        if character is None and not latest:  # entries are numbered without gaps
+            span = {"after": after, "before": min(before, after + limit + 1)}
+            return [Stored(*row) for row in _SPAN.rows(self.connection, self._own | span)]
         query, number = _STORED.where(_own(entries)), entries.c.number
         if character is not None:
             number = mentions.c.number
@@ -171,16 +195,21 @@ class SqlStore:
             self._load(kind)
         known = self._records.setdefault(kind, {})
         if key not in known and kind not in self._whole:
-            row = self.connection.execute(
-                _RECORD, {**self._own, "kind": kind, "number": key}
-            ).first()
-            known[key] = row.data if row else None
+            row = _RECORD.first(self.connection, {**self._own, "kind": kind, "number": key})
+            known[key] = row[2] if row else None
         return known.get(key)
 
     def scan(self, kind: Kind) -> Mapping[int, bytes]:
         self._load(kind)
         known = self._records[kind]
         return {key: data for key in sorted(known) if (data := known[key]) is not None}
+
+    def latest(self, kind: Kind, most: int) -> Sequence[bytes]:
+        """The records of a kind that have the highest keys, the highest first."""
+        self.flush()
+        query = select(records.c.data).where(_own(records), records.c.kind == kind)
+        latest = query.order_by(records.c.number.desc()).limit(most)
+        return self.connection.scalars(latest, self._own).all()
 
     def _load(self, kind: Kind) -> None:
         if kind in self._whole:
@@ -189,7 +218,7 @@ class SqlStore:
         for each in (first, second):
             self._whole.add(each)
             self._records.setdefault(each, {})
-        for row in self.connection.execute(_KINDS, {**self._own, "first": first, "second": second}):
+        for row in _KINDS.rows(self.connection, {**self._own, "first": first, "second": second}):
             self._records[row[0]].setdefault(row[1], row[2])
 
     def put(self, kind: Kind, key: int, data: bytes | None) -> None:
@@ -197,10 +226,16 @@ class SqlStore:
         self._changed.add((kind, key))
 
     def seals(self, digests: Collection[str]) -> Mapping[str, Seal]:
-        for batch in _batches(digest for digest in digests if digest not in self._seals):
+        missing = [digest for digest in digests if digest not in self._seals]
+        for batch in _batches(missing) if missing else ():
             self._seals.update(dict.fromkeys(batch))
-            for digest, *row in self.connection.execute(_SEALS, {**self._own, "digests": batch}):
-                self._seals[digest] = Seal(*row)
+            # Padded to a power of two, so that a few statements serve every size.
+            size = 1 << (len(batch) - 1).bit_length()
+            values = {f"d{index}": batch[index % len(batch)] for index in range(size)}
+            for digest, salt, value, is_open in _seals_among(size).rows(
+                self.connection, self._own | values
+            ):
+                self._seals[digest] = Seal(salt, value, bool(is_open))
         return {digest: seal for digest in digests if (seal := self._seals[digest])}
 
     def open(self, digests: Collection[str]) -> None:

@@ -1,6 +1,7 @@
 """Ações e Testes, a Brazilian play-by-post forum's d10 system."""
 
 from proeza.kernel.game import Game
+from proeza.systems.acoes.advice import HeatMap, Suggest, Team
 from proeza.systems.acoes.joint import Joint
 from proeza.systems.acoes.members import Member
 from proeza.systems.acoes.rounds import ROUNDS
@@ -20,6 +21,7 @@ GAME = Game(
     rules=Rules,
     throws=(Test, Joint),
     layout=LAYOUT,
+    advice=(Suggest, HeatMap, Team),
     rounds=ROUNDS,
     sample=__name__,
 )

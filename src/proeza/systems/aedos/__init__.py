@@ -1,6 +1,7 @@
 """AEDOS, a Spanish-language game of d6 throws."""
 
 from proeza.kernel.game import Game, Maps
+from proeza.systems.aedos.advice import HeatMap, Suggest, Worth
 from proeza.systems.aedos.bookkeeping import DestinyKeeper
 from proeza.systems.aedos.check import Check
 from proeza.systems.aedos.contest import Contest
@@ -25,6 +26,7 @@ GAME = Game(
     throws=(Check, Contest, Possibility, Luck, Quantity, Destiny),
     bookkeeper=DestinyKeeper(),
     layout=LAYOUT,
+    advice=(Suggest, HeatMap, Worth),
     rounds=ROUNDS,
     maps=Maps(read_places, Quantity, describe_place),
     sample=__name__,

@@ -122,12 +122,9 @@ class Check(Throw[Rules, "CheckResult"], frozen=True, kw_only=True):
 
     def chances(self, rules: Rules, budget: int) -> Odds:
         difficulty = self.target(rules).value - self.eased
-        side = self.side(rules)
-        rows = side.rows(rules)
         weights: Counter[str] = Counter()
-        for row, faces in rows.items():
-            for total, ways in side.weights(row, budget // len(rows)).items():
-                weights[passing(total, difficulty, ties_succeed=rules.ties_succeed)] += faces * ways
+        for total, ways in self.side(rules).totals(rules, budget).items():
+            weights[passing(total, difficulty, ties_succeed=rules.ties_succeed)] += ways
 
         def explain(odds: Odds) -> Iterator[Block]:
             yield from self.statement(rules)

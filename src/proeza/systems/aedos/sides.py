@@ -51,6 +51,15 @@ class Side(Struct, frozen=True):
             totals[self.total(rolled, row)] += ways
         return totals
 
+    def totals(self, rules: Rules, budget: int) -> Counter[Total]:
+        """How many ways the destiny die, if any, and the action's dice give each Total."""
+        rows = self.rows(rules)
+        totals: Counter[Total] = Counter()
+        for row, faces in rows.items():
+            for total, ways in self.weights(row, budget // len(rows)).items():
+                totals[total] += faces * ways
+        return totals
+
     def fate(self, hands: Hands, rules: Rules) -> Fate | None:
         return fate(hands.die(D6, self.seat), rules) if self.destiny else None
 

@@ -47,7 +47,7 @@ def _list(console: Console, games: "Sequence[Game]") -> None:
     lines = [
         line("/" + " ".join(each.words[language] for each in path), path[-1].summary)
         for slash in menu(games)
-        for path in [(slash, member) for member in slash.members] or [(slash,)]
+        for path in [[slash, member] for member in slash.members] or [[slash]]
     ]
     console.answer(Report(None, tuple(lines)), registration(games))
 

@@ -99,6 +99,8 @@ class Bot:
             finally:
                 watcher.cancel()
         except (hikari.HikariError, RuntimeError) as error:
+            # While closing, hikari would report the same error again, as a traceback.
+            asyncio.get_running_loop().set_exception_handler(lambda _loop, _context: None)
             raise _explained(error) from None
         finally:
             with suppress(hikari.ComponentStateConflictError):
@@ -150,10 +152,9 @@ class Bot:
                 if not answer.done():
                     await exchange.defer()
             finally:
-                try:
-                    await answer
-                finally:
-                    self._busy -= here
+                await asyncio.wait([answer])
+                self._busy -= here
+                answer.result()
 
     async def _answer(self, interaction: Interaction, exchange: Exchange) -> None:
         try:

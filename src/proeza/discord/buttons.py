@@ -106,8 +106,6 @@ class Buttons:
         buttons = [
             b for seat in call.seats if seat.state == "waiting" for b in self._at(call, seat)
         ]
-        if call.status == "void":
-            return []
         if has_choices(call):
             buttons.append(self._button(_("Narrator's choices"), _GREY, "choices", call.number))
         return buttons

@@ -1,7 +1,7 @@
 """What to offer while an option is typed. All of it comes from the user's own view."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
 from proeza.campaign.staging import ENTRY, Name, Several
@@ -49,7 +49,7 @@ def suggestions(
     options: Mapping[str, Any],
     campaign: "Campaign | None",
     language: Language,
-) -> list[Suggestion]:
+) -> Sequence[Suggestion]:
     """Labels with their values. In a list, only the last name is completed."""
     typed = str(options.get(field.key) or "")[: 2 * _LONGEST]
     if field.term.kind is ENTRY:
@@ -102,7 +102,7 @@ def _names(
 def _offered(field: Field, call: CallView) -> Iterable[str]:
     if field.key == "rule":
         return [choice.name for choice in call.result.decisions()] if call.result else ()
-    return [term.term.declares for term in call.kind.fields() if term.term.declares]
+    return [each.term.declares for each in call.kind.fields() if each.term.declares]
 
 
 def _played(campaign: "Campaign") -> list[CharacterView]:

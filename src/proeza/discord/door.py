@@ -1,5 +1,6 @@
 """From an interaction to its reply. All of it is synchronous, and runs in a thread."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from proeza.campaign.ruling import AnyThrow
@@ -38,7 +39,7 @@ class Door:
                 raise
             return Reply(private=warned(error.message, interaction.language))
 
-    def suggest(self, interaction: Interaction) -> list[Suggestion]:
+    def suggest(self, interaction: Interaction) -> Sequence[Suggestion]:
         slash = self._slashes.get(interaction.command)
         field = slash.field(interaction.focused) if slash else None
         if slash is None or field is None:
@@ -52,7 +53,7 @@ class Door:
 
     def _reply(self, interaction: Interaction) -> Reply:
         campaign = ties.campaign_in(self._referee, interaction.channel_id)
-        table = campaign and Table(campaign, interaction)
+        table = Table(campaign, interaction) if campaign else None
         if interaction.message:
             if table is None:
                 raise ProezaError("wrong_state", STALE)

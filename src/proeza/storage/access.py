@@ -6,6 +6,7 @@ from typing import NamedTuple
 from sqlalchemy import Connection, bindparam, delete, insert, select
 
 from proeza.storage.campaigns import LISTED, Listed
+from proeza.storage.prepared import Prepared
 from proeza.storage.schema import campaigns, links, ties
 
 
@@ -19,8 +20,10 @@ class Link(NamedTuple):
 
 
 _LINK = (links.c.id, links.c.role, links.c.characters, links.c.created)
-_BY_HASH = select(*_LINK, *LISTED).outerjoin(campaigns).where(links.c.hash == bindparam("hash"))
-_HASHES = select(links.c.hash).where(links.c.campaign == bindparam("own"))
+_BY_HASH = Prepared(
+    select(*_LINK, *LISTED).outerjoin(campaigns).where(links.c.hash == bindparam("hash"))
+)
+_HASHES = Prepared(select(links.c.hash).where(links.c.campaign == bindparam("own")))
 
 
 def _link(number: int, role: str, characters: str, created: str) -> Link:
@@ -46,11 +49,11 @@ def links_of(connection: Connection, campaign: int | None) -> list[Link]:
 
 
 def hashes_of(connection: Connection, campaign: int) -> frozenset[str]:
-    return frozenset(connection.execute(_HASHES, {"own": campaign}).scalars().all())
+    return frozenset(digest for (digest,) in _HASHES.rows(connection, {"own": campaign}))
 
 
 def find_link(connection: Connection, digest: str) -> tuple[Link, Listed | None] | None:
-    row = connection.execute(_BY_HASH, {"hash": digest}).first()
+    row = _BY_HASH.first(connection, {"hash": digest})
     if row is None:
         return None
     return _link(*row[:4]), None if row[4] is None else Listed(*row[4:])

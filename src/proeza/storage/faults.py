@@ -1,7 +1,5 @@
 """A database's failures, in words that a narrator can act on."""
 
-from sqlalchemy.exc import SQLAlchemyError
-
 from proeza.text import Catalogue, Message, ProezaError, printable
 
 _ = Catalogue(__name__)
@@ -21,7 +19,7 @@ _CAUSES: dict[str, Message] = {
 }
 
 
-def fault(error: SQLAlchemyError) -> ProezaError:
+def fault(error: Exception) -> ProezaError:
     cause = getattr(error, "orig", None) or error
     code = getattr(cause, "sqlite_errorname", None) or getattr(cause, "sqlstate", None) or ""
     known = (message for start, message in _CAUSES.items() if code.startswith(start))

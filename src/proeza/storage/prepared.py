@@ -1,0 +1,51 @@
+"""Statements that every roll runs, compiled once and handed straight to the driver.
+
+SQLAlchemy's own work for a statement is several times SQLite's. Values go and come as the driver
+has them, so SQLite gives 0 and 1 for booleans.
+"""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from sqlalchemy import ClauseElement, Connection, Dialect
+
+from proeza.storage.faults import fault
+
+Values = Mapping[str, object]
+
+
+class Prepared:
+    """A statement whose every value is a named parameter, with no list that expands."""
+
+    def __init__(self, statement: ClauseElement) -> None:
+        self._statement = statement
+        self._texts: dict[str, str] = {}
+
+    def rows(self, connection: Connection, values: Values) -> list[tuple[Any, ...]]:
+        rows: list[tuple[Any, ...]] = self._run(connection, [values], fetch=True)
+        return rows
+
+    def first(self, connection: Connection, values: Values) -> tuple[Any, ...] | None:
+        return next(iter(self.rows(connection, values)), None)
+
+    def write(self, connection: Connection, each: Sequence[Values]) -> None:
+        self._run(connection, each, fetch=False)
+
+    def _run(self, connection: Connection, each: Sequence[Values], *, fetch: bool) -> Any:
+        dialect, driver = connection.dialect, connection.connection.driver_connection
+        assert driver is not None
+        text = self._texts.get(dialect.name) or self._compiled(dialect)
+        try:
+            if len(each) == 1:
+                cursor = driver.execute(text, each[0])
+                return cursor.fetchall() if fetch else None
+            return driver.cursor().executemany(text, each)
+        except dialect.loaded_dbapi.Error as error:
+            if dialect.is_disconnect(error, driver, None):
+                connection.invalidate(error)
+            raise fault(error) from error
+
+    def _compiled(self, dialect: Dialect) -> str:
+        named = type(dialect)(paramstyle="named") if dialect.positional else dialect  # type: ignore[call-arg]
+        text = self._texts[dialect.name] = str(self._statement.compile(dialect=named))
+        return text

@@ -1,6 +1,6 @@
 """A verifier of chain, seals, receipts and proved dice, from docs/log-format.md and no Proeza code.
 
-It makes no rulings, and knows no notation, so it cannot follow the reroll of `rr`.
+It makes no rulings.
 """
 
 import hmac
@@ -36,12 +36,14 @@ def words(secret, call_hash, seat, nonce):
         yield int.from_bytes(mac[:4], "big")
 
 
-def faces(stream, sides):
-    drawn = []
-    for die in sides:
-        n = die or 3
+def faces(stream, sides, narrowed=()):
+    drawn, barred = [], {each["index"]: range(each["low"], each["high"] + 1) for each in narrowed}
+    for index, die in enumerate(sides):
+        shown = range(1, die + 1) if die else (-1, 0, 1)
+        left = [face for face in shown if face not in barred[index]] if index in barred else shown
+        n = len(left)
         word = next(word for word in stream if word < 2**32 - 2**32 % n)
-        drawn.append(word % n + (1 if die else -1))
+        drawn.append(left[word % n])
     return drawn
 
 
@@ -98,7 +100,8 @@ class _Log:
                 secret, dice = bytes.fromhex(event["secret"]), event["dice"]
                 self.require(digest(secret) == self.commitments.pop((call, seat), None), "secret")
                 stream = words(secret, self.hashes[call], seat, event["nonce"])
-                self.require(faces(stream, dice["sides"]) == dice["faces"], "faces")
+                drawn = faces(stream, dice["sides"], event.get("narrowed", ()))
+                self.require(drawn == dice["faces"], "faces")
                 self.checked.update(proved=1)
             case {"event": "revealed", "seals": seals}:
                 self.owed |= dict.fromkeys(seals, number)

@@ -289,3 +289,25 @@ def test_the_log_is_read_by_character_and_by_session(mission):
     assert numbers(session=2, character="Ana") == [second]
     assert (numbers(limit=2), numbers(after=1, limit=2)) == ([start, second], [2, first])
     assert numbers(before=start, limit=1) == [other]
+
+
+def test_another_try_at_a_blind_throw_is_blind(mission):
+    blind = mission.throw("test", character="Ana", attribute="força", nd=9, blind=True, dice=[2])
+    mission.do("publish", call=data(blind)["entry"])
+    again = data(mission.do("retry", entry=data(blind)["entry"]))
+    assert mission.as_player().call(again["entry"]).data()["faces"] == []
+
+
+def test_a_declined_proposal_is_shown_as_void(mission):
+    number = data(mission.as_player("Ana").do("propose", action="Voar"))["entry"]
+    mission.do("void", entry=number, reason="sem asas")
+    assert mission.as_player().entry(number).void
+
+
+def test_one_value_of_a_table_of_house_rules_is_changed(mission):
+    mission.do("set-rules", set=["levels.regular=9", "levels.Épico=30"])
+    mission.do("set-rules", set=["classes.S=7"])
+    rules = mission.overview().rules
+    assert (rules.levels["Regular"], rules.levels["Épico"], rules.classes["S"]) == (9, 30, 7)
+    with refused("invalid_value"):
+        mission.do("set-rules", set=["upgrade_ten.x=1"])

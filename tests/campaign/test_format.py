@@ -167,7 +167,7 @@ def test_proved_dice_vectors(seat, nonce, word, sides, faces):
     assert second.digest(given[0]) in VECTORS
     assert next(second.words(*given)) == int(word, 16)
     assert second.faces(second.words(*given), sides) == faces
-    assert list(map(proof.proved_dice(*given).face, sides)) == faces
+    assert list(map(proof.ProvedDice(*given).face, sides)) == faces
 
 
 def test_the_whole_log_vector():

@@ -15,6 +15,7 @@ import proeza
 from proeza import Referee
 from proeza.campaign.summaries import overview_report
 from proeza.storage import schema
+from tests.campaign import second_verifier
 from tests.campaign.games import played, world
 from tests.campaign.tables import JOAO, acoes_table, aedos_table, data, exported, refused, verified
 
@@ -156,6 +157,7 @@ def test_without_a_receipt_a_forger_must_still_follow_the_rules_and_the_secrets(
     for forged, saying in (
         (forge(lines[:3], 3, "ruled", outcome="success"), "Entry 3 is wrong: The rules give"),
         (forge(lines[:3], 3, "ruled", decisions={"nd": 1}), "may not change the terms"),
+        (forge(lines[:3], 3, "answered", dice={"faces": [2], "sides": [2]}), "Its dice are not"),
         (forge(lines[:3], 3, "called", rules=2), "Entry 3 is wrong"),
         (forge(lines, 5, "answered", dice=other_face), "Entry 5 is wrong: Its faces"),
         (forge(lines, 5, "answered", secret="0" * 64), "Entry 5 is wrong: Its secret"),
@@ -171,6 +173,23 @@ def test_without_a_receipt_a_forger_must_still_follow_the_rules_and_the_secrets(
     ):
         with refused("newer_format"):
             check(newer)
+
+
+def test_proved_dice_are_checked_while_the_terms_are_still_sealed(tmp_path):
+    with Referee(tmp_path / "x.db", world=world(0)) as referee:
+        mission = acoes_table(referee)
+        mission.throw("roll", notation="9d6rr<=3", character="Ana", call=True, hidden=True)
+        answered = data(mission.do("answer", call=3, nonce="a-good-nonce"))
+        export = "".join(mission.as_player().export())
+    lines, (seat,) = [json.loads(line) for line in export.splitlines()], answered["seats"]
+    assert seat["proof"]["narrowed"]
+    assert check(lines).sealed == second_verifier.verify(export)["proved"] == 1
+    for changes in (
+        {"dice": seat["dice"] | {"faces": [6] * len(answered["faces"])}},
+        {"narrowed": []},
+    ):
+        with refused("verification_failed", "Entry 4 is wrong: Its faces"):
+            check(forge(lines, 4, "answered", **changes))
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252"])

@@ -7,7 +7,7 @@ from typing import Annotated
 from proeza.campaign import events as e
 from proeza.campaign.call import Call, Chair
 from proeza.campaign.desk import Command, Desk
-from proeza.campaign.proof import proved_dice
+from proeza.campaign.proof import ProvedDice
 from proeza.campaign.records import Character
 from proeza.campaign.ruling import AnyThrow, Ruling, declarations
 from proeza.campaign.staging import ENTRY, Faces, Name, Override, Post, Several
@@ -15,7 +15,7 @@ from proeza.campaign.state import State
 from proeza.dice import GivenDice, Source
 from proeza.kernel.kinds import Flag, Kind, Whole
 from proeza.kernel.terms import Term
-from proeza.text import LANGUAGES, Catalogue, ProezaError, all_of, choose, joined, quoted
+from proeza.text import LANGUAGES, Catalogue, ProezaError, any_of, choose, joined, quoted
 
 _ = Catalogue(__name__)
 
@@ -97,7 +97,7 @@ class Answer(Command, frozen=True, kw_only=True):
         if self.dice is not None:
             source, origin = GivenDice(self.dice), "entered"
         elif self.nonce and secret:
-            source, origin = proved_dice(secret, call.hash, chair.index, self.nonce), "proved"
+            source, origin = ProvedDice(secret, call.hash, chair.index, self.nonce), "proved"
         dice = ruling.draw(chair, declared, source)
         if isinstance(source, GivenDice):
             source.finish()
@@ -109,6 +109,7 @@ class Answer(Command, frozen=True, kw_only=True):
             declared=declared,
             nonce=self.nonce if origin == "proved" else None,
             secret=secret.hex() if secret and origin == "proved" else None,
+            narrowed=tuple(source.narrowed) if isinstance(source, ProvedDice) else (),
             address=desk.seal(self.address) if self.address else None,
             overridden=overridden,
         )
@@ -129,8 +130,14 @@ def chair_of(desk: Desk, call: Call, name: str, seat: int | None = None) -> Chai
         raise ProezaError("forbidden", _("That die is not yours to roll."))
     waiting = [chair for chair in own if chair.waits]
     if len(waiting) > 1 and call.waiting:
-        names = all_of(desk.name_at(call, chair) or chair.index for chair in waiting)
-        raise ProezaError("missing_term", _("Say who answers: {names}.", names=names), "character")
+        names = [desk.name_at(call, chair) for chair in waiting]
+        if all(names):
+            message = _("Say who answers: {names}.", names=any_of(names))
+            raise ProezaError("missing_term", message, "character")
+        seats = any_of(chair.index for chair in waiting)
+        raise ProezaError(
+            "missing_term", _("Say which seat answers: {seats}.", seats=seats), "seat"
+        )
     return call.open_chair((waiting or own)[0].index)
 
 
@@ -181,7 +188,7 @@ def admitted(
         )
         if objection and not override:
             message = joined([objection, _("The narrator can override this.")], " ")
-            raise ProezaError("rule_forbids", message, known[what].key if what in known else None)
+            raise ProezaError("rule_forbids", message, "override")
         overridden |= objection is not None
     return tuple(what for what in known if what in (*chosen, *granted)), overridden
 

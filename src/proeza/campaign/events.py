@@ -117,6 +117,14 @@ class Dice(_Part, frozen=True, kw_only=True):
     sides: tuple[int, ...]
 
 
+class Narrowed(_Part, frozen=True, kw_only=True):
+    """A reroll for `rr`: the die at `index` was drawn from its faces outside `low` to `high`."""
+
+    index: Number
+    low: int
+    high: int
+
+
 class Answered(_Event, frozen=True, kw_only=True):
     """One seat's dice. `extra` dice are the host's, drawn later to break a tie."""
 
@@ -127,6 +135,7 @@ class Answered(_Event, frozen=True, kw_only=True):
     declared: tuple[str, ...] = ()
     nonce: str | None = None
     secret: Digest | None = None
+    narrowed: tuple[Narrowed, ...] = ()
     address: Digest | None = None
     overridden: bool = False
     extra: bool = False
@@ -206,7 +215,7 @@ Event: TypeAlias = (
 class Entry(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     """The public part of an entry: what one command did."""
 
-    format: int
+    format: Annotated[int, Meta(ge=1)]
     number: Number
     previous: Digest
     time: Annotated[str, Meta(pattern=r"^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\dZ$")]
@@ -215,7 +224,7 @@ class Entry(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     by: Literal["narrator", "player"]
     #: The hash of the token in the address of the entry's page.
     page: Digest
-    events: tuple[Event, ...]
+    events: Annotated[tuple[Event, ...], Meta(min_length=1)]
     #: The seals that this entry makes: those open from the start, and those that are not.
     texts: tuple[Digest, ...]
     secrets: tuple[Digest, ...]

@@ -14,9 +14,9 @@ from proeza.campaign.records import Character, Story
 from proeza.campaign.ruling import (
     AnyThrow,
     Ruling,
+    by_seat,
     declarations,
     declared_in,
-    dice_of,
     freeze,
     held,
     thaw,
@@ -242,9 +242,9 @@ def _roll(desk: Desk, ruling: Ruling, plan: Plan, staging: Staging, source: Sour
     hands = Hands([entered.get(chair.index, source) for chair in call.chairs])
     result = ruling.throw().rule(hands, ruling.rules)
     address = desk.seal(staging.address) if staging.address else None
-    for chair, character, name in zip(call.chairs, plan.characters, plan.names, strict=True):
+    seats = zip(call.chairs, plan.characters, plan.names, by_seat(hands), strict=True)
+    for chair, character, name, dice in seats:
         pace(desk, type(plan.throw), character, name)
-        dice = dice_of(draw for draw in hands.draws if draw.seat == chair.index)
         answer = e.Answered(
             call=call.number,
             seat=chair.index,
@@ -305,6 +305,7 @@ class Retry(Command, frozen=True, kw_only=True):
         staging = Staging(
             call=self.call,
             hidden=failed.hidden,
+            blind=failed.hidden and failed.called.blind and not self.call,
             dice=self.dice,
             address=self.address,
             override=self.override,

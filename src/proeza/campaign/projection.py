@@ -77,6 +77,7 @@ class _Projection:
                 self._call(event)
             case e.Voided(call=None):
                 self._close_proposal(event.entry)
+                self.state.put("declined", event.entry, (self.number, event))
             case _ if event.call is not None:
                 self._step(self._open_call(event.call), event)
 

@@ -16,6 +16,7 @@ Kind = Literal[
     "character",
     "place",
     "proposal",  # those still waiting
+    "declined",  # the void of each proposal that was, with its entry
     "call",
     "pending",  # calls with no published outcome
     "sealed",  # calls that have yet to be revealed

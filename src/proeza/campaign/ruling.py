@@ -1,6 +1,6 @@
 """From a throw to a call's frozen terms, and from a call back to its throw and its result."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any, TypeAlias, TypeVar
 
 from proeza.campaign.call import Call, Chair
@@ -72,15 +72,31 @@ def _labelled(dice: str, label: str) -> str:
     return dice
 
 
-def dice_of(draws: Iterable[Draw]) -> Dice:
-    listed = list(draws)
-    return Dice(faces=tuple(d.face for d in listed), sides=tuple(d.sides for d in listed))
+def by_seat(hands: Hands) -> list[Dice]:
+    """What each seat has drawn."""
+    draws: list[list[Draw]] = [[] for _seat in range(hands.seats)]
+    for draw in hands.draws:
+        draws[draw.seat].append(draw)
+    return [
+        Dice(faces=tuple(d.face for d in own), sides=tuple(d.sides for d in own)) for own in draws
+    ]
 
 
-def held(value: T | str, shape: type[Any], unseal: Unseal) -> T | None:
+def held(value: T | str, shape: type[T], unseal: Unseal) -> T | None:
     """A value that is either in the open or under a seal."""
     found: T | None = unseal(value, shape) if isinstance(value, str) else value
     return found
+
+
+def dice_at(chair: Chair, unseal: Unseal) -> Dice | None:
+    """All of a seat's dice, unless it has none or they are sealed."""
+    rolled = [dice for answer in chair.answers if (dice := held(answer.dice, Dice, unseal))]
+    if len(rolled) < 2:
+        return rolled[0] if rolled else None
+    return Dice(
+        faces=tuple(face for dice in rolled for face in dice.faces),
+        sides=tuple(sides for dice in rolled for sides in dice.sides),
+    )
 
 
 class Ruling:
@@ -124,31 +140,30 @@ class Ruling:
         hands = Hands([source] * len(seated))
         seat = [other.index for other in seated].index(chair.index)
         self.throw(declared={chair.index: declared}).draw(hands, seat, self.rules)
-        return dice_of(hands.draws)
-
-    def faces(self, chair: Chair) -> list[int]:
-        answers = (held(answer.dice, Dice, self._unseal) for answer in chair.answers)
-        return [face for dice in answers if dice for face in dice.faces]
+        return by_seat(hands)[seat]
 
     def result(self, decisions: Mapping[str, Any] | None = None) -> Result[Any]:
-        """The result of the dice that are in. Every one of them must be used."""
-        sources = [GivenDice(self.faces(c)) if c.answers else None for c in self.call.seated]
-        result: Result[Any] = self.throw(decisions).rule(Hands(sources), self.rules)
-        for source in filter(None, sources):
-            source.finish()
+        """The result of the dice that are in, which must be just the dice that the throw draws."""
+        recorded = [dice_at(chair, self._unseal) for chair in self.call.seated]
+        hands = Hands([GivenDice(dice.faces) if dice else None for dice in recorded])
+        result: Result[Any] = self.throw(decisions).rule(hands, self.rules)
+        if any(
+            dice and dice != drawn for dice, drawn in zip(recorded, by_seat(hands), strict=True)
+        ):
+            raise ProezaError("invalid_faces", _("Its dice are not those that its terms call for."))
         return result
 
     def extra_dice(self, host: Source) -> dict[int, Dice]:
         """By seat, the dice that the ruling needs beyond the answers, as when a tie is rerolled."""
         seated = self.call.seated
-        own = [self.faces(chair) for chair in seated]
-        hands = Hands([_Answers(faces, host) for faces in own])
+        own = [dice_at(chair, self._unseal) or Dice(faces=(), sides=()) for chair in seated]
+        hands = Hands([_Answers(dice.faces, host) for dice in own])
         self.throw().rule(hands, self.rules)
-        extra = {
-            chair.index: dice_of([d for d in hands.draws if d.seat == seat][len(own[seat]) :])
-            for seat, chair in enumerate(seated)
+        return {
+            chair.index: Dice(faces=drawn.faces[had:], sides=drawn.sides[had:])
+            for chair, dice, drawn in zip(seated, own, by_seat(hands), strict=True)
+            if len(drawn.faces) > (had := len(dice.faces))
         }
-        return {seat: dice for seat, dice in extra.items() if dice.faces}
 
     def ruled(self, result: Result[Any], decisions: dict[str, Any] | str) -> Ruled:
         """The event that publishes a result."""

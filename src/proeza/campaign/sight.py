@@ -5,6 +5,7 @@ are built from the public part of the log and from what that method lets through
 """
 
 from collections.abc import Sequence
+from itertools import chain
 from typing import Any
 
 from proeza.campaign import events as e
@@ -16,7 +17,7 @@ from proeza.campaign.desk import Viewer
 from proeza.campaign.orders import may_retry
 from proeza.campaign.proof import Seal, receipt
 from proeza.campaign.records import Character, Stored, Story
-from proeza.campaign.ruling import AnyThrow, Ruling, held, thaw
+from proeza.campaign.ruling import AnyThrow, Ruling, dice_at, held, thaw
 from proeza.campaign.state import State, call_numbers, entry_in, name_at, name_of
 from proeza.campaign.table import finds, places
 from proeza.campaign.views import (
@@ -163,8 +164,12 @@ class Sight:
             ]
             account = Report(told.title, (*blocks, *told.blocks, *later))
         elif calls:
-            each = (telling.call_report(call, self._state.game).flattened() for call in calls)
-            account = Report(None, (*blocks, *(block for told_of in each for block in told_of)))
+            told_of = (telling.call_blocks(call, self._state.game) for call in calls)
+            account = Report(None, (*blocks, *chain.from_iterable(told_of)))
+        elif declined := self._declined(entry):
+            voidings = [declined]
+            reason = self.unsealed(declined[1].reason, str) or ""
+            account = Report(None, (*blocks, telling.void_notice(declined[0], reason)))
         return EntryView(
             number=entry.number,
             receipt=receipt(entry.number, stored.hash),
@@ -176,6 +181,11 @@ class Sight:
             void=any(number > entry.number for number, _step in voidings),
             account=account,
         )
+
+    def _declined(self, entry: e.Entry) -> tuple[int, e.Voided] | None:
+        if not isinstance(entry.events[0], e.Proposed):
+            return None
+        return self._state.get("declined", entry.number, tuple[int, e.Voided])
 
     def call(self, story: Story, until: int | None = None) -> CallView:
         """A call as it stood after the entry `until`, or as it stands now."""
@@ -243,19 +253,14 @@ class Sight:
                 declared=chair.declared,
             )
         first = chair.answers[0]
-        rolled = [held(answer.dice, e.Dice, self.unsealed) for answer in chair.answers]
-        if seen := [dice for dice in rolled if dice]:
-            known["dice"] = e.Dice(
-                faces=tuple(face for dice in seen for face in dice.faces),
-                sides=tuple(sides for dice in seen for sides in dice.sides),
-            )
         if first.secret and first.nonce and chair.commitment:
-            known["proof"] = Proof(chair.commitment, first.secret, first.nonce)
+            known["proof"] = Proof(chair.commitment, first.secret, first.nonce, first.narrowed)
         return SeatView(
             **known,
             state="rolled",
             declared=first.declared,
             entry=chair.entry,
+            dice=dice_at(chair, self.unsealed),
             origin=first.origin,
             address=self.unsealed(first.address, str) or "",
         )

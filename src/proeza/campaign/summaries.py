@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from proeza.campaign.chronicle import clock_words
-from proeza.campaign.telling import call_report
+from proeza.campaign.telling import call_blocks
 from proeza.campaign.views import CharacterView, Overview, PlaceView
 from proeza.kernel.game import Game
 from proeza.kernel.report import Block, Report, Table, line, note, notice
@@ -28,9 +28,7 @@ def _overview(overview: Overview) -> Iterator[Block]:
         said = _("{name} proposes: {action}", name=proposal.name, action=proposal.action)
         yield notice(_("Entry {n}", n=proposal.entry), said, proposal.trait)
     for call in overview.calls:
-        report = call_report(call, overview.game)
-        yield notice(_("Call {n}", n=call.number), report.title)
-        yield from report.blocks
+        yield from call_blocks(call, overview.game)
 
 
 def character_report(character: CharacterView, game: Game) -> Report:

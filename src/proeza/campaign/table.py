@@ -1,6 +1,6 @@
 """Running the table: sessions and rounds, house rules, proposals and maps."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Annotated, Any
 
 import msgspec
@@ -96,11 +96,25 @@ class SetRules(Command, frozen=True, kw_only=True):
 
     def decide(self, desk: Desk) -> None:
         kind, before = desk.game.rules, desk.state.head.rules
-        rules = as_json(kind.read(before | given(self.set, kind.fields())))
+        rules = as_json(before)
+        for key, value in self.set.items():
+            # A dotted key, such as levels.Regular, changes one value of a table.
+            head, *path = key.split(".", 2)
+            for name, changed in given({head: value}, kind.fields()).items():
+                rules[name] = _with(rules[name], path, changed)
+        rules = as_json(kind.read(rules))
         if rules == before:
             desk.notices.append(_("Nothing changed."))
         else:
             desk.write([e.Housed(rules=rules)])
+
+
+def _with(table: object, path: Sequence[str], value: object) -> object:
+    if not path:
+        return value
+    known = table if isinstance(table, dict) else {}
+    name = next((name for name in known if fold(name) == fold(path[0])), path[0])
+    return known | {name: _with(known.get(name), path[1:], value)}
 
 
 class Allow(Command, frozen=True, kw_only=True):
@@ -112,6 +126,8 @@ class Allow(Command, frozen=True, kw_only=True):
     def decide(self, desk: Desk) -> None:
         if self.allowed != desk.state.head.players_enter_faces:
             desk.write([e.Allowed(entered=self.allowed)])
+        else:
+            desk.notices.append(_("Nothing changed."))
 
 
 class Propose(Command, frozen=True, kw_only=True):

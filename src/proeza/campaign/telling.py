@@ -44,6 +44,12 @@ def call_report(call: CallView, game: Game) -> Report:
     return Report(call_title(call), blocks)
 
 
+def call_blocks(call: CallView, game: Game) -> tuple[Block, ...]:
+    """A call under its number, to stand among others."""
+    report = call_report(call, game)
+    return (notice(_("Call {n}", n=call.number), report.title), *report.blocks)
+
+
 def entry_report(call: CallView, entry: e.Entry, game: Game) -> Report:
     """The call after one entry. An answer that does not finish it shows only its own dice."""
     answered = {event.seat for event in entry.events if isinstance(event, e.Answered)}

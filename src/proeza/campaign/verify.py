@@ -12,10 +12,10 @@ from proeza.campaign.export import ExportLine
 from proeza.campaign.projection import project, returns
 from proeza.campaign.proof import (
     NO_HASH,
+    ProvedDice,
     Seal,
     canonical,
     hashed,
-    proved_dice,
     read_receipt,
     receipt,
 )
@@ -30,7 +30,14 @@ from proeza.text import Catalogue, Message, ProezaError, choose, quoted
 _ = Catalogue(__name__)
 
 # What a doctored entry can make the rules raise.
-_MALFORMED = (msgspec.MsgspecError, LookupError, ValueError, TypeError, RuntimeError)
+_MALFORMED = (
+    msgspec.MsgspecError,
+    LookupError,
+    ValueError,
+    TypeError,
+    ArithmeticError,
+    RuntimeError,
+)
 
 
 class Verification(Struct, frozen=True, kw_only=True):
@@ -232,10 +239,16 @@ class Verifier:
 def _check_proof(call: Call, ruling: Ruling | None, answer: e.Answered) -> None:
     chair, secret = call.open_chair(answer.seat), bytes.fromhex(answer.secret or "")
     _require(hashed(secret) == chair.commitment, _("Its secret is not the one that was promised."))
+    dice = ProvedDice(secret, call.hash, answer.seat, answer.nonce or "")
     if ruling is not None:
-        dice = proved_dice(secret, call.hash, answer.seat, answer.nonce or "")
-        drawn = ruling.draw(chair, answer.declared, dice)
-        _require(drawn == answer.dice, _("Its faces do not come from its secret and nonce."))
+        holds = ruling.draw(chair, answer.declared, dice) == answer.dice
+    else:
+        said = answer.dice
+        holds = isinstance(said, e.Dice) and dice.again(said.sides, answer.narrowed) == said.faces
+    _require(
+        holds and tuple(dice.narrowed) == answer.narrowed,
+        _("Its faces do not come from its secret and nonce."),
+    )
 
 
 def _newer() -> ProezaError:

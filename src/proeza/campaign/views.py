@@ -6,7 +6,7 @@ from msgspec import Struct
 from msgspec.structs import asdict
 
 from proeza.campaign.call import Status
-from proeza.campaign.events import Dice, Origin
+from proeza.campaign.events import Dice, Narrowed, Origin
 from proeza.campaign.ruling import AnyThrow
 from proeza.kernel.game import Clock, Game
 from proeza.kernel.report import Link, Report, note, notice
@@ -24,6 +24,7 @@ class Proof(Struct, frozen=True):
     commitment: str
     secret: str
     nonce: str
+    narrowed: tuple[Narrowed, ...]
 
 
 class SeatView(Struct, frozen=True, kw_only=True):

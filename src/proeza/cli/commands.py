@@ -231,9 +231,10 @@ class Command(_Spoken):
             raise self._with_option(error) from None
 
     def _with_option(self, error: ProezaError) -> ProezaError:
-        """The refusal of a missing term, with the option that gives it."""
+        """The refusal of a missing term or of what needs an override, with the option to add."""
         field = next((f for f in self.fields if f.key == error.field), None)
-        if error.code != "missing_term" or field is None or _is_argument(field):
+        lacking = error.code == "missing_term" or error.field == "override"
+        if not lacking or field is None or _is_argument(field):
             return error
         message = joined([error.message, _("Use {option}.", option=_form(field))], " ")
         return ProezaError(error.code, message, error.field)

@@ -24,6 +24,10 @@ class Hands:
         """Every face so far, in the order drawn."""
         return tuple(draw.face for draw in self.draws)
 
+    @property
+    def seats(self) -> int:
+        return len(self._sources)
+
     def present(self, seat: int) -> bool:
         return self._sources[seat] is not None
 

@@ -82,7 +82,7 @@ SHAPES: dict[str, Json] = {
         origin=maybe(_one_of(Origin)),
         address=TEXT,
         commitment=maybe(TEXT),
-        proof=maybe(record(commitment=TEXT, secret=TEXT, nonce=TEXT)),
+        proof=maybe(record(commitment=TEXT, secret=TEXT, nonce=TEXT, narrowed=many(TABLE))),
         may_answer=FLAG,
         offers=many(TEXT),
         compelled=many(TEXT),

@@ -1,3 +1,4 @@
+import re
 import shutil
 import socket
 import threading
@@ -65,6 +66,12 @@ def browser():
         yield playwright.chromium.launch(executable_path=path, args=arguments)
 
 
+def is_fault(line):
+    """Whether a console line is an error, and not just a refusal or a connection being cut."""
+    expected = r"status of 40[019]|ERR_(INTERNET_DISCONNECTED|FAILED|INCOMPLETE_CHUNKED)"
+    return line.type == "error" and not re.search(expected, line.text)
+
+
 @pytest.fixture
 def visit(browser, site):
     """Opens a path in a new browser. Any console error or request elsewhere fails the test."""
@@ -74,7 +81,8 @@ def visit(browser, site):
         options = {"locale": "en", "reduced_motion": "reduce"} | device | options
         contexts.append(browser.new_context(base_url=site, **options))
         page = contexts[-1].new_page()
-        page.on("console", lambda line: line.type == "error" and faults.append(line.text))
+        page.set_default_timeout(15_000)
+        page.on("console", lambda line: is_fault(line) and faults.append(line.text))
         page.on("pageerror", lambda error: faults.append(str(error)))
         page.on("request", lambda sent: sent.url.startswith(site) or faults.append(sent.url))
         page.goto(path)

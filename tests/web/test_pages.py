@@ -1,0 +1,260 @@
+"""The campaign pages' routes: who gets in, and what each may see and do."""
+
+import io
+import itertools
+import re
+from contextlib import ExitStack
+
+import httpx
+import pytest
+from litestar.testing import TestClient
+
+import proeza
+from proeza.service.access import issue_link, links
+from proeza.service.referee import Referee
+from proeza.web.app import create_app
+from proeza.web.campaign import play
+from proeza.web.settings import Settings
+from tests.campaign.tables import SAMPLES, acoes_table, aedos_table
+from tests.web.conftest import HOST, serving
+
+CSRF = "0" * 32
+SCRIPT = {"hx-request-type": "partial"}
+# Too long to turn up in a hash by chance.
+SECRET = "987654"
+OPEN_PAGES = ("", "/log", "/sheets", "/sheets.csv", "/maps", "/rules", "/records", "/export")
+NARRATORS_PAGES = ("/call", "/table", "/links", "/sheets/new", "/sheets/3")
+
+
+@pytest.fixture
+def host(tmp_path):
+    with Referee(tmp_path / "pages.db") as referee:
+        yield referee
+
+
+def app_of(host, **settings):
+    return create_app(Settings(games=tuple(host.games.values()), referee=host, **settings))
+
+
+def prepared(client):
+    client.cookies.set("proeza_csrf", CSRF)
+    client.headers["x-csrf-token"] = CSRF
+    return client
+
+
+@pytest.fixture
+def web(host):
+    with TestClient(app_of(host, public_url="https://mesa.example")) as client:
+        yield prepared(client)
+
+
+def join(client, campaign, role, *characters):
+    """Makes the client that member alone, and gives the campaign's address."""
+    client.cookies.clear()
+    reply = prepared(client).post(
+        "/join", data={"link": issue_link(campaign, role, characters)[1]}, headers=SCRIPT
+    )
+    return reply.json()["go"]
+
+
+def with_secrets(host):
+    """A campaign in which every kind of secret holds `SECRET` or is called Vault or Guardián."""
+    campaign = aedos_table(host)
+    campaign.import_map("Vault", f"Place,Dice\nVault,1d6+{SECRET}\n".encode())
+    check = {"character": "Iria", "skill": "Espada", "difficulty": SECRET}
+    campaign.throw("check", **check, hidden=True, dice=[3])
+    campaign.throw("check", **check, hidden=True, call=True)
+    campaign.throw("roll", notation=f"1d6+{SECRET}", blind=True)
+    return campaign
+
+
+def leaks(text):
+    return re.findall(f"{SECRET}|Vault|Guardián|Lanza", text)
+
+
+@pytest.mark.parametrize("member", [("player", "Iria"), ("spectator",)])
+def test_no_page_or_error_shows_a_secret(host, web, member):
+    campaign = with_secrets(host)
+    home = join(web, campaign, "narrator")
+    assert len(set(leaks("".join(web.get(home + p).text for p in OPEN_PAGES)))) == 4
+    join(web, campaign, *member)
+    replies = [web.get(home + part) for part in OPEN_PAGES]
+    assert {reply.status_code for reply in replies} == {200}
+    replies += [web.get(f"{home}/log", params={"character": n}) for n in ("Iria", "Guardian")]
+    replies += [web.get(f"/e/{entry.token}") for entry in campaign.entries()]
+    for wrong, headers in itertools.product(
+        ({"dice": "9"}, {"character": "Guardian"}, {"seat": "1"}, {"nonce": "abcdefgh"}),
+        (SCRIPT, {}),
+    ):
+        replies.append(web.post(f"{home}/do/answer", data={"call": 6} | wrong, headers=headers))
+    assert [leaks(reply.text) for reply in replies] == [[]] * len(replies)
+
+
+def test_what_the_narrator_copies_and_links_to_is_public(host, web):
+    campaign = with_secrets(host)
+    page = web.get(join(web, campaign, "narrator")).text
+    posts = "".join(re.findall("<textarea readonly.*?</textarea>", page, re.DOTALL))
+    assert f"https://mesa.example/e/{campaign.entry(6).token}" in posts
+    assert campaign.entry(6).receipt in posts
+    assert leaks(posts) == []
+    assert leaks(web.get(f"/e/{campaign.entry(5).token}").text) == []
+
+
+def test_live_updates_keep_secrets_and_are_rendered_once_for_viewers_alike(host, monkeypatch):
+    campaign, rendered, render = with_secrets(host), [], play.render
+    monkeypatch.setattr(play, "render", lambda *a, **k: rendered.append(a[0]) or render(*a, **k))
+    members = [("narrator",), ("player", "Iria"), *[("spectator",)] * 5]
+    with serving(app_of(host)) as address, ExitStack() as stack:
+        streams = []
+        for member in members:
+            base = address.replace(HOST, "127.0.0.1")
+            client = stack.enter_context(httpx.Client(base_url=base, trust_env=False))
+            home = join(client, campaign, *member)
+            reply = stack.enter_context(client.stream("GET", f"{home}/live?after=7"))
+            streams.append(reply.iter_lines())
+            assert ":" in streams[-1]  # reads up to the first heartbeat
+        campaign.throw("check", character="Iria", skill="Espada", difficulty=SECRET, hidden=True)
+        events = []
+        for lines in streams:
+            assert "id: 8" in lines
+            events.append("".join(itertools.takewhile(bool, lines)))
+    assert all('id="e8"' in event for event in events)
+    assert [bool(leaks(event)) for event in events] == [True] + [False] * 6
+    assert rendered.count("campaign/standing.html") == 3
+    assert rendered.count("campaign/news.html") <= 3
+
+
+def test_only_the_narrator_runs_the_campaign(host, web):
+    campaign, other = with_secrets(host), acoes_table(host)
+    home, before = f"/c/{campaign.listed.id}", campaign.overview().entries
+    posts = (
+        *("/call", "/table", "/sheets", "/maps", "/rules", "/rules/file", "/links", "/delete"),
+        *("/links/1/revoke", "/do/reveal", "/do/publish", "/do/next-round", "/do/erase"),
+    )
+    for member, status in (
+        ((campaign, "player", "Iria"), 403),
+        ((campaign, "spectator"), 403),
+        ((other, "narrator"), 401),
+    ):
+        join(web, *member)
+        assert {web.get(home + part).status_code for part in NARRATORS_PAGES} == {status}
+        assert {web.post(home + part).status_code for part in posts} == {status}
+    web.cookies.set(f"proeza_link_{campaign.listed.id}", issue_link(other, "narrator")[1])
+    assert {web.get(home + part).status_code for part in (*OPEN_PAGES, "/live")} == {401}
+    join(web, campaign, "player", "Nuño")
+    assert web.post(f"{home}/do/answer", data={"call": 6}).status_code == 403
+    assert web.post(f"{home}/roll", data={"notation": "d6", "dice": "6"}).status_code == 403
+    assert campaign.overview().entries == before
+
+
+def test_creating_takes_the_owners_link_unless_it_is_open(host, web):
+    campaign, new = acoes_table(host), {"name": "Nova", "system": "acoes"}
+    assert web.post("/campaigns", data=new).status_code == 403
+    assert web.post(f"/campaigns/{campaign.listed.id}/narrate").status_code == 403
+    assert campaign.name not in web.get("/campaigns").text
+    with TestClient(app_of(host, open_creation=True)) as anyone:
+        assert "First steps" in prepared(anyone).post("/campaigns", data=new).text
+        assert campaign.name not in anyone.get("/campaigns").text
+
+
+def test_a_narrator_cannot_lock_themselves_out(host, web):
+    campaign = acoes_table(host)
+    home = join(web, campaign, "narrator")
+    web.post("/join", data={"link": issue_link(campaign, "player", ["Ana"])[1]})
+    assert web.post(f"{home}/links/{links(campaign)[0].id}/revoke").status_code == 409
+    assert web.get(f"{home}/links").status_code == 200
+
+
+def test_a_permanent_page_leads_nowhere_and_follows_a_reveal(host, web):
+    campaign = with_secrets(host)
+    entry = campaign.entry(5)
+    reply = web.get(f"/e/{entry.token}")
+    assert reply.headers["referrer-policy"] == "no-referrer"
+    assert "noindex" in reply.headers["x-robots-tag"]
+    assert re.search('og:description" content="[^"]*Failure', reply.text)
+    assert [e.number for e in campaign.entries() if e.token in reply.text] == [5]
+    assert "/c/" not in reply.text
+    campaign.do("reveal", call=5)
+    assert SECRET in web.get(f"/e/{entry.token}").text
+    assert web.get(f"/e/{'0' * 32}").status_code == 404
+
+
+def test_a_form_sent_twice_rolls_once(host, web):
+    campaign = acoes_table(host)
+    home = join(web, campaign, "player", "Ana")
+    for key in ("a", "a", "b"):
+        web.post(f"{home}/roll", data={"notation": "d6", "_key": key})
+    assert campaign.overview().entries == 4
+
+
+def test_house_rules_lose_nothing_between_the_form_and_the_file(host, web):
+    campaign = acoes_table(host)
+    home = join(web, campaign, "narrator")
+    toml = '[acoes]\nupgrade_ten = true\n[acoes.levels]\n"Épico" = 30\n'
+    web.post(f"{home}/rules/file", files={"file": ("rules.toml", toml.encode("utf-16"))})
+    assert campaign.overview().rules.upgrade_ten is True
+    web.post(f"{home}/rules", data={"merge_partials": "true"})
+    rules = campaign.overview().rules
+    assert (rules.upgrade_ten, rules.merge_partials, rules.levels["Épico"]) == (False, True, 30)
+    assert web.post(f"{home}/rules/file", data={"toml": "[aedos]"}).status_code == 400
+    assert campaign.overview().rules == rules
+
+
+def test_downloads_come_back_in(host, web):
+    campaign = aedos_table(host)
+    home = join(web, campaign, "narrator")
+    again = web.post(
+        f"{home}/sheets", files={"file": ("a.csv", web.get(f"{home}/sheets.csv").content)}
+    )
+    assert "Nothing changed" in again.text
+    public = web.get(f"{home}/export?public=1")
+    proeza.verify(io.BytesIO(public.content), [campaign.overview().receipt])
+    assert "Lanza" not in public.text
+    assert "Lanza" in web.get(f"{home}/export").text
+
+
+def test_a_profile_is_pasted_and_names_stay_text(host, web):
+    campaign = host.create("<b>x</b>", "acoes")
+    home = join(web, campaign, "narrator")
+    web.post(f"{home}/do/paste", data={"text": (SAMPLES / "ficha.txt").read_text(), "confirm": "1"})
+    web.post(f"{home}/do/add", data={"name": '"><b>y', "set.Destreza": "B", "set.Magia": ""})
+    assert len(campaign.characters()) == 2
+    for part in ("", "/sheets", "/sheets/2", "/call", "/table", "/links", "/log", "/records"):
+        assert not re.search("<b>[xy]", web.get(home + part).text)
+
+
+def test_the_log_is_paged_and_filtered(host, web):
+    campaign = acoes_table(host)
+    for name in ["Ana", "Alfredo"] * 12:
+        campaign.throw("roll", notation="d6", character=name)
+    home = join(web, campaign, "narrator")
+
+    def numbers(**query):
+        page = web.get(f"{home}/log", params=query).text
+        return list(map(int, re.findall(r'data-number="(\d+)"', page)))
+
+    assert numbers() + numbers(before=7) == list(range(26, 0, -1))
+    assert numbers(character="Ana", before=9) == [7, 5, 3, 2]
+    assert web.get(f"{home}/log?before=x").status_code == 400
+
+
+def test_every_throw_of_every_game_can_be_made_from_both_screens(host, web):
+    terms = {"nd": "9", "notation": "2d6", "against": "3", "opponent": "Lobo"}
+    for campaign, names, trait in (
+        (acoes_table(host), ["Ana", "Alfredo"], "attribute=Destreza"),
+        (aedos_table(host), ["Iria"], "skill=Espada"),
+    ):
+        home = join(web, campaign, "narrator")
+        for throw, screen in itertools.product(campaign.game.throws, ("call", "table")):
+            campaign.do("next-session")
+            form = terms | {"throw": throw.info.name, "character": names, "trait.0": trait}
+            for do in ("preview", "roll"):
+                assert web.post(f"{home}/{screen}", data=form | {"do": do}).status_code == 200
+            assert campaign.log()[-1].calls[0].kind is throw
+
+
+def test_deleting_takes_the_campaigns_name(host, web):
+    home = join(web, acoes_table(host), "narrator")
+    assert web.post(f"{home}/delete", data={"name": "other"}).status_code == 400
+    web.post(f"{home}/delete", data={"name": "missao"})
+    assert host.campaigns() == []

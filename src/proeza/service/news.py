@@ -1,12 +1,14 @@
 """What is new in a campaign, for those who watch it live."""
 
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import contextmanager
 from threading import Event, Thread
 
 from msgspec import Struct
 
-from proeza.campaign.desk import NARRATOR, PUBLIC, Viewer
+from proeza.campaign.desk import PUBLIC, Viewer
+from proeza.campaign.proof import Seal
+from proeza.campaign.records import Stored
 from proeza.campaign.sight import Sight
 from proeza.campaign.state import State
 from proeza.campaign.views import EntryView
@@ -37,29 +39,41 @@ def news(campaign: Campaign, after: int, viewers: Collection[Viewer]) -> News:
         state = State(store, campaign.game)
         after = min(after, store.length)
         page = store.page(after=after, limit=LONGEST_PAGE) if after < store.length else ()
-        seen: dict[Viewer, tuple[EntryView, ...]] = {}
-
-        def seen_by(viewer: Viewer) -> tuple[EntryView, ...]:
-            if viewer not in seen:
-                seen[viewer] = tuple(Sight(state, viewer).entries(page))
-            return seen[viewer]
-
-        def kind(viewer: Viewer) -> Viewer:
-            if viewer.narrates:
-                return NARRATOR
-            # A player sees what the public does, but for the seats where they may answer.
-            seats = (s for entry in seen_by(PUBLIC) for call in entry.calls for s in call.seats)
-            asked = any(s.state == "waiting" and viewer.plays(s.character) for s in seats)
-            return viewer if asked else PUBLIC
-
         last = after + len(page)
         return News(
             after=after,
             last=last,
             more=last < store.length,
-            entries={viewer: seen_by(kind(viewer)) for viewer in viewers},
+            entries=_seen(state, page, viewers),
             links=access.hashes_of(connection, number),
         )
+
+
+class _PublicSight(Sight):
+    """Notes whether the narrator would have seen any more."""
+
+    withheld = False
+
+    def _sees(self, seal: Seal | None) -> bool:
+        sees = super()._sees(seal)
+        self.withheld |= seal is not None and not sees
+        return sees
+
+
+def _seen(
+    state: State, page: Sequence[Stored], viewers: Collection[Viewer]
+) -> dict[Viewer, tuple[EntryView, ...]]:
+    """A view differs from the public's only by secrets, and by seats where one may answer."""
+    sight = _PublicSight(state, PUBLIC)
+    public = tuple(sight.entries(page))
+    seats = (seat for entry in public for call in entry.calls for seat in call.seats)
+    waiting = {seat.character for seat in seats if seat.state == "waiting"}
+    return {
+        viewer: tuple(Sight(state, viewer).entries(page))
+        if (viewer.narrates and sight.withheld) or any(map(viewer.plays, waiting))
+        else public
+        for viewer in viewers
+    }
 
 
 @contextmanager

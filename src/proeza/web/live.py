@@ -30,7 +30,7 @@ T = TypeVar("T")
 # In seconds.
 POLL = 1.0
 HEARTBEAT = 15.0
-_REST = 0.02
+_LONGEST_REST = 0.75
 #: A viewer who falls further behind than this many reads goes to the log by themselves.
 _BACKLOG = 8
 
@@ -179,15 +179,17 @@ class Live:
         self._stirred.set()
 
     async def _deliver(self) -> None:
-        # One reader for all: the busier the server, the more entries each of its reads covers.
+        # One reader for all, which rests twice as long as it worked. A quiet server delivers at
+        # once; a busy one puts recording first, and covers more entries with each read.
         while await self._stirred.wait():
             self._stirred.clear()
+            start = time.monotonic()
             stale, self._stale = self._stale, set()
             for number in stale:
                 if (room := self._rooms.get(number)) and room.last is not None:
                     self._stale.discard(number)
                     await self._refresh(room, room.last)
-            await asyncio.sleep(_REST)
+            await asyncio.sleep(min(2 * (time.monotonic() - start), _LONGEST_REST))
 
     async def _refresh(self, room: _Room, after: int) -> None:
         viewers = {follower.viewer for follower in room.followers}

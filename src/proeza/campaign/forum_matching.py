@@ -204,14 +204,14 @@ class _Matcher:
         if not found.is_question:
             return found
         waiting = (seat for person in people for seat in self._seating.waiting.get(person, ()))
-        free = islice((seat for seat in waiting if seat not in self._taken), _MOST_CHOICES)
+        others = sorted(islice(waiting, _MOST_CHOICES), key=_order)
         own = [found.seat] if found.seat else []
-        return replace(found, open=tuple(dict.fromkeys([*own, *sorted(free, key=_order)])))
+        return replace(found, open=tuple(dict.fromkeys([*own, *others])))
 
     def _recorded(self, number: int, people: set[Person]) -> Match | None:
         call = self._choice(number).call
         chosen = list(map(self._seating.answer, self._chosen_seats(number, call))) if call else []
-        for run in reversed(self._runs(number)):
+        for run in reversed(self._runs(number)) if chosen or self._answers else ():
             faces = plain_faces([face for each in run for face in self._rolls[each].faces])
             for answer in (*chosen, *(self._expected(person, faces) for person in people)):
                 if answer and answer.faces == faces and answer not in self._accounted:

@@ -98,7 +98,7 @@ def _in_campaign(console: Console, options: Options, games: "Callable[[], Sequen
             written = campaign.run(
                 SettleRound(rows, options.get(_THROW.key), options.get(_IGNORE.key, ()))
             )
-        if not console.is_for_posting:
+        if console.wants_json or not console.is_for_posting:
             show_written(console, campaign, written, public_url)
             return
         show_block(console, for_posting(campaign, written, public_url), options.get(LIMIT.key))

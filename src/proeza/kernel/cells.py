@@ -13,6 +13,7 @@ _BLANK = re.compile(r"[\s\u200b\ufeff]*+(?:[-–—]++|(?i:n/a|n/d|null|nan))?\s
 # Three decimals could be a thousands separator: 1.000 is left for the caller to refuse.
 _ZERO_DECIMALS = re.compile(r"([-+−–]?\d+)[.,]0{1,2}")
 _SCIENTIFIC = re.compile(r"(-?\d)(?:[.,](\d{1,15}))?[Ee]\+(\d\d)")
+_COLOUR_CODE = re.compile(r"\x1b\[[0-9;]{0,20}m")
 _YES = ("sim", "si", "yes", "s", "y", "x", "1", "true", "verdadeiro", "verdadero", "✓")
 _NO = ("", "nao", "no", "n", "0", "false", "falso")
 
@@ -24,6 +25,7 @@ def is_blank(cell: str) -> bool:
 
 def cleaned(text: str) -> str:
     """`text` without invisible characters or extra spaces, keeping its lines."""
+    text = _COLOUR_CODE.sub("", text)
     lines = (" ".join(printable(line).split()) for line in text.splitlines())
     return unicodedata.normalize("NFC", "\n".join(line for line in lines if line))
 

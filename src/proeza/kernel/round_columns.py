@@ -33,6 +33,7 @@ _ASIDE = re.compile(
     r"|jogador|jugador|player|rodada|ronda|round|turno?|sess?(ao|ion)|post|pagina|page"
     r"|dat[ae]|fecha|not[ae]s?|obs\.?|observa\w+|coment\w+|comments?"
 )
+_DICE = re.compile(r"\d*[dD]\d\S*")
 _ROWS_SEARCHED = 30
 
 
@@ -117,7 +118,7 @@ def _could_be_a_term(cell: str) -> bool:
         except ProezaError:
             continue
         return True
-    return False
+    return _DICE.fullmatch(cell.strip()) is not None
 
 
 def game_of(rows: Sequence[Row], games: Sequence[Game]) -> Game:

@@ -4,12 +4,12 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from proeza import acoes, aedos
     from proeza.dice import odds, roll, rolls
     from proeza.render.formats import explain
     from proeza.service.campaign import Campaign
     from proeza.service.referee import Referee
     from proeza.service.replay import verify
-    from proeza.systems import acoes, aedos
     from proeza.text import ProezaError
 
 __all__ = [
@@ -29,11 +29,11 @@ _HOMES = {
     "Campaign": "service.campaign",
     "ProezaError": "text",
     "Referee": "service.referee",
-    "verify": "service.replay",
     "explain": "render.formats",
     "odds": "dice",
     "roll": "dice",
     "rolls": "dice",
+    "verify": "service.replay",
 }
 
 if not TYPE_CHECKING:
@@ -45,7 +45,7 @@ if not TYPE_CHECKING:
         if name in _HOMES:
             globals()[name] = getattr(import_module(f"proeza.{_HOMES[name]}"), name)
         else:
-            globals()[name] = import_module(f"proeza.systems.{name}")
+            globals()[name] = import_module(f"proeza.{name}")
         return globals()[name]
 
     def __dir__() -> list[str]:

@@ -3,14 +3,11 @@
 from proeza.kernel.game import Game
 from proeza.systems.acoes.advice import HeatMap, Suggest, Team
 from proeza.systems.acoes.joint import Joint
-from proeza.systems.acoes.members import Member
 from proeza.systems.acoes.rounds import ROUNDS
 from proeza.systems.acoes.rules import Rules
 from proeza.systems.acoes.sheet import LAYOUT
 from proeza.systems.acoes.solo import Test
 from proeza.text import Catalogue, formula
-
-__all__ = ["GAME", "Joint", "Member", "Rules", "Test"]
 
 _ = Catalogue(__name__)
 

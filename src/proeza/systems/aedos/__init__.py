@@ -14,8 +14,6 @@ from proeza.systems.aedos.rules import Rules
 from proeza.systems.aedos.sheet import LAYOUT
 from proeza.text import Catalogue, formula
 
-__all__ = ["GAME", "Check", "Contest", "Destiny", "Luck", "Possibility", "Quantity", "Rules"]
-
 _ = Catalogue(__name__)
 
 GAME = Game(

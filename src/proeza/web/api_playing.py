@@ -12,6 +12,7 @@ from proeza.campaign.desk import Command
 from proeza.campaign.orders import Order
 from proeza.campaign.staging import order_fields
 from proeza.campaign.views import Written
+from proeza.kernel.free_roll import FreeRoll
 from proeza.kernel.game import Game
 from proeza.kernel.kinds import NAME, Flag
 from proeza.kernel.request import Manner, manner_fields
@@ -67,7 +68,9 @@ def _written(request: Request, written: Written) -> Response:
     )
 
 
-def _writing(path: str, summary: str, body: Json, deed: Callable[[Json], Deed]) -> HTTPRouteHandler:
+def _writing(
+    path: str, summary: str, body: Json, deed: Callable[[Json], Deed], *, for_players: bool
+) -> HTTPRouteHandler:
     described = operation(
         path.replace("/", "."),
         summary,
@@ -81,9 +84,13 @@ def _writing(path: str, summary: str, body: Json, deed: Callable[[Json], Deed]) 
     async def write(request: Request) -> Response:
         # Sorted, since a retry is the same request in whatever order its keys come.
         options, key = dict(sorted((await json_object(request)).items())), idempotency_key(request)
-        return await as_holder(
-            request, lambda campaign: _written(request, campaign.run(deed(options), key=key))
-        )
+
+        def work(campaign: Campaign) -> Response:
+            if not for_players:  # said before any complaint about the terms
+                campaign.viewer.check_narrates()
+            return _written(request, campaign.run(deed(options), key=key))
+
+        return await as_holder(request, work)
 
     return write
 
@@ -91,12 +98,22 @@ def _writing(path: str, summary: str, body: Json, deed: Callable[[Json], Deed]) 
 def _throw(throw: type[Throw[Any, Any]]) -> HTTPRouteHandler:
     name, body = throw.info.name, schema(order_fields(throw))
     return _writing(
-        f"throws/{name}", throw.info.summary.text(), body, lambda options: Order(name, options)
+        f"throws/{name}",
+        throw.info.summary.text(),
+        body,
+        lambda options: Order(name, options),
+        for_players=throw is FreeRoll,
     )
 
 
 def _command(kind: type[Command]) -> HTTPRouteHandler:
-    return _writing(f"commands/{kind.verb}", kind.summary.text(), schema(kind.fields()), kind.read)
+    return _writing(
+        f"commands/{kind.verb}",
+        kind.summary.text(),
+        schema(kind.fields()),
+        kind.read,
+        for_players=kind.for_players,
+    )
 
 
 def _odds(throw: type[Throw[Any, Any]]) -> HTTPRouteHandler:

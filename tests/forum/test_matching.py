@@ -160,6 +160,27 @@ def test_an_extra_roll_is_offered_the_call_that_the_first_would_take(mesa):
     )
 
 
+def test_a_member_who_plays_two_in_one_call_is_asked_which(mesa):
+    mesa.do("alias", character="Alfredo", name="jogador2")
+    joint = call(mesa, "Alfredo", "Ana", throw="joint")
+    page = (posted(joint) + rolled("jogador2", 2) + rolled("jogador2", 9)).encode()
+    way = f'--use "1={joint.number}:Ana"'
+    assert way in " ".join(proeza("forum read - --campaign Mesa", stdin=page).out.split())
+    proeza(f"forum read - --campaign Mesa {way} --confirm", stdin=page)
+    assert faces_at(mesa, joint) == [(9,), (2,)]
+
+
+def test_the_narrator_rolls_for_a_side_with_no_sheet(saga):
+    (luck,) = saga.throw("luck", character="Iria", call=True).entries
+    page = posted(luck) + rolled("Director", ("D6", 2)) + rolled("Iria", ("D6", 5))
+    assert (
+        f"--use 1={luck.number}" in proeza("forum read - --campaign Saga", stdin=page.encode()).out
+    )
+    record(saga, page, {1: {"call": luck.number}})
+    assert faces_at(saga, luck) == [(5,), (2,)]
+    assert record(saga, page, {1: {"call": luck.number}}) == ()
+
+
 def test_on_the_command_line(mesa):
     entry = call(mesa, "Ana")
     page = (posted(entry) + rolled("lobo77", "")).encode("cp1252")

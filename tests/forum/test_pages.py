@@ -146,6 +146,17 @@ def test_only_what_was_shown_is_recorded(client, mesa):
     assert (changed.status_code, faces_at(mesa, entry)) == (409, [None])
 
 
+def test_a_choice_is_shown_again_and_recorded(client, mesa):
+    forum, entry = enter(client, mesa, "narrator"), call(mesa, "Ana")
+    paste = posted(entry) + rolled("Ana", 2) + rolled("Ana", 9)
+    offered = re.search(r'<option value="(\d+:Ana)"', send(client, forum, paste=paste).text)[1]
+    again = send(client, forum, paste=paste, **{"call.2": offered}).text
+    assert f'<option value="{offered}" selected>' in again
+    shown = re.search(r'name="confirm" value="(\w+)"', again)[1]
+    send(client, forum, paste=paste, confirm=shown, **{"call.2": offered})
+    assert faces_at(mesa, entry) == [(9,)]
+
+
 def test_others_are_served_while_a_five_megabyte_paste_is_read(client, mesa):
     forum, entry = enter(client, mesa, "narrator"), call(mesa, "Ana")
     paste = "Era uma vez um dragão.\r\n" * 230_000 + posted(entry) + rolled("Ana", 7)

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from proeza.campaign.telling import call_report
 from proeza.campaign.views import EntryView
 from proeza.kernel.game import Game
-from proeza.kernel.report import Report
+from proeza.kernel.report import Block, Line, Report, note
 
 _COURSE = {"called", "answered", "dropped", "ruled", "revealed"}
 
@@ -22,7 +22,7 @@ def digest(entries: Sequence[EntryView], game: Game, public_url: str | None) -> 
     told = (e for e in entries if not _is_a_step(e) or last[e.calls[0].number] == e.number)
     for throws, run in groupby(told, lambda entry: bool(entry.calls)):
         if throws:
-            yield from (_whole(entry, game).report(public_url) for entry in run)
+            yield from (_compact(_whole(entry, game).report(public_url)) for entry in run)
         else:
             news = list(run)
             blocks = (block for entry in news for block in entry.account.blocks)
@@ -40,3 +40,16 @@ def _whole(entry: EntryView, game: Game) -> EntryView:
     if not _is_a_step(entry):
         return entry
     return replace(entry, account=call_report(entry.calls[0], game))
+
+
+def _compact(report: Report) -> Report:
+    """The report with each run of notes on one line. The receipt keeps a line of its own."""
+    *body, footer = report.blocks
+    blocks: list[Block] = []
+    for block in body:
+        last = blocks[-1] if blocks else None
+        if isinstance(last, Line) and isinstance(block, Line) and last.role == block.role == "note":
+            blocks[-1] = note(*last.parts, *block.parts)
+        else:
+            blocks.append(block)
+    return Report(report.title, (*blocks, footer))

@@ -14,7 +14,7 @@ from msgspec.structs import replace
 from proeza.campaign.desk import Desk
 from proeza.campaign.forum_seats import Entered, Person, Seat, Seating, plain_faces
 from proeza.kernel.thread import ForumRoll, Receipt, Thread
-from proeza.text import Catalogue, Message, ProezaError, all_of, any_of, fold, quoted
+from proeza.text import Catalogue, Message, ProezaError, all_of, any_of, choose, fold, quoted
 
 _ = Catalogue(__name__)
 
@@ -45,6 +45,8 @@ class Choice(Struct, frozen=True):
     faces: tuple[int, ...] | None = None
     declare: bool = False
     skip: bool = False
+    #: Whose seat in the call, where a member rolls for several.
+    name: str = ""
 
 
 class Choices(Struct, frozen=True):
@@ -71,6 +73,10 @@ class Match(Struct, frozen=True):
     @property
     def faces(self) -> tuple[int, ...]:
         return tuple(face for roll in self.rolls for face in roll.faces)
+
+    def needs_name(self, seat: Seat) -> bool:
+        """Whether it takes more than a call's number to choose this one of the open seats."""
+        return sum(other.call == seat.call for other in self.open) > 1
 
     @property
     def is_question(self) -> bool:
@@ -134,8 +140,9 @@ class _Matcher:
                 stretch += 1
             elif self._counts(number := number + 1):
                 before, its_stretch = last.get(fold(mark.who), (0, -1))
-                call = self._choice(number).call
-                if call == self._choice(before).call if call else its_stretch == stretch:
+                own, earlier = self._choice(number), self._choice(before)
+                alike = (own.call, own.name) == (earlier.call, earlier.name)
+                if alike if own.call else its_stretch == stretch:
                     following[before] = number
                 last[fold(mark.who)] = number, stretch
         return following
@@ -203,6 +210,8 @@ class _Matcher:
             found = self._recorded(number, people) or self._seated(number, people)
         if not found.is_question:
             return found
+        # A member who is no character's player may be the narrator, rolling for the other side.
+        people = people or {person for person in self._seating.waiting if isinstance(person, str)}
         waiting = (seat for person in people for seat in self._seating.waiting.get(person, ()))
         others = sorted(islice(waiting, _MOST_CHOICES), key=_order)
         own = [found.seat] if found.seat else []
@@ -232,8 +241,11 @@ class _Matcher:
         """The member's own seats in the call, or else any that the narrator could mean."""
         people = self._seating.people(self._rolls[number].who)
         seats = self._seating.seats(call)
+        if name := self._choice(number).name:
+            return [choose(name, {seat.name: seat for seat in seats}, _("in call {n}", n=call))]
         own = [seat for seat in seats if seat.person in people]
-        return own or list(filter(self._seating.waits, seats)) or seats
+        sheetless = [seat for seat in seats if isinstance(seat.person, str)]
+        return own or sheetless or list(filter(self._seating.waits, seats)) or seats
 
     def _seated(self, number: int, people: set[Person]) -> Match:
         who, call = self._rolls[number].who, self._choice(number).call

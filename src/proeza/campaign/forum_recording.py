@@ -11,6 +11,7 @@ from proeza.campaign.forum_matching import Choices, Match, Matching, match
 from proeza.campaign.forum_seats import Seat
 from proeza.campaign.proof import hashed
 from proeza.campaign.roster import Alias
+from proeza.campaign.staging import ENTRY
 from proeza.kernel.thread import ForumRoll, Thread
 from proeza.text import Catalogue, Language, Message, ProezaError, formula, joined
 
@@ -51,6 +52,12 @@ class RecordRolls(Struct, frozen=True):
                 answer.decide(desk)
             except ProezaError as error:
                 raise error.at(numbered(found)) from None
+
+
+def read_seat(typed: str) -> tuple[int, str]:
+    """The call and any name, from `12` or `12:Ana`."""
+    call, _colon, name = typed.partition(":")
+    return ENTRY.read(call), name.strip()
 
 
 def ready(matching: Matching) -> list[tuple[Match, Seat]]:

@@ -12,6 +12,7 @@ from proeza.campaign.forum_recording import (
     fingerprint,
     match_data,
     numbered,
+    read_seat,
     ready,
 )
 from proeza.campaign.staging import ENTRY, Post, Settings, Several
@@ -75,13 +76,13 @@ class _Word(Terms, frozen=True, kw_only=True):
     skip: Annotated[tuple[str, ...], Term(_Numbers(), _("Skip"), _("Leave this roll out."))] = ()
 
     def choices(self) -> Choices:
-        calls = {ENTRY.read(roll): ENTRY.read(call) for roll, call in (self.use or {}).items()}
+        calls = {ENTRY.read(roll): read_seat(call) for roll, call in (self.use or {}).items()}
         faces = {ENTRY.read(roll): read_faces(typed) for roll, typed in (self.faces or {}).items()}
         declared, skipped = set(map(ENTRY.read, self.declare)), set(map(ENTRY.read, self.skip))
-        rolls = {
-            roll: Choice(calls.get(roll), faces.get(roll), roll in declared, roll in skipped)
-            for roll in (*calls, *faces, *declared, *skipped)
-        }
+        rolls = {}
+        for roll in (*calls, *faces, *declared, *skipped):
+            call, name = calls.get(roll, (None, ""))
+            rolls[roll] = Choice(call, faces.get(roll), roll in declared, roll in skipped, name)
         return Choices(rolls, self.plays or {})
 
 
@@ -170,11 +171,16 @@ def _blocks(matching: Matching, *, confirmed: bool) -> Iterator[Block]:
 def _ways(found: Match) -> list[Message]:
     """The options that would settle a question."""
     n = found.numbers[0]
-    uses = [formula("--use {n}={call}", n=n, call=seat.call) for seat in found.open]
+    uses = [
+        formula('--use "{n}={call}:{name}"', n=n, call=seat.call, name=seat.name)
+        if found.needs_name(seat)
+        else formula("--use {n}={call}", n=n, call=seat.call)
+        for seat in found.open
+    ]
     plays = _('--plays "{name}=CHARACTER"', name=found.rolls[0].who)
     faces, skip = _("--faces {n}=FACES", n=n), formula("--skip {n}", n=n)
     own: dict[Status, list[Message]] = {
-        "unknown_name": [plays],
+        "unknown_name": [plays, *uses],
         "no_number": [faces, skip],
         "undeclared": [formula("--declare {n}", n=n), skip],
         "misfit": [faces, *uses, skip],

@@ -8,7 +8,6 @@ from litestar.datastructures import FormMultiDict
 
 from proeza.campaign import forum_recording as recording
 from proeza.campaign.forum_matching import Choice, Choices, Match, Matching
-from proeza.campaign.staging import ENTRY
 from proeza.dice import read_faces
 from proeza.kernel.thread import Thread
 from proeza.readers.decoding import MEGABYTE, MOST_BYTES, decode
@@ -78,8 +77,10 @@ def _choices(form: FormMultiDict) -> tuple[Choices, list[ProezaError]]:
     for number in {int(named[1]) for named in map(_OF_A_ROLL.fullmatch, form) if named}:
         call, declare = text_in(form, f"call.{number}"), text_in(form, f"declare.{number}")
         try:
+            entry, name = (None, "") if call in ("", "skip") else recording.read_seat(call)
             choice = Choice(
-                call=None if call in ("", "skip") else ENTRY.read(call),
+                call=entry,
+                name=name,
                 faces=read_faces(text_in(form, f"faces.{number}")) or None,
                 declare=bool(declare),
                 skip=call == "skip",

@@ -1,11 +1,25 @@
 """Every campaign page's route."""
 
-from proeza.web.campaign import calling, entrance, links, log, play, records, rules, sheets, table
+from proeza.web.campaign import (
+    calling,
+    entrance,
+    forum,
+    forum_dice,
+    links,
+    log,
+    play,
+    records,
+    rules,
+    sheets,
+    table,
+)
 
 ROUTES = (
     *entrance.ROUTES,
     *play.ROUTES,
     *log.ROUTES,
+    *forum.ROUTES,
+    *forum_dice.ROUTES,
     *calling.ROUTES,
     *table.ROUTES,
     *sheets.ROUTES,

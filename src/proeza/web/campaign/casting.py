@@ -62,6 +62,9 @@ class Casting:
         )
         typed = self.options.get(self.opposing.key, "") if self.opposing else ""
         self.opponent = next((c for c in self.cast if fold(c.name) == fold(typed)), None)
+        if self.opposing and self.opponent in self.actors:  # the turn has passed to them
+            self.opponent = None
+            del self.options[self.opposing.key]
         for pick in self.info.picks:
             self.options.pop(pick.key, None)
         self.pickers = [

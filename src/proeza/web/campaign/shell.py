@@ -86,10 +86,11 @@ async def file_in(form: Form) -> bytes | None:
 async def submit(campaign: Campaign, form: Form, *deeds: Deed) -> Written:
     """Do what a form asks, once however often it is sent.
 
-    The deeds are part of the key, since one page's forms and buttons all carry the same `_key`.
+    What it says is part of the key, since one page's forms and buttons all carry the same `_key`.
     """
-    key = text_in(form, "_key")
-    return await in_thread(campaign.run, *deeds, key=f"{key}:{deeds!a}" if key else None)
+    said = [pair for pair in form.multi_items() if isinstance(pair[1], str)]
+    key = ascii(([type(deed).__name__ for deed in deeds], said)) if text_in(form, "_key") else None
+    return await in_thread(campaign.run, *deeds, key=key)
 
 
 def done(

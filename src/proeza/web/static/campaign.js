@@ -3,7 +3,7 @@
 
 // A form rests this long after it has worked, so that a double tap is one tap.
 const REST = 500;
-// Kept until the server has answered, so that sending again after a lost connection is a repeat.
+// Each form's key, kept until it has worked, so that sending again after a lost reply is a repeat.
 const attempts = new WeakMap();
 let latestPreview = 0;
 let previewTimer;
@@ -97,15 +97,17 @@ function refuse(form, source) {
 async function send(form, submitter) {
   const body = new FormData(form);
   if (submitter?.name) body.append(submitter.name, submitter.value);
-  if (!attempts.has(form)) attempts.set(form, { key: random(), nonce: random() });
-  const { key, nonce } = attempts.get(form);
   const seen = { ...form.dataset };
+  // The host must never know a nonce before it commits to a secret.
+  if (!attempts.has(form) || attempts.get(form).commitment !== seen.commitment) {
+    attempts.set(form, { key: random(), nonce: random(), commitment: seen.commitment });
+  }
+  const { key, nonce } = attempts.get(form);
   const proved = seen.commitment && !body.get("dice")?.trim();
   body.set("_key", key);
   if (proved) body.set("nonce", nonce);
   const response = await post(form, body);
   const text = await response.text();
-  if (response.status < 500) attempts.delete(form);
   if (!response.ok) {
     refuse(form, parsed(text));
     return false;
@@ -124,7 +126,7 @@ async function send(form, submitter) {
   for (const notice of notices) announce(notice);
   if (seen.done && entry) announce(seen.done, "done");
   await refresh();
-  form.reset();
+  renew(form);
   if (proved || form.id === "free-roll" || document.activeElement === document.body) {
     // The result is what a player wants to see. A narrator may have more faces to type.
     const next = proved || form.isConnected ? null : document.querySelector(".seat input[name=dice], .waiting .button");
@@ -133,11 +135,16 @@ async function send(form, submitter) {
   return true;
 }
 
+function renew(form) {
+  attempts.delete(form);
+  form.reset();
+}
+
 // A form may be answered with its own page. Whatever that marks `data-news` was just made.
 function show(form, page) {
   const news = page.querySelector("[data-news]")?.id;
   absorb(page);
-  form.reset();
+  renew(form);
   document.getElementById(news)?.scrollIntoView({ block: "nearest" });
   return Boolean(news);
 }

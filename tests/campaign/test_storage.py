@@ -9,6 +9,7 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
+import psycopg
 import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
@@ -255,3 +256,15 @@ def test_a_restore_replaces_unopened_secrets_in_a_visible_entry(referee, mission
     answered = data(restored.as_player("Ana").do("answer", call=3, nonce="after-restore"))
     assert answered["seats"][0]["origin"] == "proved"
     assert verified(restored).rulings == 1
+
+
+def test_a_link_opens_after_postgres_dropped_the_connection(postgres_server):
+    db = postgres_server.new_database()
+    with Referee(db) as referee:
+        token = referee.issue_owner_token()
+        with psycopg.connect(db, autocommit=True) as other:
+            other.execute(
+                "SELECT pg_terminate_backend(pid, 5000) FROM pg_stat_activity "
+                "WHERE datname = current_database() AND pid <> pg_backend_pid()"
+            )
+        assert referee.is_owner(token)

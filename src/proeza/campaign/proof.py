@@ -32,13 +32,17 @@ def _ordered(value: Any) -> Any:
     if isinstance(value, str):
         return value
     if isinstance(value, dict):
-        keys = sorted(value, key=lambda key: key.encode("utf-16-be"))
-        return {key: _ordered(value[key]) for key in keys}
+        keys = sorted(value, key=None if "".join(value).isascii() else _utf16)
+        return {key: v if type(v := value[key]) is str else _ordered(v) for key in keys}
     if isinstance(value, list | tuple):
         return [_ordered(item) for item in value]
     if isinstance(value, float) or (isinstance(value, int) and abs(value) > _LARGEST):
         raise ValueError("the log holds only exact integers")
     return value
+
+
+def _utf16(key: str) -> bytes:
+    return key.encode("utf-16-be")
 
 
 def hashed(data: bytes) -> str:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Mapping
+from functools import lru_cache
 from typing import Generic, NamedTuple
 
 from msgspec.structs import replace
@@ -203,6 +204,11 @@ def _qualified(typed: str, sections: Iterable[Section[R]]) -> tuple[Section[R], 
     return None
 
 
+@lru_cache(maxsize=64)
+def _headings(names: tuple[tuple[str, tuple[str, ...]], ...]) -> Headings:
+    return Headings(Column(name, (name, *others)) for name, others in names)
+
+
 def _matches(
     sheet: Sheet, typed: str, sections: Iterable[Section[R]]
 ) -> list[tuple[Section[R], str]]:
@@ -212,7 +218,7 @@ def _matches(
         qualified = _qualified(typed, [section])
         wanted = (typed, qualified[1]) if qualified else (typed,)
         if section.names:
-            fixed = Headings(Column(name, (name, *others)) for name, others in names.items())
+            fixed = _headings(tuple(names.items()))
             hits = [name for name in map(fixed.key, wanted) if name]
         else:
             hits = [name for name in names if fold(name) in map(fold, wanted)]

@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Collection, Iterable, Mapping
+from functools import partial
 from pathlib import Path
 from typing import Any, BinaryIO, Self, cast
 
@@ -156,8 +157,8 @@ class Referee:
         return link is not None and listed is None
 
     def _link(self, token: str) -> tuple[access.Link | None, Listed | None]:
-        with self._database.reading() as connection:
-            return access.find_link(connection, token_hash(token)) or (None, None)
+        find = partial(access.find_link, digest=token_hash(token))
+        return self._database.glance(find) or (None, None)
 
     def page(self, token: str) -> tuple[Campaign, int]:
         """The campaign, as the public has it, and the entry whose page has this token."""

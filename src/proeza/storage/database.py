@@ -3,10 +3,10 @@
 import sqlite3
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, Self, TypeVar
 
 from sqlalchemy import URL, Connection, Engine, StaticPool, create_engine, make_url
 from sqlalchemy.exc import ArgumentError, SQLAlchemyError
@@ -17,12 +17,14 @@ from proeza.storage.schema import metadata
 from proeza.text import Catalogue, ProezaError, quoted
 
 _ = Catalogue(__name__)
+T = TypeVar("T")
 
 _PATIENCE = 30  # seconds to wait for a lock or a connection
 _MIGRATION_LOCK = 0x70726F657A61  # "proeza"
 # Transactions are begun by hand, since each database needs its own kind.
 _ENGINE: dict[str, Any] = {"isolation_level": "AUTOCOMMIT", "hide_parameters": True}
-_POOL = {"pool_size": 8, "max_overflow": 12, "pool_timeout": _PATIENCE}
+# The connection that was used last has the warmest cache.
+_POOL = {"pool_size": 8, "max_overflow": 12, "pool_timeout": _PATIENCE, "pool_use_lifo": True}
 
 
 class Database:
@@ -64,6 +66,17 @@ class Database:
         """A transaction that sees one moment of the data, and blocks no writer."""
         snapshot = "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY"
         return self._transaction(snapshot if self.is_postgres else "BEGIN")
+
+    def glance(self, read: Callable[[Connection], T]) -> T:
+        """The result of a single statement that reads, which needs no transaction around it."""
+        with self._connection() as connection:
+            try:
+                return read(connection)
+            except (SQLAlchemyError, ProezaError):
+                if not connection.invalidated:
+                    raise
+                connection.rollback()  # the server had dropped it; this takes a fresh one
+                return read(connection)
 
     @contextmanager
     def writing(self) -> Iterator[Connection]:

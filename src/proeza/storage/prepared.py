@@ -32,14 +32,16 @@ class Prepared:
         self._run(connection, each, fetch=False)
 
     def _run(self, connection: Connection, each: Sequence[Values], *, fetch: bool) -> Any:
-        dialect, driver = connection.dialect, connection.connection.driver_connection
+        dialect, driver = connection.dialect, connection.connection.dbapi_connection
         assert driver is not None
         text = self._texts.get(dialect.name) or self._compiled(dialect)
         try:
-            if len(each) == 1:
-                cursor = driver.execute(text, each[0])
-                return cursor.fetchall() if fetch else None
-            return driver.cursor().executemany(text, each)
+            cursor = driver.cursor()
+            if len(each) > 2:
+                return cursor.executemany(text, each)
+            for values in each:  # for so few, psycopg's batching costs more than it saves
+                cursor.execute(text, values)
+            return cursor.fetchall() if fetch else None
         except dialect.loaded_dbapi.Error as error:
             if dialect.is_disconnect(error, driver, None):
                 connection.invalidate(error)

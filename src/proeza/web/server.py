@@ -1,6 +1,7 @@
 """Listening on a socket, and running the application there until it is told to stop."""
 
 import errno
+import gc
 import logging
 import signal
 import socket
@@ -57,6 +58,7 @@ class _Server(uvicorn.Server):
     async def startup(self, sockets: list[socket.socket] | None = None) -> None:
         await super().startup(sockets)
         if self.started:
+            gc.freeze()  # what is loaded by now stays, and need not be searched for cycles
             self._ready()
 
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:

@@ -1,6 +1,5 @@
 import re
 import shutil
-import socket
 import threading
 import time
 from contextlib import contextmanager
@@ -11,6 +10,7 @@ from litestar.testing import TestClient
 
 from proeza.catalog import games
 from proeza.web.app import create_app
+from proeza.web.server import bind
 from proeza.web.settings import Settings
 
 # Browsers trust localhost as they do HTTPS, which hides what a phone on Wi-Fi lacks.
@@ -29,7 +29,7 @@ def client():
 def serving(app):
     """Run the application on a loopback port, and give the address that browsers use."""
     server = uvicorn.Server(uvicorn.Config(app, log_config=None, timeout_graceful_shutdown=1))
-    with socket.create_server(("127.0.0.1", 0)) as listener:
+    with bind("127.0.0.1", 0) as listener:
         thread = threading.Thread(target=server.run, args=([listener],), daemon=True)
         thread.start()
         while not server.started:

@@ -80,6 +80,7 @@ def tags_of_a_round_and_a_digest(local, name, flavour):
 @pytest.mark.parametrize("flavour", ["phpbb", "forumotion"])
 def test_hostile_names_add_no_tags(local, flavour):
     plain = tags_of_a_round_and_a_digest(local, "Ana", flavour)
-    assert all(tags and set(tags) <= {"b", "i", "color"} for tags in plain)
+    allowed = {"b", "i", "color"} | ({"spoiler"} if flavour == "forumotion" else set())
+    assert all(tags and set(tags) <= allowed for tags in plain)
     for name in HOSTILE:
         assert tags_of_a_round_and_a_digest(local, name, flavour) == plain

@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
-from proeza.kernel.report import Die, Faces, Link, Report, Verdict, line
+from proeza.kernel.report import Die, Faces, Line, Link, Report, Verdict, line, note
 from proeza.render.bbcode import bbcode
 from proeza.render.html import html
 from proeza.render.markdown import markdown
@@ -16,7 +16,7 @@ from proeza.text import formula, printable
 from tests.render.reports import ALARM, HOSTILE, everywhere
 
 FORUM = reference.Parser()
-for extra in ("table", "tr", "td"):
+for extra in ("table", "tr", "td", "spoiler"):
     FORUM.add_simple_formatter(extra, "%(value)s")
 COMMONMARK = MarkdownIt("commonmark").enable(["strikethrough", "table"])
 VISIBLE = HOSTILE.filter(lambda text: printable(text).strip())
@@ -141,3 +141,14 @@ def test_markdown_posts_fit_balance_and_lose_nothing(words, limit):
     posts = split([block], limit)
     assert all(len(post) <= limit and post.count("```") % 2 == 0 for post in posts)
     assert "".join(posts).count("Z") == block.count("Z")
+
+
+def test_forumotion_folds_the_notes_but_never_a_pinned_one():
+    receipt = Line(("7-abc",), "note", pinned=True)
+    report = Report(None, (line("result"), note("why"), note("how"), receipt))
+    assert bbcode(report, "pt", flavour="forumotion").splitlines() == [
+        "result",
+        "[spoiler][i]why[/i] · [i]how[/i][/spoiler]",
+        "[i]7-abc[/i]",
+    ]
+    assert "spoiler" not in bbcode(report, "pt")

@@ -3,7 +3,7 @@
 from typing import Any, Literal
 
 from msgspec import Struct
-from msgspec.structs import asdict
+from msgspec.structs import asdict, replace
 
 from proeza.campaign.call import Status
 from proeza.campaign.events import Dice, Narrowed, Origin
@@ -131,7 +131,7 @@ class EntryView(Struct, frozen=True, kw_only=True):
         """What happened, then the receipt, which pins the log wherever this is posted."""
         link = Link(_("check it"), self.url(public_url)) if public_url else None
         footer = note(_("Receipt {receipt}", receipt=self.receipt), link)
-        return Report(self.account.title, (*self.account.blocks, footer))
+        return Report(self.account.title, (*self.account.blocks, replace(footer, pinned=True)))
 
     def data(self) -> dict[str, Any]:
         """The entry as JSON. An entry about one call has that call's keys as its own."""

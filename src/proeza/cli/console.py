@@ -62,7 +62,7 @@ class Output(Terms, frozen=True, kw_only=True):
         Term(
             words_choice("phpbb", "forumotion"),
             _("Kind of forum"),
-            _("The tags of bbcode: forumotion adds tables, for Forumeiros and Foroactivo."),
+            _("The tags of bbcode: forumotion adds tables and spoilers (Forumeiros, Foroactivo)."),
         ),
     ] = "phpbb"
     lang: Annotated[

@@ -55,6 +55,8 @@ class Line(Struct, frozen=True):
 
     parts: tuple[Part, ...]
     role: Literal["body", "note", "notice"] = "body"
+    #: A note that must stay in sight where others are folded away, such as a receipt.
+    pinned: bool = False
 
 
 class Bar(Struct, frozen=True):

@@ -30,13 +30,26 @@ _SMILEY = re.compile(r"(?<=[:;])(?=\S)(?!(?<=\d:)\d)|(?:(?<=8)|(?<=8-)|(?<==))(?
 
 
 def bbcode(report: Report, language: Language, *, flavour: Flavour = "phpbb") -> str:
-    """The report in stock phpBB tags, or with Forumotion's tables as well.
+    """The report in stock phpBB tags, or with Forumotion's tables and its notes in a spoiler.
 
     No text, ours or a user's, becomes a tag, HTML, a link, a mention or a smiley.
     """
     lines = [_tag("b", _prose(report.title, language))] if report.title else []
-    lines.extend(_block(block, language, flavour) for block in report.blocks)
+    folded: list[str] = []
+    place = len(lines)
+    for block in report.blocks:
+        if flavour == "forumotion" and _folds(block):
+            folded.append(_block(block, language, flavour))
+            place = len(lines)
+        else:
+            lines.append(_block(block, language, flavour))
+    if folded:
+        lines.insert(place, _tag("spoiler", SEPARATOR.join(folded)))
     return "\n".join(lines)
+
+
+def _folds(block: Block) -> bool:
+    return isinstance(block, Line) and block.role == "note" and not block.pinned
 
 
 def _inert(text: Text, language: Language) -> str:

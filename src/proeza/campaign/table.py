@@ -13,7 +13,7 @@ from proeza.campaign.records import Place
 from proeza.campaign.roster import Who
 from proeza.campaign.staging import Faces, Name, Post, Settings, Waits
 from proeza.campaign.state import State
-from proeza.kernel.game import Clock, Maps
+from proeza.kernel.game import Clock, Game, Maps
 from proeza.kernel.kinds import NAME, Flag, Words
 from proeza.kernel.rows import Row
 from proeza.kernel.terms import Term, Terms, as_json, given
@@ -162,10 +162,10 @@ def finds(state: State, place: Place) -> list[tuple[int, str]]:
     return [(call.number, call.ruled.outcome) for call in calls if call.ruled and not call.voided]
 
 
-def _maps(desk: Desk) -> Maps:
-    if desk.game.maps is None:
-        raise ProezaError("usage", _("{game} has no maps.", game=desk.game.title))
-    return desk.game.maps
+def maps_of(game: Game) -> Maps:
+    if game.maps is None:
+        raise ProezaError("usage", _("{game} has no maps.", game=game.title))
+    return game.maps
 
 
 class ImportMap(Struct, frozen=True):
@@ -177,7 +177,7 @@ class ImportMap(Struct, frozen=True):
     for_players = False
 
     def decide(self, desk: Desk) -> None:
-        read, notices = _maps(desk).read(self.rows)
+        read, notices = maps_of(desk.game).read(self.rows)
         desk.notices += notices
         known = {(fold(s.map), fold(s.name)): (place, s) for place, s in places(desk.state)}
         last = len(desk.state.store.scan("place"))
@@ -187,7 +187,7 @@ class ImportMap(Struct, frozen=True):
         )
         events = []
         for new in read:
-            _maps(desk).search.read(new.terms)
+            maps_of(desk.game).search.read(new.terms)
             spot = e.Spot(map=name, name=new.name, terms=new.terms)
             place, before = known.get((fold(name), fold(new.name)), (None, None))
             last += place is None
@@ -216,7 +216,7 @@ class Search(Command, frozen=True, kw_only=True):
     address: Post = ""
 
     def decide(self, desk: Desk) -> None:
-        throw = _maps(desk).search
+        throw = maps_of(desk.game).search
         place, spot = self._find(desk)
         for entry, found in finds(desk.state, place)[-1:]:
             desk.notices.append(

@@ -8,6 +8,7 @@ from msgspec import Struct
 
 from proeza.campaign import events as e
 from proeza.campaign.call import Call
+from proeza.campaign.desk import NARRATOR
 from proeza.campaign.export import ExportLine
 from proeza.campaign.projection import project, returns
 from proeza.campaign.proof import (
@@ -21,9 +22,14 @@ from proeza.campaign.proof import (
 )
 from proeza.campaign.records import Store, Stored, Story
 from proeza.campaign.ruling import Ruling, held
+from proeza.campaign.sealing import sealed_by
+from proeza.campaign.sight import Sight
 from proeza.campaign.state import State, call_numbers
+from proeza.campaign.table import maps_of
 from proeza.kernel.game import Game
 from proeza.kernel.report import Report, Verdict, line, note
+from proeza.kernel.sheet import Sheet
+from proeza.kernel.sheet_report import sheet_report
 from proeza.kernel.terms import as_json
 from proeza.text import Catalogue, Message, ProezaError, choose, quoted
 
@@ -83,7 +89,8 @@ def _require(holds: object, why: Message) -> None:
 class Verifier:
     """Replays an export line by line, into a store that `begin` gives for the campaign it names.
 
-    With `whole`, every secret must be there, as in a narrator's export.
+    With `whole`, the log is to be played on: every secret must be there, as in a narrator's
+    export, and every entry must be one that can be shown.
     """
 
     def __init__(
@@ -105,6 +112,7 @@ class Verifier:
         self._rulings = self._sealed = 0
         self._missing: dict[str, tuple[int, bool]] = {}
         self._erased: set[str] = set()
+        self._lacks_terms = False
 
     def feed(self, text: str) -> None:
         number = self._length + 1
@@ -120,11 +128,11 @@ class Verifier:
     def finish(self) -> Verification:
         if not self._length:
             raise failure(1, _("The file has no entries."))
-        for number, secret in sorted(self._missing.values()):
-            if secret:
-                message = _("This export lacks the hidden terms. Restoring takes the narrator's.")
-                raise ProezaError("invalid_file", message)
-            raise failure(number, _("A sealed value is missing, and no entry erased it."))
+        if lost := [number for number, secret in self._missing.values() if not secret]:
+            raise failure(min(lost), _("A sealed value is missing, and no entry erased it."))
+        if self._whole and (self._missing or self._lacks_terms):
+            message = _("This export lacks the hidden terms. Restoring takes the narrator's.")
+            raise ProezaError("invalid_file", message)
         if beyond := [number for number in self._receipts if not 0 < number <= self._length]:
             why = _("A receipt names it, but the log ends at entry {n}.", n=self._length)
             raise failure(min(beyond), why)
@@ -153,13 +161,13 @@ class Verifier:
             _require(given == receipt(number, exported.hash), why)
         seals = self._seals(entry, exported)
         state = self._state = self._state or self._start(entry, seals)
-        for event in entry.events:
-            if isinstance(event, e.Voided) and event.call is not None:
-                due = returns(state, state.call(event.call), event.entry)
-                _require(event.returns == due, _("It gives back what was not spent."))
-        project(state, entry, Stored(number, body, exported.hash, exported.token), seals)
+        _check_against_the_past(state, entry, seals)
+        stored = Stored(number, body, exported.hash, exported.token)
+        project(state, entry, stored, seals)
         _require(entry.clock == state.head.clock, _("Its session or round is not the log's."))
         self._check(state, entry)
+        if self._whole:
+            _check_shown(state, entry, stored)
         self._length, self._hash = number, exported.hash
 
     def _seals(self, entry: e.Entry, exported: ExportLine) -> dict[str, Seal]:
@@ -170,6 +178,15 @@ class Verifier:
             fits = seal.digest == digest and (seal.open or digest in secrets)
             _require(fits, _("A sealed value does not match its seal."))
             seals[digest] = seal
+        for sealed in sealed_by(entry):
+            _require(
+                sealed.digest in texts or sealed.digest in secrets,
+                _("It uses a seal that it does not make."),
+            )
+            if sealed.digest in seals:
+                seals[sealed.digest].read(sealed.shape)
+            elif not sealed.is_text:  # so no later entry can excuse it
+                self._lacks_terms = True
         for digest in (texts | secrets if self._whole else texts) - seals.keys():
             self._missing[digest] = (entry.number, digest in secrets)
         return seals
@@ -216,8 +233,8 @@ class Verifier:
                 self._check_step(call, ruling, step, number)
 
     def _check_step(self, call: Call, ruling: Ruling | None, step: e.Step, number: int) -> None:
-        if isinstance(step, e.Answered) and step.origin == "proved":
-            _check_proof(call, ruling, step)
+        if isinstance(step, e.Answered):
+            _check_answer(call, ruling, step)
         elif isinstance(step, e.Revealed):
             whole = ruling is not None and set(step.seals) == set(call.secrets())
             _require(whole, _("It does not reveal the terms that were sealed."))
@@ -234,6 +251,42 @@ class Verifier:
             _require(again.outcome == step.outcome, why)
             _require(again == step, _("What it says of the outcome is not what the rules give."))
             self._rulings += 1
+
+
+def _check_against_the_past(state: State, entry: e.Entry, seals: dict[str, Seal]) -> None:
+    _require(not state.store.seals(seals), _("It makes a seal that an earlier entry made."))
+    for event in entry.events:
+        if isinstance(event, e.Voided) and event.call is not None:
+            due = returns(state, state.call(event.call), event.entry)
+            _require(event.returns == due, _("It gives back what was not spent."))
+        elif isinstance(event, e.Erased):
+            # Or erasing a call's terms would let any outcome through, and not count as sealed.
+            kept = state.store.seals(event.seals) or seals.keys() & event.seals
+            _require(not kept, _("What it erases is still in the file."))
+
+
+def _check_shown(state: State, entry: e.Entry, stored: Stored) -> None:
+    """Build what the narrator's pages would, since one bad entry would break them all."""
+    sight = Sight(state, NARRATOR)
+    sight.entries([stored])
+    for event in entry.events:
+        if isinstance(event, e.Sheeted) and (sheet := state.unsealed(event.sheet, Sheet)):
+            sheet_report(sheet, state.game.layout)
+        elif isinstance(event, e.Placed) and (spot := state.unsealed(event.value, e.Spot)):
+            maps_of(state.game).describe(spot.terms)
+
+
+def _check_answer(call: Call, ruling: Ruling | None, answer: e.Answered) -> None:
+    """What can be told of an answer before its call is ruled, which it may never be."""
+    if isinstance(dice := answer.dice, e.Dice):
+        drawn = zip(dice.faces, dice.sides, strict=True)
+        possible = all(1 <= face <= sides if sides else abs(face) <= 1 for face, sides in drawn)
+        _require(possible, _("It has a face that its die cannot show."))
+    if answer.origin == "proved":
+        _check_proof(call, ruling, answer)
+    else:
+        unproved = not (answer.secret or answer.nonce or answer.narrowed)
+        _require(unproved, _("Its faces do not come from its secret and nonce."))
 
 
 def _check_proof(call: Call, ruling: Ruling | None, answer: e.Answered) -> None:

@@ -1,0 +1,118 @@
+"""Exports that were doctored and hashed again, which only a receipt or the checks can expose."""
+
+import copy
+import hashlib
+import io
+import json
+
+import pytest
+import rfc8785
+
+from proeza import Referee
+from tests.campaign.tables import acoes_table, aedos_table, refused
+from tests.campaign.test_properties import check, forge, rechained
+
+ANA = {"character": "Ana", "attribute": "força", "nd": 9}
+
+
+@pytest.fixture
+def referee(tmp_path):
+    with Referee(tmp_path / "x.db") as referee:
+        yield referee
+
+
+@pytest.fixture
+def elsewhere(tmp_path):
+    with Referee(tmp_path / "elsewhere.db") as referee:
+        yield referee
+
+
+def lines_of(campaign):
+    return [json.loads(line) for line in campaign.export()]
+
+
+def file_of(lines):
+    return io.BytesIO("\n".join(map(json.dumps, lines)).encode())
+
+
+def resealed(lines, digest, value):
+    """The log with another value under one of its seals."""
+    new = hashlib.sha256(bytes(16) + rfc8785.dumps(value)).hexdigest()
+    forged = json.loads(json.dumps(lines).replace(digest, new))
+    next(line for line in forged if new in line["seals"])["seals"][new] = {
+        "salt": "00" * 16,
+        "value": value,
+    }
+    return rechained(forged)
+
+
+def first(lines, number, field):
+    return lines[number - 1]["entry"]["events"][0][field]
+
+
+def test_erasing_a_calls_terms_does_not_excuse_a_false_outcome(referee, elsewhere):
+    mission = acoes_table(referee)
+    mission.throw("test", **ANA, call=True, hidden=True, action="Saltar")
+    mission.do("answer", call=3, dice=[4])  # against DF 6
+    mission.do("erase", entry=3)
+    mission.do("publish", call=3)
+    lines = lines_of(mission)
+    terms = first(lines, 3, "terms")
+    lines = forge(lines, 5, "erased", seals=[*first(lines, 5, "seals"), terms])
+    lines = forge(lines, 6, "ruled", outcome="success")
+    with refused("verification_failed", "Entry 5 is wrong: What it erases is still"):
+        check(lines)
+
+    del lines[2]["seals"][terms]
+    assert check(lines).sealed == 1
+    with refused("invalid_file", "lacks the hidden terms"):
+        elsewhere.restore(file_of(lines))
+
+
+def test_an_entry_makes_its_own_seals(referee):
+    mission = acoes_table(referee)
+    for _each in range(2):
+        mission.throw("test", **ANA, call=True, hidden=True)
+    lines = lines_of(mission)
+    with refused("verification_failed", "Entry 4 is wrong: It uses a seal"):
+        check(forge(lines, 4, "called", terms=first(lines, 3, "terms")))
+    lines[3] = copy.deepcopy(lines[2]) | {"token": lines[3]["token"]}
+    lines[3]["entry"]["page"] = hashlib.sha256(lines[3]["token"].encode()).hexdigest()
+    with refused("verification_failed", "Entry 4 is wrong: It makes a seal"):
+        check(rechained(lines, renumber=True))
+
+
+@pytest.mark.parametrize(
+    "changes",
+    [
+        {"dice": {"faces": [11], "sides": [10]}},
+        {"dice": {"faces": [1, 2], "sides": [10]}},
+        {"nonce": "looks-proved", "secret": "0" * 64},
+    ],
+)
+def test_an_answer_is_checked_before_its_call_is_ruled(referee, changes):
+    mission = acoes_table(referee)
+    mission.throw("test", **ANA, call=True, hidden=True)
+    mission.do("answer", call=3)
+    with refused("verification_failed", "Entry 4 is wrong"):
+        check(forge(lines_of(mission), 4, "answered", **changes))
+
+
+def test_a_sealed_value_has_its_shape(referee):
+    lines = lines_of(acoes_table(referee))
+    with refused("verification_failed", "Entry 2 is wrong"):
+        check(resealed(lines, first(lines, 2, "sheet"), 5))
+
+
+def test_a_log_that_could_not_be_shown_is_not_restored(referee, elsewhere):
+    saga = aedos_table(referee)
+    saga.throw("check", character="Iria", skill="espada", call=True)
+    lines = lines_of(saga)
+    nowhere = {"map": "Torre", "name": "Patio", "terms": {}}
+    for forged, number in (
+        (resealed(lines, first(lines, 3, "value"), nowhere), 3),
+        (forge(lines, 4, "called", seats=[{"character": 1, "declared": ["luck"]}]), 4),
+    ):
+        with refused("verification_failed", f"Entry {number} is wrong"):
+            elsewhere.restore(file_of(forged))
+    assert not elsewhere.campaigns()

@@ -258,3 +258,10 @@ def test_exported_sheets_hold_no_formula_and_import_again(name, system, language
     ok("campaign import Copy sheets.csv")
     copy, original = (ok(f"campaign characters {each} --json").json for each in ("Copy", name))
     assert copy == original
+
+
+def test_odds_for_posting_use_no_secret_sheet():
+    odds = "aedos check --campaign T --character Guardián --skill lanza --odds"
+    assert "11" in ok(odds).out
+    posted = proeza(f"{odds} --format bbcode")
+    assert (posted.status, posted.out) == (2, "")

@@ -37,6 +37,9 @@ class Viewer(Struct, frozen=True):
     def plays(self, character: int | None) -> bool:
         return self.narrates or (self.role == "player" and character in self.characters)
 
+    def sees(self, seal: Seal) -> bool:
+        return seal.open or self.narrates
+
     def check_narrates(self) -> None:
         if not self.narrates:
             raise ProezaError("forbidden", _("Only the narrator can do that."))
@@ -83,9 +86,11 @@ class Desk:
         return self.seal(value, secret=True) if hidden else value
 
     def unsealed(self, digest: str | None, shape: type[Any]) -> Any:
-        if digest in self._seals:
-            return self._seals[digest].read(shape)
-        return self.state.unsealed(digest, shape)
+        seal = self._seal(digest)
+        return seal.read(shape) if seal else None
+
+    def _seal(self, digest: str | None) -> Seal | None:
+        return self._seals[digest] if digest in self._seals else self.state.seal(digest)
 
     def commitment(self) -> str:
         """The hash of a new secret, which the store keeps until a seat answers."""
@@ -132,7 +137,12 @@ class Desk:
         return character, sheet
 
     def name_at(self, call: Call, chair: Chair) -> str:
-        return name_at(self.state, call, chair, self.unsealed)
+        """Who sits at a seat, as the viewer knows them: refusals and notices quote it."""
+        return name_at(self.state, call, chair, self._seen)
+
+    def _seen(self, digest: str | None, shape: type[Any]) -> Any:
+        seal = self._seal(digest)
+        return seal.read(shape) if seal and self.viewer.sees(seal) else None
 
     def ruling(self, call: Call) -> Ruling:
         terms = held(call.called.terms, dict, self.unsealed) or {}

@@ -49,7 +49,7 @@ class Sight:
         self._viewer = viewer
 
     def _sees(self, seal: Seal | None) -> bool:
-        return seal is not None and (seal.open or self._viewer.narrates)
+        return seal is not None and self._viewer.sees(seal)
 
     def unsealed(self, digest: str | None, shape: type[Any]) -> Any:
         seal = self._state.seal(digest)

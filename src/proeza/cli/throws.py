@@ -15,6 +15,7 @@ from proeza.cli.playing import (
     open_campaign,
     public_address,
     show_written,
+    shown_to,
 )
 from proeza.cli.rules import RULES, rules_in
 from proeza.dice import DEFAULT_BUDGET
@@ -71,7 +72,7 @@ def _in_campaign(
         manner.replace(dice=options.get("dice"))  # which refuses faces
         if console.is_for_posting and (options.get("hidden") or options.get("blind")):
             raise ProezaError("usage", _("The odds of a hidden throw are not for posting."))
-        for terms, rules in campaign.preview(throw.info.name, **options):
+        for terms, rules in shown_to(console, campaign).preview(throw.info.name, **options):
             odds = manner.odds_of(terms, rules, DEFAULT_BUDGET)
             console.answer(odds.report(), odds.data())
 

@@ -2,6 +2,8 @@
 
 import pytest
 
+from proeza.campaign.summaries import places_report
+from proeza.render.formats import formatted
 from tests.campaign.tables import SAMPLES, data, notices, refused, verified
 
 LOCK = {"character": "Iria", "attribute": "destreza", "difficulty": 10}
@@ -231,3 +233,56 @@ def test_importing_a_map_again_updates_it(saga):
     with refused("ambiguous_name", "Sótano"):
         saga.do("search", place="Patio")
     assert data(saga.do("search", place="Patio", map="sotano", dice=[2]))["total"] == 3
+
+
+def test_a_refusal_names_only_whom_the_player_knows(saga):
+    call = data(saga.throw("contest", **DUEL, call=True))["entry"]
+    saga.do("edit", character="Guardián", set={"Nombre": "El rey disfrazado"})
+    saga.do("erase", entry=call)
+    with refused("unknown_name", "Iria") as caught:
+        saga.as_player("Iria").do("answer", call=call, character="nadie")
+    assert "disfrazado" not in str(caught.value)
+
+
+def test_a_retired_character_tries_again_only_by_an_override(saga):
+    failed = data(saga.throw("check", **LOCK, dice=[1]))["entry"]
+    saga.do("retire", character="Iria")
+    with refused("rule_forbids", "retired"):
+        saga.do("retry", entry=failed)
+    assert data(saga.do("retry", entry=failed, override=True))["overridden"]
+
+
+def test_a_place_changed_after_its_search_still_shows_what_was_found(saga):
+    entry = data(saga.do("search", place="Patio", dice=[4]))["entry"]
+    saga.import_map("Torre", b"Lugar,Hallazgo,Dados\nPatio,perros,2d6\n")
+    assert f"secret, 5 (entry {entry})" in formatted(places_report(saga.places()), "en", "text")
+
+
+def test_publishing_with_reveal_opens_a_throw_that_was_already_published(saga):
+    call = data(saga.throw("check", **LOCK, hidden=True))["entry"]
+    assert data(saga.do("publish", call=call, reveal=True))["events"] == ["revealed"]
+    assert saga.as_player().call(call).result.difficulty == 10
+    with refused("wrong_state", "already published"):
+        saga.do("publish", call=call, reveal=True)
+
+
+def test_a_voided_action_leaves_its_round_free(saga):
+    mistyped = data(saga.throw("check", **LOCK, dice=[1]))["entry"]
+    saga.do("void", entry=mistyped, reason="era un 5")
+    again = saga.throw("check", **LOCK, dice=[5])
+    assert not notices(again)
+    saga.do("next-round")
+    saga.throw("check", **LOCK)
+    saga.do("void", entry=data(again)["entry"], reason="de la ronda anterior")
+    assert "already acted" in notices(saga.throw("check", **LOCK))
+
+
+def test_erasing_an_entry_says_where_its_action_was_copied(saga):
+    proposal = data(saga.as_player("Iria").do("propose", action="Un insulto"))["entry"]
+    call = data(saga.throw("check", **LOCK, proposal=proposal, dice=[1]))["entry"]
+    retry = data(saga.do("retry", entry=call))["entry"]
+    saga.throw("check", **LOCK, action="Otra cosa")
+    assert f"written in: {call} and {retry}." in notices(saga.do("erase", entry=proposal))
+    saga.do("erase", entry=call)
+    assert not notices(saga.do("erase", entry=retry))
+    assert "insulto" not in "".join(saga.export())

@@ -39,16 +39,18 @@ class Publish(Command, frozen=True, kw_only=True):
         ruling, before = desk.ruling(call), len(call.steps)
         if call.waiting and not (self.close and ruling.frozen.info.seating == "group"):
             raise _still_waits(desk, call)
-        if call.ruled and not self.rule:
+        reveals = self.reveal and call.hidden
+        if call.ruled and not (self.rule or reveals):
             raise ProezaError("wrong_state", _("Call {n} is already published.", n=call.number))
         decisions = ruling.decisions()
         for name in self.rule:
             offered = {choice.name: choice for choice in ruling.result(decisions).decisions()}
             choice = choose(name, offered, _("a ruling that this throw offers"))
             decisions |= {choice.key: choice.value}
-        if self.reveal and call.hidden:
+        if reveals:
             _reveal(desk, call)
-        _publish(desk, ruling, decisions)
+        if self.rule or not call.ruled:
+            _publish(desk, ruling, decisions)
         _forget_secrets(desk, call)
         desk.write([step for _entry, step in call.steps[before:]])
 

@@ -118,9 +118,6 @@ def _actors(desk: Desk, staging: Staging, options: dict[str, Any]) -> list[Actor
         actors = actors or [p for p in desk.state.roster() if p[0].id == proposal.character]
         about = desk.state.unsealed(proposal.about, e.About) or e.About()
         options.setdefault("action", about.words.get("action", ""))
-    for character, sheet in actors:
-        if character.retired and not staging.override:
-            raise ProezaError("rule_forbids", _("{name} is retired.", name=sheet.name), "character")
     return actors
 
 
@@ -177,9 +174,10 @@ def _plan(
 def stage(desk: Desk, plans: Sequence[Plan], staging: Staging) -> None:
     """Write each plan's entry: a call that waits, or a call with its answers and its outcome."""
     rules = desk.state.rules()
-    if staging.call or len(plans) > 1:
-        # A rehearsal, so that every refusal comes now and none depends on the faces.
-        for plan in plans:
+    for plan in plans:
+        check_in_play(plan, staging)
+        if staging.call or len(plans) > 1:
+            # A rehearsal, so that every refusal comes now and none depends on the faces.
             plan.throw.rule(Hands([SeededDice("")] * plan.throw.seats), rules)
     faces = None if staging.dice is None else GivenDice(staging.dice)
     for index, plan in enumerate(plans):
@@ -190,6 +188,12 @@ def stage(desk: Desk, plans: Sequence[Plan], staging: Staging) -> None:
         desk.write([*plan.first, called, *(step for _entry, step in call.steps)])
     if faces is not None:
         faces.finish()
+
+
+def check_in_play(plan: Plan, staging: Staging) -> None:
+    for character, name in zip(plan.characters, plan.names, strict=True):
+        if character and character.retired and not staging.override:
+            raise ProezaError("rule_forbids", _("{name} is retired.", name=name), "character")
 
 
 def _called(desk: Desk, plan: Plan, staging: Staging, proposal: int | None) -> e.Called:

@@ -146,6 +146,8 @@ class _Projection:
 
     def _step(self, call: Call, step: e.Step) -> None:
         lost_before = dict(enumerate(call.ruled.lost if call.ruled else ()))
+        if isinstance(step, e.Voided):
+            self._unact(call, step)
         call.take(self.number, step)
         if isinstance(step, e.Answered) and not step.extra:
             self._act(call, step)
@@ -164,12 +166,26 @@ class _Projection:
                 )
                 self._save(character)
 
+    def _is_action(self, call: Call) -> bool:
+        """Only an action counts towards a round; a free roll or a quantity is none."""
+        info = self.state.throw(call.called.throw).info
+        return self.state.game.bookkeeper.has_rounds and info.may_retry
+
+    def _unact(self, call: Call, voided: e.Voided) -> None:
+        """A voided action no longer takes up the round in which it was made."""
+        for chair in call.undone_by(voided.entry) if self._is_action(call) else ():
+            if chair.character is not None and chair.entry is not None:
+                character = self.state.character(chair.character)
+                then = self.state.entry(chair.entry).clock
+                if character.acted == (then.session, then.round):
+                    character.acted = None
+                    self._save(character)
+
     def _act(self, call: Call, answer: e.Answered) -> None:
         number = call.chairs[answer.seat].character
         info = self.state.throw(call.called.throw).info
         spends = (*info.spends, *answer.declared)
-        # Only an action counts towards a round; a free roll or a quantity is none.
-        acts = self.state.game.bookkeeper.has_rounds and info.may_retry
+        acts = self._is_action(call)
         if number is None or not (spends or acts):
             return
         character, clock = self.state.character(number), self.state.head.clock

@@ -19,7 +19,7 @@ from proeza.kernel.sheet_edits import adjust, edit, new_sheet
 from proeza.kernel.sheet_paste import paste_sheet
 from proeza.kernel.sheet_rows import Imported, import_sheets
 from proeza.kernel.terms import Term
-from proeza.text import Catalogue, ProezaError, fold, quoted
+from proeza.text import Catalogue, ProezaError, all_of, fold, quoted
 
 _ = Catalogue(__name__)
 
@@ -223,8 +223,35 @@ class Erase(Command, frozen=True, kw_only=True):
         digests = {digest for entry in entries for digest in _texts(desk, entry, number) if digest}
         if not (present := desk.state.store.seals(digests)):
             raise ProezaError("wrong_state", _("That entry has no text to erase."), "entry")
+        if self.entry and (copies := _copies(desk, desk.state.entry(self.entry))):
+            message = _("The same action is also written in: {entries}.", entries=all_of(copies))
+            desk.notices.append(message)
         retired = [] if number is None else [e.Retired(character=number)]
         desk.write([*retired, e.Erased(seals=tuple(sorted(present)), character=number)])
+
+
+def _copies(desk: Desk, entry: e.Entry) -> list[int]:
+    """Where else this entry's characters have its action: calls and retries copy that text."""
+    action, characters = _action(desk, entry)
+    others = (
+        entry_in(stored)
+        for character in (characters if action else ())
+        for stored in desk.state.store.entries_of(character)
+    )
+    found = {other.number for other in others if _action(desk, other)[0] == action}
+    return sorted(found - {entry.number})
+
+
+def _action(desk: Desk, entry: e.Entry) -> tuple[str, list[int]]:
+    """The action that an entry proposes or calls for, in words, and whose it is."""
+    for event in entry.events:
+        if isinstance(event, e.Proposed | e.Called):
+            about = desk.state.unsealed(event.about, e.About) or e.About()
+            action = about.words.get("action", "")
+            if isinstance(event, e.Proposed):
+                return action, [event.character]
+            return action, [seat.character for seat in event.seats if seat.character]
+    return "", []
 
 
 def _texts(desk: Desk, entry: e.Entry, character: int | None) -> Iterator[str | None]:

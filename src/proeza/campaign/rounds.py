@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from proeza.campaign.answers import admitted, offers
 from proeza.campaign.desk import Desk
-from proeza.campaign.orders import Order, Plan, stage
+from proeza.campaign.orders import Order, Plan, check_in_play, stage
 from proeza.campaign.ruling import AnyThrow, declarations
 from proeza.campaign.staging import Staging
 from proeza.kernel.game import Party
@@ -62,6 +62,7 @@ class _Planner:
         with part.blamed():
             options = self._cast(part) | {"dice": part.faces}
             (plan,), staging = Order(part.kind.info.name, options).plans(self._desk)
+            check_in_play(plan, staging)
             self._rehearsal.check(part, self._as_it_will_be(plan, staging, part.record.row))
         return plan, staging
 

@@ -47,6 +47,6 @@ def places_report(places: Iterable[PlaceView]) -> Report:
 
 
 def _found(place: PlaceView) -> Text:
-    if place.secret:
-        return _("secret")
-    return joined(_("{found} (entry {n})", found=f.outcome, n=f.entry) for f in place.found)
+    # A place that is changed after a search is secret again, and keeps what was found.
+    found = [_("{found} (entry {n})", found=f.outcome, n=f.entry) for f in place.found]
+    return joined([_("secret"), *found] if place.secret else found)

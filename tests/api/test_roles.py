@@ -25,7 +25,7 @@ def each(method, base, paths, allowed):
 
 
 ALLOWED = {
-    **each("GET", "", "/,/dice,/round,/join,/campaigns,/e/{token}", VISITORS),
+    **each("GET", "", "/,/dice,/advice,/round,/join,/campaigns,/e/{token}", VISITORS),
     **each("GET", "", "/healthz,/openapi.json,/api/v1/pages/{page}", VISITORS),
     **each("POST", "", "/,/dice,/round", VISITORS),
     **each("POST", "", "/join", MEMBERS | OUTSIDERS | {"owner"}),
@@ -36,7 +36,8 @@ ALLOWED = {
     **each("GET", API + "/entries", ",/{number},/{number}/proof,/{number}/post", MEMBERS),
     **each("POST", API, "/throws/roll,/commands/answer,/commands/propose", PLAYERS),
     **each("GET", PAGE, ",/log,/live,/sheets,/sheets.csv,/maps,/rules,/records,/export", MEMBERS),
-    **each("POST", PAGE, "/leave", MEMBERS),
+    **each("POST", PAGE, "/leave,/advice", MEMBERS),
+    **each("GET", PAGE, "/advice,/luck", MEMBERS),
     **each("POST", PAGE, "/roll,/do/answer,/do/propose", PLAYERS),
 }
 OPEN_PREFIXES = ("/static", "/api/v1/throws/")

@@ -323,7 +323,7 @@ def test_a_double_tap_or_a_lost_reply_rolls_once(host, enter):
     [
         ("nonce", "0" * 32, "Warning"),
         ("secret", "0" * 64, "Warning"),
-        ("dice", {"faces": [0], "sides": [10]}, "drew other faces"),
+        ("dice", {"faces": [0], "sides": [10]}, "give other faces"),
     ],
 )
 def test_the_browser_notices_a_forged_answer(host, enter, part, forged, warning):

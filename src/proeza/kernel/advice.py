@@ -98,12 +98,16 @@ class Advice(Terms, Generic[R], frozen=True, kw_only=True):
 
     @classmethod
     def split(
-        cls, options: Mapping[str, object], *, characters: int = 0
+        cls,
+        options: Mapping[str, object],
+        *,
+        characters: int = 0,
+        meant: type[Throw[Any, Any]] | None = None,
     ) -> tuple[Self, type[Throw[Any, Any]], dict[str, Any]]:
-        """The question, the throw that is meant, and that throw's options."""
+        """The question, the throw (the first that fits, unless `meant`), and its options."""
         terms = given(options, cls.asked(from_sheets=characters > 0))
         advice = cls.read({field.key: terms.pop(field.key, None) for field in cls.fields()})
-        for throw in cls.question.throws:
+        for throw in [meant] if meant else cls.question.throws:
             keys = _keys(throw)
             if terms.keys() <= keys and (characters < 2 or throw.info.seating == "group"):
                 return (
@@ -116,9 +120,15 @@ class Advice(Terms, Generic[R], frozen=True, kw_only=True):
         )
 
     @classmethod
-    def ask(cls, options: Mapping[str, object], rules: Any, budget: int) -> Counsel:
+    def ask(
+        cls,
+        options: Mapping[str, object],
+        rules: Any,
+        budget: int,
+        meant: type[Throw[Any, Any]] | None = None,
+    ) -> Counsel:
         """The answer to a door's options, outside any campaign."""
-        advice, throw, terms = cls.split(options)
+        advice, throw, terms = cls.split(options, meant=meant)
         rules = rules or throw.info.rules()
         return advice.counsel(throw.read(terms), rules, budget)
 

@@ -5,6 +5,7 @@ from typing import Any
 
 from proeza.campaign.fairness import judge, samples
 from proeza.campaign.luck import Luck
+from proeza.campaign.ruling import AnyThrow
 from proeza.campaign.staging import CALL, CHARACTERS, advice_fields
 from proeza.dice import DEFAULT_BUDGET
 from proeza.kernel.advice import Advice, Counsel
@@ -23,6 +24,7 @@ def advise(
     kind: type[Advice[Any]],
     options: Mapping[str, object],
     budget: int = DEFAULT_BUDGET,
+    meant: type[AnyThrow] | None = None,
 ) -> Counsel:
     """The answer for the options of `advice_fields`. It uses only sheets that the viewer sees."""
     if not set(kind.question.throws) <= set(campaign.game.throws):
@@ -31,7 +33,7 @@ def advise(
     if CALL.key in found:
         return _about_call(campaign, kind, CALL.read(found.pop(CALL.key)), found, budget)
     characters = CHARACTERS.read(found.pop(CHARACTERS.key, ()))
-    advice, throw, terms = kind.split(found, characters=len(characters))
+    advice, throw, terms = kind.split(found, characters=len(characters), meant=meant)
     ((planned, rules),) = campaign.preview(throw.info.name, character=characters, **terms)
     return advice.counsel(planned, rules, budget)
 

@@ -7,7 +7,16 @@ from litestar.datastructures import CacheControlHeader, State
 from litestar.static_files import create_static_files_router
 from litestar.types import ControllerRouterHandler
 
-from proeza.web import api, api_keeping, api_playing, api_reading, openapi, rounds, throwing
+from proeza.web import (
+    advising,
+    api,
+    api_keeping,
+    api_playing,
+    api_reading,
+    openapi,
+    rounds,
+    throwing,
+)
 from proeza.web.campaign.routes import ROUTES as CAMPAIGN_PAGES
 from proeza.web.failures import failure
 from proeza.web.live import Live
@@ -39,6 +48,7 @@ def create_app(settings: Settings, routes: Sequence[ControllerRouterHandler] = (
             *api.throw_routes(settings.games),
             *(_campaign_api(settings) if settings.referee else ()),
             *throwing.ROUTES,
+            *advising.ROUTES,
             *rounds.ROUTES,
             *(CAMPAIGN_PAGES if settings.referee else ()),
             *routes,

@@ -16,7 +16,7 @@ from proeza.campaign.telling import call_report
 from proeza.kernel.report import Report
 from proeza.render.formats import formatted
 from proeza.render.html import html
-from proeza.text import LANGUAGES, Catalogue, Language, Message
+from proeza.text import LANGUAGES, Catalogue, Language, Message, percent
 from proeza.web import visitors
 from proeza.web.protection import CSRF_COOKIE, csrf_token
 from proeza.web.settings import settings_of
@@ -65,7 +65,7 @@ def _environment(language: Language) -> Environment:
     environment.globals.update(
         _=_, plural=_.plural, within=_.within, language=language, languages=LANGUAGES, static=_url
     )
-    environment.globals.update(call_report=call_report, clock_words=clock_words)
+    environment.globals.update(call_report=call_report, clock_words=clock_words, percent=percent)
     environment.filters["html"] = partial(_html, language=language)
     environment.filters["post"] = lambda report, *how: formatted(report, language, *how)
     return environment

@@ -11,7 +11,8 @@ from msgspec import Struct
 from proeza.kernel.free_roll import FreeRoll
 from proeza.kernel.game import Game
 from proeza.kernel.report import Report
-from proeza.kernel.request import Manner, perform
+from proeza.kernel.request import Manner, manner_fields, perform
+from proeza.kernel.terms import Field
 from proeza.kernel.throw import Odds, Throw
 from proeza.text import Catalogue, Message, ProezaError, choose, percent
 from proeza.web.failures import status_of
@@ -30,13 +31,20 @@ class _Answer(Struct, frozen=True):
     report: Report | None = None
     error: ProezaError | None = None
     success: Message | None = None
+    #: How many tries that chance is for.
+    attempts: int = 1
+
+
+def _fields(throw: type[Throw[Any, Any]]) -> tuple[Field, ...]:
+    """What the address holds: the terms, and the number of tries if a failure can be retried."""
+    return throw.fields() + tuple(f for f in manner_fields(throw) if f.key == "attempts")
 
 
 @get(["/", "/dice"])
 async def show(request: Request) -> Response:
     """The form, filled from the address, with its odds."""
     game, throw = _chosen(request)
-    options = submitted(throw.fields() + _FACES, request.query_params)
+    options = submitted(_fields(throw) + _FACES, request.query_params)
     return await _page(request, game, throw, options, rolling=False)
 
 
@@ -45,7 +53,7 @@ async def submit(request: Request) -> Response:
     """Roll, or with `do=odds` only bring the odds and the address up to date."""
     game, throw = _chosen(request)
     form = await request.form()
-    options = submitted(throw.fields() + _FACES, form)
+    options = submitted(_fields(throw) + _FACES, form)
     rolling = form.get("do") != "odds"
     if rolling or is_htmx(request):
         return await _page(request, game, throw, options, rolling=rolling)
@@ -68,7 +76,7 @@ def _chosen(request: Request) -> tuple[Game | None, type[Throw[Any, Any]]]:
 def _address(game: Game | None, throw: type[Throw[Any, Any]], options: Mapping[str, Any]) -> str:
     query = {"throw": throw.info.name} if game else {}
     query |= {
-        f.key: options[f.key] for f in throw.fields() if options.get(f.key) not in (None, f.default)
+        f.key: options[f.key] for f in _fields(throw) if options.get(f.key) not in (None, f.default)
     }
     return (("/?" if game else "/dice?") + urlencode(query, doseq=True, safe=":")).rstrip("?")
 
@@ -84,14 +92,16 @@ async def _page(
     part = is_htmx(request)
     odds = ruling = _Answer()
     if rolling:
-        ruling = await _answer(request, throw, options)
+        ruling = await _answer(
+            request, throw, {k: v for k, v in options.items() if k != "attempts"}
+        )
     if not (rolling and part):
         odds = await _answer(request, throw, options | {"dice": None, "odds": True})
     error = ruling.error or odds.error
     if error and error.code == "missing_term" and not rolling:
         error = None  # they have not got there yet
     related = [field for other in (game.throws if game else ()) for field in other.fields()]
-    drawn = controls(throw.fields() + _FACES, options, throw.info.rules(), related)
+    drawn = controls(_fields(throw) + _FACES, options, throw.info.rules(), related)
     response = page(
         request,
         "throw_update.html" if part else "throw.html" if game else "dice.html",
@@ -119,7 +129,8 @@ async def _answer(
         answer = perform(throw, options, budget=budget)
         winnable = any(outcome.tone == "good" for outcome in throw.info.outcomes.values())
         success = percent(answer.success) if isinstance(answer, Odds) and winnable else None
-        return _Answer(answer.report(), success=success)
+        attempts = answer.data()["attempts"] if options.get("attempts") else 1
+        return _Answer(answer.report(), success=success, attempts=attempts)
 
     try:
         return await workshop_of(request).run(work)

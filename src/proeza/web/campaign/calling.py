@@ -9,6 +9,7 @@ from msgspec import Struct
 from proeza.campaign.orders import Order
 from proeza.campaign.ruling import AnyThrow
 from proeza.campaign.views import Overview
+from proeza.kernel.advice import Question
 from proeza.kernel.free_roll import FreeRoll
 from proeza.kernel.report import Report
 from proeza.kernel.terms import Terms
@@ -17,6 +18,7 @@ from proeza.text import Catalogue, Message, ProezaError, fold, percent
 from proeza.web.campaign.casting import Casting
 from proeza.web.campaign.shell import Form, campaign_page, done, narrated, submit, text_in
 from proeza.web.hosting import in_thread
+from proeza.web.questions import difficulty_found
 from proeza.web.visitors import Request, Response
 from proeza.web.workshop import workshop_of
 
@@ -103,10 +105,19 @@ async def _page(request: Request, campaign: Campaign, overview: Overview, form: 
         campaign,
         "campaign/call.html",
         casting=casting,
+        finders=_finders(campaign, casting),
         secrecy=text_in(form, "secrecy"),
         odds=odds,
         error=error,
     )
+
+
+def _finders(campaign: Campaign, casting: Casting) -> dict[str, Question]:
+    """The advice that finds a term, by that term's key. It is about one throw at a time."""
+    if len(casting.actors) > 1 and casting.info.seating != "group":
+        return {}
+    keys = ((difficulty_found(kind, casting.kind), kind) for kind in campaign.game.advice)
+    return {key: kind.question for key, kind in keys if key}
 
 
 ROUTES = (blank, call)

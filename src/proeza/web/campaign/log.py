@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from litestar import get
 from msgspec import Struct
 
+from proeza.campaign.telling import call_report
 from proeza.campaign.views import CallView, EntryView
 from proeza.kernel.report import Report
 from proeza.render.formats import formatted
@@ -83,11 +84,12 @@ async def log(request: Request) -> Response:
 async def permanent(request: Request) -> Response:
     """One entry as the public has it, whoever asks. It leads to no other entry."""
 
-    def read() -> tuple[Campaign, EntryView, str]:
+    def read() -> tuple[Campaign, EntryView, str, list[Report]]:
         campaign, number = referee_of(request).page(request.path_params["token"])
-        return campaign, campaign.entry(number), campaign.proof(number)
+        entry = campaign.entry(number)
+        return campaign, entry, campaign.proof(number), _endings(campaign, entry)
 
-    campaign, entry, proof = await in_thread(read)
+    campaign, entry, proof, endings = await in_thread(read)
     tongue, public_url = language(request), settings_of(request).public_url
     summary = formatted(Report(None, entry.account.blocks), tongue, "text")
     response = page(
@@ -95,6 +97,7 @@ async def permanent(request: Request) -> Response:
         "campaign/entry.html",
         name=campaign.name,
         entry=entry,
+        endings=endings,
         public_url=public_url,
         heading=plain(entry.account.title or campaign.name, tongue),
         summary=" · ".join(summary.splitlines())[:_LONGEST_PREVIEW],
@@ -102,6 +105,18 @@ async def permanent(request: Request) -> Response:
     )
     response.headers["x-robots-tag"] = "noindex, nofollow"
     return response
+
+
+def _endings(public: Campaign, entry: EntryView) -> list[Report]:
+    """The entry's calls as they stand, where an outcome was published or changed after it."""
+    pairs = ((then, public.call(then.number)) for then in entry.calls)
+    return [
+        call_report(now, public.game)
+        for then, now in pairs
+        if now.outcome is not None
+        and now.status != "void"
+        and (now.outcome, now.remark, now.seats) != (then.outcome, then.remark, then.seats)
+    ]
 
 
 ROUTES = (log, permanent)

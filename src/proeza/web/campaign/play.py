@@ -30,6 +30,7 @@ from proeza.web.forms import submitted
 from proeza.web.hosting import in_thread
 from proeza.web.live import Batch, follow
 from proeza.web.pages import render
+from proeza.web.questions import weighing
 from proeza.web.visitors import Request, Response, language
 
 _ = Catalogue(__name__)
@@ -39,7 +40,7 @@ def _standing(campaign: Campaign) -> dict[str, Any]:
     overview = campaign.overview()
     calls = overview.calls if campaign.viewer.narrates else ()
     posts = {call.number: campaign.as_player().entry(call.number) for call in calls}
-    return {"overview": overview, "posts": posts}
+    return {"overview": overview, "posts": posts, "weighing": weighing}
 
 
 @get("/c/{uid:str}")

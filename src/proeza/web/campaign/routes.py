@@ -1,6 +1,7 @@
 """Every campaign page's route."""
 
 from proeza.web.campaign import (
+    advising,
     calling,
     entrance,
     forum,
@@ -21,6 +22,7 @@ ROUTES = (
     *forum.ROUTES,
     *forum_dice.ROUTES,
     *calling.ROUTES,
+    *advising.ROUTES,
     *table.ROUTES,
     *sheets.ROUTES,
     *rules.ROUTES,

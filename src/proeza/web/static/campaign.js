@@ -178,6 +178,14 @@ document.addEventListener("input", ({ target }) => {
   previewTimer = setTimeout(() => preview(form).catch(offline), target.type === "text" ? 200 : 0);
 });
 
+// Opens another page with what this form holds. A submit button here would take over Enter.
+on("click", "[data-take-to]", ({ form, dataset }) => {
+  const own = form.getAttribute("action");
+  form.setAttribute("action", dataset.takeTo);
+  form.submit();
+  form.setAttribute("action", own);
+});
+
 // Live updates may have changed which entry is the oldest on the page.
 on("click", "[data-older]", (link) => {
   const address = new URL(link.href);

@@ -100,4 +100,7 @@ document.addEventListener("htmx:after:swap", ({ detail }) => {
   (mistake ?? target).parentElement.scrollIntoView({ block: "nearest" });
 });
 
-document.querySelector(".tabs [aria-current]")?.scrollIntoView({ block: "nearest", inline: "center" });
+for (const tab of document.querySelectorAll(".tabs [aria-current]")) {
+  const [own, row] = [tab, tab.parentElement].map((each) => each.getBoundingClientRect());
+  tab.parentElement.scrollLeft += own.x + own.width / 2 - (row.x + row.width / 2);
+}

@@ -41,7 +41,7 @@ function hmac(key, message) {
   return sha256([...masked(0x5c), ...sha256([...masked(0x36), ...message])]);
 }
 
-function provedFaces(secret, text, dice) {
+function provedFaces(secret, text, dice, narrowed = []) {
   const message = [...new TextEncoder().encode(text)];
   let counter = 0;
   function below(n) {
@@ -50,13 +50,23 @@ function provedFaces(secret, text, dice) {
       if (word < 2 ** 32 - (2 ** 32 % n)) return word % n;
     }
   }
-  return dice.map((sides) => (sides ? below(sides) + 1 : below(3) - 1));
+  const avoided = new Map(narrowed.map((reroll) => [reroll.index, reroll]));
+  return dice.map((sides, index) => {
+    const [first, last] = sides ? [1, sides] : [-1, 1];
+    // A reroll is drawn from the faces outside `low` to `high`.
+    const { low, high } = avoided.get(index) ?? { low: last + 1, high: last };
+    const skipped = high - low + 1;
+    const left = last - first + 1 - skipped;
+    if (!(left >= 1 && left <= 2 ** 32)) return NaN; // no such die, so no face matches
+    const face = first + below(left);
+    return face < low ? face : face + skipped;
+  });
 }
 
 // `seen` is what the page held before the roll: the commitment, and the call's hash with the seat.
 function checkAnswer(answer, seen, nonce) {
   const secret = fromHex(answer?.secret ?? "");
   if (answer?.nonce !== nonce || toHex(sha256(secret)) !== seen.commitment) return "unproved";
-  const faces = provedFaces(secret, `${seen.call}:${nonce}`, answer.dice.sides);
+  const faces = provedFaces(secret, `${seen.call}:${nonce}`, answer.dice.sides, answer.narrowed);
   return String(faces) === String(answer.dice.faces) ? "proved" : "differs";
 }

@@ -1,0 +1,144 @@
+"""A game's questions as pages ask them, in a campaign or outside one."""
+
+from collections.abc import Callable, Iterable, Mapping
+from functools import cache
+from typing import Annotated, Any, TypeAlias
+
+from markupsafe import Markup
+from msgspec import Struct
+from msgspec.structs import replace
+
+from proeza.campaign.ruling import AnyThrow
+from proeza.kernel.advice import Advice, Counsel, Question
+from proeza.kernel.attempts import within
+from proeza.kernel.game import Game
+from proeza.kernel.kinds import NumberOrName, Whole
+from proeza.kernel.report import Line, Report, Verdict
+from proeza.kernel.terms import Field, Term
+from proeza.render import heat
+from proeza.text import Catalogue, Language, ProezaError, choose, formula
+from proeza.web.campaign.shell import attachment
+from proeza.web.forms import Control, controls
+from proeza.web.visitors import Request, Response, language
+from proeza.web.workshop import workshop_of
+
+_ = Catalogue(__name__)
+
+AnyAdvice: TypeAlias = type[Advice[Any]]
+
+_USUAL_CHANCES = tuple((str(n), formula(f"{n}%")) for n in (25, 50, 75, 90))
+
+
+def questions(game: Game) -> tuple[AnyAdvice, ...]:
+    """The game's advice, heat maps last, with a question about tries if any throw allows them."""
+    retried = tuple(throw for throw in game.throws if throw.info.may_retry)
+    kinds = (*game.advice, *([_tries(game.key, retried)] if retried else []))
+    return tuple(sorted(kinds, key=lambda kind: kind.question.is_heat_map))
+
+
+@cache
+def _tries(game: str, throws: tuple[type[AnyThrow], ...]) -> AnyAdvice:
+    class Tries(Advice[Any], frozen=True, kw_only=True):
+        question = Question(
+            name=f"{game}.tries",
+            title=_("How many tries?"),
+            summary=_("The chance of succeeding at least once, when a failure can be tried again."),
+            throws=throws,
+        )
+
+        attempts: Annotated[int, Term(Whole(1, 100), _("Tries"), _("From 1 to 100."))] = 3
+
+        def counsel(self, throw: AnyThrow, rules: Any, budget: int) -> Counsel:
+            odds = within(throw, self.attempts, rules, budget)
+            return self.answer(odds.report().blocks, **odds.data())
+
+    return Tries
+
+
+def named(kinds: Iterable[AnyAdvice], name: str) -> AnyAdvice:
+    """The question that an address names, or else the first."""
+    known = {kind.question.name: kind for kind in kinds}
+    try:
+        return choose(name or next(iter(known), ""), known, _("a question"))
+    except ProezaError as error:
+        raise ProezaError("not_found", error.message) from None
+
+
+def asked_of(kind: AnyAdvice, throw: type[AnyThrow]) -> tuple[Field, ...]:
+    """The throw's terms that bear on the question."""
+    return tuple(filter(kind.question.asks, throw.fields()))
+
+
+def own_controls(kind: AnyAdvice, options: Mapping[str, Any]) -> list[Control]:
+    """Controls for the question's own terms."""
+    return [
+        replace(each, widget="pick", chips=_USUAL_CHANCES) if each.field.key == "chance" else each
+        for each in controls(kind.fields(), options)
+    ]
+
+
+def _varied(kind: AnyAdvice, throw: type[AnyThrow]) -> list[Field]:
+    question = kind.question
+    covers = throw in question.throws and not question.is_heat_map
+    return [field for field in throw.fields() if covers and field.key in question.varies]
+
+
+def difficulty_found(kind: AnyAdvice, throw: type[AnyThrow]) -> str | None:
+    """The key of the throw's difficulty, if that is what the question finds."""
+    fields = _varied(kind, throw)
+    return next((f.key for f in fields if isinstance(f.term.kind, NumberOrName)), None)
+
+
+def weighing(game: Game, throw: type[AnyThrow], seat: int, declaration: str) -> Question | None:
+    """The question that weighs what this seat may declare, if there is one."""
+    for kind in game.advice:
+        if any(f.key == declaration and f.term.seat == seat for f in _varied(kind, throw)):
+            return kind.question
+    return None
+
+
+class Answer(Struct, frozen=True):
+    counsel: Counsel | None = None
+    error: ProezaError | None = None
+    #: What may be posted, which is nothing if the answer rests on a secret sheet.
+    post: Report | None = None
+
+    @property
+    def words(self) -> Report:
+        """All but the heat map."""
+        return Report(None, self.counsel.blocks if self.counsel else ())
+
+    @property
+    def headline(self) -> Report:
+        """The verdict, or else the last line, to keep in sight while the form is filled in."""
+        lines = [b for b in self.words.blocks if isinstance(b, Line) and b.role == "body"]
+        decisive = [each for each in lines if any(isinstance(p, Verdict) for p in each.parts)]
+        return Report(None, tuple(decisive[:1] or lines[-1:]))
+
+    def picture(self, tongue: Language) -> Markup:
+        if not (self.counsel and self.counsel.heat):
+            return Markup()
+        return Markup(heat.svg(self.counsel.heat, tongue, self.counsel.question.title))
+
+
+async def answered(request: Request, work: Callable[[int], Answer]) -> Answer:
+    """The answer within the server's budget, or the reason that there is none."""
+    try:
+        return await workshop_of(request).run(work)
+    except ProezaError as error:
+        if error.is_fault:
+            raise
+        return Answer(error=error)
+
+
+def download(request: Request, answer: Answer) -> Response:
+    """The answer's heat map as the file that `?format=` asks for."""
+    if answer.error:
+        raise answer.error
+    form, tongue = request.query_params["format"], language(request)
+    if not (answer.counsel and answer.counsel.heat and form in ("svg", "csv")):
+        raise ProezaError("usage", _("Only a heat map can be downloaded, as SVG or CSV."))
+    name = f"{answer.counsel.question.name.replace('.', '-')}.{form}"
+    if form == "svg":
+        return attachment([answer.picture(tongue).encode()], name, "image/svg+xml")
+    return attachment([heat.csv(answer.counsel.heat, tongue).encode("utf-8-sig")], name, "text/csv")

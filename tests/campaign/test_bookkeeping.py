@@ -286,3 +286,12 @@ def test_erasing_an_entry_says_where_its_action_was_copied(saga):
     saga.do("erase", entry=call)
     assert not notices(saga.do("erase", entry=retry))
     assert "insulto" not in "".join(saga.export())
+
+
+def test_the_overview_lists_only_the_latest_blind_throws(saga):
+    waiting = data(saga.throw("check", **LOCK, call=True))["entry"]
+    blind = [data(saga.throw("roll", notation="1d6", blind=True))["entry"] for _each in range(22)]
+    assert [call.number for call in saga.overview().calls] == [waiting, *blind[2:]]
+    saga.do("publish", call=blind[0])
+    saga.do("void", entry=blind[-1], reason="sobra")
+    assert [call.number for call in saga.overview().calls] == [waiting, *blind[1:-1]]

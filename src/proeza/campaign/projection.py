@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from proeza.campaign import events as e
 from proeza.campaign.call import Call
 from proeza.campaign.proof import Seal
-from proeza.campaign.records import Character, Head, Place, Proposal, Spend, Stored, Story
+from proeza.campaign.records import Character, Head, Kind, Place, Proposal, Spend, Stored, Story
 from proeza.campaign.state import State
 from proeza.text import Catalogue, ProezaError
 
@@ -54,7 +54,7 @@ class _Projection:
         self.hash = digest
         self.concerned: set[int] = set()
         self._calls: dict[int, Call] = {}
-        self._was: dict[int, tuple[bool, bool]] = {}
+        self._was: dict[int, set[Kind]] = {}
 
     def apply(self, event: e.Event) -> None:
         match event:
@@ -129,7 +129,7 @@ class _Projection:
         if self.number in self._calls:
             raise ProezaError("wrong_state", _("An entry makes at most one call."))
         self._calls[self.number] = Call(Story(self.number, self.hash, event))
-        self._was[self.number] = (False, False)
+        self._was[self.number] = set()
         self.concerned.update(self.state.character(c).id for c in _characters(event))
         if event.proposal is not None:
             self._close_proposal(event.proposal)
@@ -200,15 +200,16 @@ class _Projection:
     def save_calls(self) -> None:
         for number, call in self._calls.items():
             self.state.put("call", call.number, call.story)
-            (was_pending, was_sealed), (pending, sealed) = self._was[number], _listings(call)
-            if pending != was_pending:
-                self.state.put("pending", call.number, call.number if pending else None)
-            if sealed != was_sealed:
-                self.state.put("sealed", call.number, call.number if sealed else None)
+            listings = _listings(call)
+            for kind in listings ^ self._was[number]:
+                self.state.put(kind, call.number, call.number if kind in listings else None)
 
 
-def _listings(call: Call) -> tuple[bool, bool]:
-    return call.status in ("waiting", "unpublished"), call.hidden
+def _listings(call: Call) -> set[Kind]:
+    listings: set[Kind] = {"sealed"} if call.hidden else set()
+    if call.status in ("waiting", "unpublished"):
+        listings.add("blind" if call.called.blind else "pending")
+    return listings
 
 
 def _characters(called: e.Called) -> Iterator[int]:

@@ -1,6 +1,6 @@
 """The projections of a log, and the store that keeps them."""
 
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import Any, Literal, Protocol
 
 from msgspec import Struct
@@ -18,7 +18,8 @@ Kind = Literal[
     "proposal",  # those still waiting
     "declined",  # the void of each proposal that was, with its entry
     "call",
-    "pending",  # calls with no published outcome
+    "pending",  # calls with no published outcome, except the blind
+    "blind",  # blind throws with none, which may well stay so
     "sealed",  # calls that have yet to be revealed
 ]
 
@@ -104,6 +105,9 @@ class Store(Protocol):
 
     def scan(self, kind: Kind) -> Mapping[int, bytes]:
         """Every record of a kind, in the order of their keys."""
+
+    def latest(self, kind: Kind, most: int) -> Sequence[bytes]:
+        """The records of a kind that have the highest keys, the highest first."""
 
     def put(self, kind: Kind, key: int, data: bytes | None) -> None:
         """Write a record, or with None remove it."""

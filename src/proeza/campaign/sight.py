@@ -37,6 +37,9 @@ from proeza.text import Catalogue
 
 _ = Catalogue(__name__)
 
+# Blind throws need never be published, so they pile up for as long as a campaign lasts.
+_MOST_BLIND = 20
+
 
 class _Known(State):
     def roster(self) -> list[tuple[Character, Sheet]]:
@@ -66,6 +69,8 @@ class Sight:
 
     def overview(self) -> Overview:
         state, head = self._state, self._state.head
+        blind = map(int, state.store.latest("blind", _MOST_BLIND))
+        pending = sorted([*state.all("pending", int), *blind])
         return Overview(
             id=head.id,
             name=self.unsealed(head.name, str) or "",
@@ -76,7 +81,7 @@ class Sight:
             entries=state.store.length,
             receipt=receipt(state.store.length, state.store.last_hash),
             characters=tuple(self.characters()),
-            calls=tuple(self.call(state.story(n)) for n in state.all("pending", int)),
+            calls=tuple(self.call(state.story(n)) for n in pending),
             proposals=tuple(self._proposals()),
         )
 

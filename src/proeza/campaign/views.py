@@ -231,7 +231,7 @@ class Overview(Struct, frozen=True, kw_only=True):
     entries: int
     receipt: str
     characters: tuple[CharacterView, ...]
-    #: The calls that wait for a die, or for the narrator to publish.
+    #: The calls that wait for a die, or for the narrator to publish: of the blind, the latest.
     calls: tuple[CallView, ...]
     proposals: tuple[ProposalView, ...]
 

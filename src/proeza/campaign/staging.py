@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from functools import cache
 from typing import TYPE_CHECKING, Annotated, Any
 
 from proeza.kernel.kinds import (
@@ -128,6 +129,7 @@ class Staging(Terms, frozen=True, kw_only=True):
             raise ProezaError("usage", message, "call")
 
 
+@cache
 def order_fields(throw: type[Throw[Any, Any]]) -> tuple[Field, ...]:
     """Every option of this throw in a campaign. What a sheet can give is no longer required."""
     terms = [

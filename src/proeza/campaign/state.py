@@ -60,6 +60,8 @@ class State:
     def __init__(self, store: Store, game: Game) -> None:
         self.store = store
         self.game = game
+        self._head: Head | None = None
+        self._rules: dict[int, Terms] = {}
 
     def get(self, kind: Kind, key: int, shape: type[T]) -> T | None:
         data = self.store.get(kind, key)
@@ -69,6 +71,8 @@ class State:
         return [msgspec.json.decode(data, type=shape) for data in self.store.scan(kind).values()]
 
     def put(self, kind: Kind, key: int, record: object) -> None:
+        if kind == "head":
+            self._head = None
         self.store.put(kind, key, None if record is None else _ENCODER.encode(record))
 
     def seal(self, digest: str | None) -> Seal | None:
@@ -81,7 +85,7 @@ class State:
 
     @property
     def head(self) -> Head:
-        head = self.get("head", 0, Head)
+        head = self._head = self._head or self.get("head", 0, Head)
         if head is None:
             raise ProezaError("wrong_state", _("The log does not start by creating a campaign."))
         return head
@@ -89,12 +93,14 @@ class State:
     def rules(self, entry: int | None = None) -> Terms:
         """The house rules in force, or those that an earlier entry set."""
         head = self.head
-        if entry in (None, head.rules_entry):
-            return _rules(self.game.rules, msgspec.json.encode(head.rules))
-        stored = self.store.get("rules", entry or 0)
-        if stored is None:
-            raise ProezaError("not_found", _("Entry {n} sets no house rules.", n=entry or 0))
-        return _rules(self.game.rules, stored)
+        entry = head.rules_entry if entry is None else entry
+        if entry not in self._rules:
+            in_force = entry == head.rules_entry
+            stored = msgspec.json.encode(head.rules) if in_force else self.store.get("rules", entry)
+            if stored is None:
+                raise ProezaError("not_found", _("Entry {n} sets no house rules.", n=entry))
+            self._rules[entry] = _rules(self.game.rules, stored)
+        return self._rules[entry]
 
     def throw(self, name: str) -> type[Throw[Any, Any]]:
         """A throw by its full name, or by its command in any language."""
@@ -150,11 +156,12 @@ class State:
     def sheet(self, seal: Seal) -> Sheet:
         """A sheet with its fixed names in the game's order; canonical JSON had sorted them."""
         sheet = seal.read(Sheet)
-        sections = {}
         for section in self.game.layout.sections:
-            values = sheet.sections.get(section.key, {})
-            sections[section.key] = {n: values[n] for n in section.names if n in values} | values
-        return msgspec.structs.replace(sheet, sections=sections)
+            values = sheet.sections.pop(section.key, {})
+            if section.names and len(values) > 1:
+                values = {name: values[name] for name in section.names if name in values} | values
+            sheet.sections[section.key] = values
+        return sheet
 
     def proposals(self) -> list[Proposal]:
         return self.all("proposal", Proposal)

@@ -4,7 +4,8 @@ SQLAlchemy's own work for a statement is several times SQLite's. Values go and c
 has them, so SQLite gives 0 and 1 for booleans.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager, nullcontext
 from typing import Any
 
 from sqlalchemy import ClauseElement, Connection, Dialect
@@ -12,6 +13,22 @@ from sqlalchemy import ClauseElement, Connection, Dialect
 from proeza.storage.faults import fault
 
 Values = Mapping[str, object]
+
+
+@contextmanager
+def together(connection: Connection) -> Iterator[None]:
+    """Send the prepared writes made inside in one round trip, where there are round trips."""
+    try:
+        with getattr(connection.connection.dbapi_connection, "pipeline", nullcontext)():
+            yield
+    except connection.dialect.loaded_dbapi.Error as error:
+        raise _fault(connection, error) from error
+
+
+def _fault(connection: Connection, error: Any) -> Exception:
+    if connection.dialect.is_disconnect(error, connection.connection.dbapi_connection, None):
+        connection.invalidate(error)
+    return fault(error)
 
 
 class Prepared:
@@ -43,9 +60,7 @@ class Prepared:
                 cursor.execute(text, values)
             return cursor.fetchall() if fetch else None
         except dialect.loaded_dbapi.Error as error:
-            if dialect.is_disconnect(error, driver, None):
-                connection.invalidate(error)
-            raise fault(error) from error
+            raise _fault(connection, error) from error
 
     def _compiled(self, dialect: Dialect) -> str:
         named = type(dialect)(paramstyle="named") if dialect.positional else dialect  # type: ignore[call-arg]

@@ -9,7 +9,7 @@ from sqlalchemy import Connection, Table, bindparam, delete, insert, select, tex
 from proeza.campaign.proof import Seal
 from proeza.campaign.records import Kind, Stored
 from proeza.storage.campaigns import announce
-from proeza.storage.prepared import Prepared
+from proeza.storage.prepared import Prepared, together
 from proeza.storage.schema import campaigns, entries, mentions, records, seals, secrets
 from proeza.text import Catalogue, ProezaError
 
@@ -126,6 +126,11 @@ class SqlStore:
         self._rows[table].append({"campaign": self._campaign, **row})
 
     def flush(self) -> None:
+        if self._changed or any(self._rows.values()):
+            with together(self.connection):
+                self._write()
+
+    def _write(self) -> None:
         if self._rows[entries]:
             tip = {"last": self.length, "hash": self.last_hash}
             _MOVE_TIP.write(self.connection, [self._own | tip])

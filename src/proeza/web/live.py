@@ -30,7 +30,10 @@ T = TypeVar("T")
 # In seconds.
 POLL = 1.0
 HEARTBEAT = 15.0
-_LONGEST_REST = 0.75
+_LONGEST_REST = 1.5
+_QUIET = 0.05
+#: How many times longer the reader rests than it worked, while writes keep coming.
+_REST = 8
 #: A viewer who falls further behind than this many reads goes to the log by themselves.
 _BACKLOG = 8
 
@@ -93,6 +96,7 @@ class Live:
         self._rooms: dict[int, _Room] = {}
         self._stale: set[int] = set()
         self._stirred = asyncio.Event()
+        self._changed_at = 0.0
         self._closed = False
 
     @asynccontextmanager
@@ -100,6 +104,7 @@ class Live:
         loop = asyncio.get_running_loop()
 
         def changed(number: int) -> None:
+            self._changed_at = time.monotonic()
             if number in self._rooms:
                 with suppress(RuntimeError):  # the loop has closed
                     loop.call_soon_threadsafe(self._stir, number)
@@ -179,8 +184,8 @@ class Live:
         self._stirred.set()
 
     async def _deliver(self) -> None:
-        # One reader for all, which rests twice as long as it worked. A quiet server delivers at
-        # once; a busy one puts recording first, and covers more entries with each read.
+        # One reader for all. A quiet server delivers at once; a busy one puts recording first,
+        # and covers more entries with each read.
         while await self._stirred.wait():
             self._stirred.clear()
             start = time.monotonic()
@@ -189,7 +194,13 @@ class Live:
                 if (room := self._rooms.get(number)) and room.last is not None:
                     self._stale.discard(number)
                     await self._refresh(room, room.last)
-            await asyncio.sleep(min(2 * (time.monotonic() - start), _LONGEST_REST))
+            await self._rest(min(_REST * (time.monotonic() - start), _LONGEST_REST))
+
+    async def _rest(self, seconds: float) -> None:
+        """Wait that long, or only until the writers go quiet."""
+        end = time.monotonic() + seconds
+        while (left := min(end, self._changed_at + _QUIET) - time.monotonic()) > 0:
+            await asyncio.sleep(left)
 
     async def _refresh(self, room: _Room, after: int) -> None:
         viewers = {follower.viewer for follower in room.followers}

@@ -2,22 +2,17 @@
 
 import os
 import sys
-from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING
+from collections.abc import Sequence
 
+from proeza.cli.commands import Games
 from proeza.cli.console import Console
 from proeza.cli.root import root
 from proeza.text import Catalogue, ProezaError
 
-if TYPE_CHECKING:
-    from proeza.kernel.game import Game
-
 _ = Catalogue(__name__)
 
 
-def main(
-    arguments: Sequence[str] | None = None, games: "Callable[[], Sequence[Game]] | None" = None
-) -> int:
+def main(arguments: Sequence[str] | None = None, games: Games | None = None) -> int:
     """Run one command, and give its exit status: 0, 2 for refused input, or 1 for a fault."""
     words = sys.argv[1:] if arguments is None else list(arguments)
     console = Console.guess(words)

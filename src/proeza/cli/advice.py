@@ -1,23 +1,20 @@
 """A command for each of a game's kinds of advice, and `proeza campaign luck`."""
 
 import sys
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from proeza.campaign.staging import advice_fields
-from proeza.cli.commands import Command, Options
-from proeza.cli.console import Console, words_choice
-from proeza.cli.playing import DB, WHICH, check_outside, open_campaign, shown_to
+from proeza.cli.commands import Command, Games, Options
+from proeza.cli.console import Console
+from proeza.cli.playing import DB, ONLY, WHICH, check_outside, open_campaign, shown_to
 from proeza.cli.rules import RULES, rules_in
 from proeza.dice import DEFAULT_BUDGET
 from proeza.kernel.advice import Advice, Counsel
-from proeza.kernel.kinds import NAME
+from proeza.kernel.kinds import NAME, words_choice
 from proeza.kernel.terms import Field, Term
 from proeza.text import Catalogue, ProezaError
-
-if TYPE_CHECKING:
-    from proeza.kernel.game import Game
 
 _ = Catalogue(__name__)
 
@@ -35,10 +32,9 @@ _DRAWN = Field(
         _("How to print: svg is a picture, and csv a spreadsheet."),
     ),
 )
-_ONLY = Field("character", "character", Term(NAME, _("Character"), _("Only this character.")))
 
 
-def advice_command(kind: type[Advice[Any]], games: "Callable[[], Sequence[Game]]") -> Command:
+def advice_command(kind: type[Advice[Any]], games: Games) -> Command:
     question = kind.question
     alone = {field.key: field for field in (*kind.asked(), RULES)}
     recorded = [field for field in (_CAMPAIGN, *advice_fields(kind), DB) if field.key not in alone]
@@ -69,7 +65,7 @@ def _in_campaign(
     console: Console,
     kind: type[Advice[Any]],
     options: Options,
-    games: "Callable[[], Sequence[Game]]",
+    games: Games,
 ) -> Counsel:
     from proeza.service.advice import advise
 
@@ -92,19 +88,19 @@ def _show(console: Console, counsel: Counsel, form: str) -> None:
         console.answer(counsel.report(), counsel.data())
 
 
-def commands(games: "Callable[[], Sequence[Game]]") -> Iterator[Command]:
+def commands(games: Games) -> Iterator[Command]:
     yield Command(
         "luck",
         _("Do the dice hate anyone? Each character's luck against what was expected."),
-        [WHICH, _ONLY, DB],
+        [WHICH, ONLY, DB],
         partial(_luck, games),
         aliases=("sorte", "suerte"),
     )
 
 
-def _luck(games: "Callable[[], Sequence[Game]]", console: Console, options: Options) -> None:
+def _luck(games: Games, console: Console, options: Options) -> None:
     from proeza.service.advice import luck
 
     with open_campaign(options, games) as campaign:
-        found = luck(campaign, options.get(_ONLY.key))
+        found = luck(campaign, options.get(ONLY.key))
     console.answer(found.report(), found.data())

@@ -32,10 +32,14 @@ from proeza.text import (
 if TYPE_CHECKING:
     from click.shell_completion import CompletionItem
 
+    from proeza.kernel.game import Game
+
 _ = Catalogue(__name__)
 
 Options: TypeAlias = dict[str, Any]
 Run: TypeAlias = Callable[[Console, Options], None]
+#: Gives the games. A plain roll never calls it, and so imports none of them.
+Games: TypeAlias = Callable[[], Sequence["Game"]]
 
 _HELP = _("Show this help.")
 _PLACEHOLDERS = {"NAME": _("NAME"), "TEXT": _("TEXT"), "DICE": _("DICE"), "FILE": _("FILE")}

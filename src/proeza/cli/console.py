@@ -9,7 +9,7 @@ from typing import Annotated, Any, Literal, Self, TextIO
 
 import msgspec
 
-from proeza.kernel.kinds import Choice, Flag, Kind, Option
+from proeza.kernel.kinds import Flag, Kind, words_choice
 from proeza.kernel.report import Report
 from proeza.kernel.terms import Term, Terms
 from proeza.render.formats import formatted
@@ -38,11 +38,6 @@ class _Language(Kind, frozen=True):
 
     def suggestions(self, rules: Any) -> Sequence[str]:
         return list(LANGUAGES)
-
-
-def words_choice(*keys: str) -> Choice:
-    """A choice among words that are the same in every language."""
-    return Choice(tuple(Option(key, formula(key)) for key in keys))
 
 
 class Output(Terms, frozen=True, kw_only=True):
@@ -105,7 +100,7 @@ class Console:
             self.language,
             width=shutil.get_terminal_size().columns,
             colour=has_colour(sys.stdout),
-            ascii_only=not _is_unicode(sys.stdout),
+            ascii_only=not is_unicode(sys.stdout),
         )
 
     def answer(self, report: Report, *objects: object) -> None:
@@ -120,7 +115,7 @@ class Console:
         stream = stream or sys.stdout
         for each in objects:
             text = msgspec.json.format(msgspec.json.encode(each), indent=0).decode()
-            if not _is_unicode(stream):
+            if not is_unicode(stream):
                 import json
 
                 text = json.dumps(each)
@@ -147,7 +142,7 @@ def has_colour(stream: TextIO) -> bool:
     return stream.isatty() and capable and not os.environ.get("NO_COLOR")
 
 
-def _is_unicode(stream: TextIO) -> bool:
+def is_unicode(stream: TextIO) -> bool:
     return (stream.encoding or "utf-8").lower().startswith("utf")
 
 

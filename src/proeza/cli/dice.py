@@ -1,18 +1,14 @@
 """`proeza roll` and `proeza odds`."""
 
-from collections.abc import Callable, Iterator, Sequence
-from typing import TYPE_CHECKING
+from collections.abc import Iterator
 
-from proeza.cli.commands import Command, Options
-from proeza.cli.console import Console, words_choice
+from proeza.cli.commands import Command, Games, Options
+from proeza.cli.console import Console
 from proeza.cli.throws import throw_command
 from proeza.kernel.free_roll import FreeRoll
-from proeza.kernel.kinds import Kind
+from proeza.kernel.kinds import Kind, words_choice
 from proeza.kernel.terms import Field, Term
 from proeza.text import Catalogue
-
-if TYPE_CHECKING:
-    from proeza.kernel.game import Game
 
 _ = Catalogue(__name__)
 
@@ -38,7 +34,7 @@ _FORMAT = Field(
 )
 
 
-def commands(games: "Callable[[], Sequence[Game]]") -> Iterator[Command]:
+def commands(games: Games) -> Iterator[Command]:
     yield throw_command(FreeRoll, games)
     yield Command(
         "odds",

@@ -1,11 +1,11 @@
 """`proeza discord`: run the bot, or list its commands."""
 
 import os
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from importlib.util import find_spec
 from typing import TYPE_CHECKING
 
-from proeza.cli.commands import Command, Group, Options
+from proeza.cli.commands import Command, Games, Group, Options
 from proeza.cli.console import Console
 from proeza.cli.playing import DB, PUBLIC_URL, open_referee, public_address
 from proeza.kernel.report import Report, line
@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 _ = Catalogue(__name__)
 
 
-def commands(games: "Callable[[], Sequence[Game]]") -> Iterator[Group]:
+def commands(games: Games) -> Iterator[Group]:
     run = Command(
         "run",
         _("Run the bot, with its token in PROEZA_DISCORD_TOKEN."),
@@ -52,7 +52,7 @@ def _list(console: Console, games: "Sequence[Game]") -> None:
     console.answer(Report(None, tuple(lines)), registration(games))
 
 
-def _run(console: Console, options: Options, games: "Callable[[], Sequence[Game]]") -> None:
+def _run(console: Console, options: Options, games: Games) -> None:
     if find_spec("hikari") is None:
         message = _(
             "The Discord bot is an extra that is not installed. In Proeza's folder, run: {command}",

@@ -1,10 +1,9 @@
 """`proeza forum`: a thread's dice in, and the news of a campaign out."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator
 from functools import partial
-from typing import TYPE_CHECKING
 
-from proeza.cli.commands import Command, Group, Options
+from proeza.cli.commands import Command, Games, Group, Options
 from proeza.cli.console import Console
 from proeza.cli.playing import DB, PUBLIC_URL, WHICH, open_campaign, public_address
 from proeza.cli.posting import LIMIT, show_block
@@ -12,9 +11,6 @@ from proeza.kernel.kinds import NAME
 from proeza.kernel.report import Report, line
 from proeza.kernel.terms import Field, Term
 from proeza.text import Catalogue
-
-if TYPE_CHECKING:
-    from proeza.kernel.game import Game
 
 _ = Catalogue(__name__)
 
@@ -31,7 +27,7 @@ _UNTIL = Field(
 )
 
 
-def commands(games: "Callable[[], Sequence[Game]]") -> Iterator[Group]:
+def commands(games: Games) -> Iterator[Group]:
     yield Group(
         "forum",
         _("Read a forum's dice, and write what to post there."),
@@ -40,7 +36,7 @@ def commands(games: "Callable[[], Sequence[Game]]") -> Iterator[Group]:
     )
 
 
-def _members(games: "Callable[[], Sequence[Game]]") -> Iterator[Command]:
+def _members(games: Games) -> Iterator[Command]:
     from proeza.cli import forum_reading
 
     yield forum_reading.command(games)
@@ -61,7 +57,7 @@ def _members(games: "Callable[[], Sequence[Game]]") -> Iterator[Command]:
     )
 
 
-def _post(games: "Callable[[], Sequence[Game]]", console: Console, options: Options) -> None:
+def _post(games: Games, console: Console, options: Options) -> None:
     from proeza.service.forum import news
 
     limit = LIMIT.read(options[LIMIT.key]) if LIMIT.key in options else None
@@ -83,7 +79,7 @@ def _post(games: "Callable[[], Sequence[Game]]", console: Console, options: Opti
         )
 
 
-def _posted(games: "Callable[[], Sequence[Game]]", console: Console, options: Options) -> None:
+def _posted(games: Games, console: Console, options: Options) -> None:
     from proeza.service.forum import mark_posted
 
     with open_campaign(options, games) as campaign:

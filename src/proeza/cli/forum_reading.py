@@ -1,8 +1,8 @@
 """`proeza forum read`: the dice in a saved thread, and the calls that they answer."""
 
 import sys
-from collections.abc import Callable, Iterator, Sequence
-from typing import TYPE_CHECKING, Annotated
+from collections.abc import Iterator
+from typing import Annotated
 
 from proeza.campaign.forum_matching import Choice, Choices, Match, Matching, Status
 from proeza.campaign.forum_recording import (
@@ -16,10 +16,18 @@ from proeza.campaign.forum_recording import (
     ready,
 )
 from proeza.campaign.staging import ENTRY, Post, Settings, Several
-from proeza.cli.commands import Command, Options, flag
+from proeza.cli.commands import Command, Games, Options
 from proeza.cli.console import Console, Output
 from proeza.cli.files import File, contents
-from proeza.cli.playing import CAMPAIGN, DB, PUBLIC_URL, open_campaign, public_address, show_entries
+from proeza.cli.playing import (
+    CAMPAIGN,
+    DB,
+    PUBLIC_URL,
+    check_outside,
+    open_campaign,
+    public_address,
+    show_entries,
+)
 from proeza.cli.posting import show_block
 from proeza.dice import read_faces
 from proeza.kernel.kinds import Flag
@@ -28,10 +36,7 @@ from proeza.kernel.terms import Field, Term, Terms
 from proeza.kernel.thread import Thread
 from proeza.readers.decoding import decode
 from proeza.readers.threads import read_thread
-from proeza.text import Catalogue, Message, ProezaError, any_of, formula
-
-if TYPE_CHECKING:
-    from proeza.kernel.game import Game
+from proeza.text import Catalogue, Message, any_of, formula
 
 _ = Catalogue(__name__)
 
@@ -86,16 +91,14 @@ class _Word(Terms, frozen=True, kw_only=True):
         return Choices(rolls, self.plays or {})
 
 
-def command(games: "Callable[[], Sequence[Game]]") -> Command:
+def command(games: Games) -> Command:
     def run(console: Console, options: Options) -> None:
         with contents(options[_FILE.key]) as data:
             thread = read_thread(decode(data))
         if CAMPAIGN.key in options:
             _in_campaign(console, thread, options, games)
             return
-        if stray := next((field for field in _Word.fields() if field.key in options), None):
-            message = _("{option} goes only with --campaign.", option=flag(stray))
-            raise ProezaError("usage", message, stray.key)
+        check_outside(options, _Word.fields())
         lines = [
             line(roll.who, dice_words([roll]), _("quoted") if roll.quoted else None)
             for roll in thread.rolls
@@ -112,9 +115,7 @@ def command(games: "Callable[[], Sequence[Game]]") -> Command:
     )
 
 
-def _in_campaign(
-    console: Console, thread: Thread, options: Options, games: "Callable[[], Sequence[Game]]"
-) -> None:
+def _in_campaign(console: Console, thread: Thread, options: Options, games: Games) -> None:
     from proeza.service.forum import for_posting, match_rolls
 
     word = _Word.read({field.key: options.get(field.key) for field in _Word.fields()})

@@ -1,11 +1,11 @@
 """`proeza campaign link`: the secret links that open a campaign in a browser."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator
 from functools import partial
 from typing import TYPE_CHECKING, Annotated
 
 from proeza.campaign.staging import ENTRY, Several
-from proeza.cli.commands import Command, Options
+from proeza.cli.commands import Command, Games, Options
 from proeza.cli.console import Console
 from proeza.cli.playing import DB, PUBLIC_URL, WHICH, open_campaign, public_address
 from proeza.kernel.kinds import Flag
@@ -15,7 +15,6 @@ from proeza.text import Catalogue, ProezaError
 
 if TYPE_CHECKING:
     from proeza.campaign.desk import Role
-    from proeza.kernel.game import Game
     from proeza.service.campaign import Campaign
 
 _ = Catalogue(__name__)
@@ -39,7 +38,7 @@ def join_address(base: str | None, token: str) -> str:
     return f"{base or f'http://127.0.0.1:{PORT}'}/join#{token}"
 
 
-def commands(games: "Callable[[], Sequence[Game]]") -> Iterator[Command]:
+def commands(games: Games) -> Iterator[Command]:
     yield Command(
         "link",
         _("Print a new link for the narrator, a player or spectators; or list or revoke links."),
@@ -50,7 +49,7 @@ def commands(games: "Callable[[], Sequence[Game]]") -> Iterator[Command]:
     )
 
 
-def _link(games: "Callable[[], Sequence[Game]]", console: Console, options: Options) -> None:
+def _link(games: Games, console: Console, options: Options) -> None:
     from proeza.service.access import revoke_links
 
     base = public_address(options)

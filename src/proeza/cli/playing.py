@@ -2,11 +2,11 @@
 
 import os
 import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
-from proeza.cli.commands import Options, flag
+from proeza.cli.commands import Games, Options, flag
 from proeza.cli.console import Console
 from proeza.cli.files import File
 from proeza.kernel.kinds import NAME, Kind
@@ -16,7 +16,6 @@ from proeza.text import Catalogue, Message, ProezaError, formula, quoted
 
 if TYPE_CHECKING:
     from proeza.campaign.views import EntryView, Written
-    from proeza.kernel.game import Game
     from proeza.service.campaign import Campaign
     from proeza.service.referee import Referee
 
@@ -40,6 +39,7 @@ CAMPAIGN = Field(
 WHICH = Field(
     "campaign", "campaign", Term(NAME, _("Campaign"), _("The campaign's name."), "argument"), True
 )
+ONLY = Field("character", "character", Term(NAME, _("Character"), _("Only this character.")))
 DB = Field(
     "db",
     "db",
@@ -66,7 +66,7 @@ def public_address(options: Options) -> str | None:
     return str(PUBLIC_URL.read(typed)) if typed else None
 
 
-def open_referee(options: Options, games: "Callable[[], Sequence[Game]]") -> "Referee":
+def open_referee(options: Options, games: Games) -> "Referee":
     """The database that the options name. It takes `db` out of them."""
     from proeza.service.referee import Referee
 
@@ -74,7 +74,7 @@ def open_referee(options: Options, games: "Callable[[], Sequence[Game]]") -> "Re
 
 
 @contextmanager
-def open_campaign(options: Options, games: "Callable[[], Sequence[Game]]") -> "Iterator[Campaign]":
+def open_campaign(options: Options, games: Games) -> "Iterator[Campaign]":
     """The campaign that the options name, as its narrator. It takes both keys out of them."""
     with open_referee(options, games) as referee:
         yield referee.campaign(options.pop(CAMPAIGN.key))
@@ -86,6 +86,13 @@ def check_outside(options: Options, needing_one: Iterable[Field]) -> None:
     if stray := next((field for field in needing_one if field.key in options), None):
         message = _("{option} goes only with --campaign.", option=flag(stray))
         raise ProezaError("usage", message, stray.key)
+
+
+def check_inside(options: Options) -> None:
+    """Refuse an option that a campaign settles for itself."""
+    if key := next((key for key in ("seed", "rules") if key in options), None):
+        message = _("A campaign has its own dice and house rules, so it takes no --{key}.", key=key)
+        raise ProezaError("usage", message, key)
 
 
 def shown_to(console: Console, campaign: "Campaign") -> "Campaign":

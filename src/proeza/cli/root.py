@@ -1,11 +1,11 @@
 """The tree of commands. Each branch is imported only when it may be the one that was typed."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from functools import partial
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from proeza.cli.commands import Group
+from proeza.cli.commands import Games, Group
 from proeza.cli.console import Console
 from proeza.kernel.kinds import Flag
 from proeza.kernel.terms import Field, Term
@@ -17,12 +17,12 @@ if TYPE_CHECKING:
 _ = Catalogue(__name__)
 
 # Modules of this package, each with `commands(games)`, the most used first.
-_BRANCHES = ("dice", "throws", "rules", "campaigns", "rounds", "forum", "serve", "discord")
+_BRANCHES = ("dice", "throws", "rules", "campaign", "rounds", "forum", "serve", "discord")
 
 _VERSION = Field("version", "version", Term(Flag(), _("Version"), _("Show the version.")))
 
 
-def root(games: "Callable[[], Sequence[Game]] | None" = None) -> Group:
+def root(games: Games | None = None) -> Group:
     return Group(
         "proeza",
         _("A referee for role-playing games: the ruling, the reason and the exact odds."),
@@ -31,7 +31,7 @@ def root(games: "Callable[[], Sequence[Game]] | None" = None) -> Group:
     )
 
 
-def _branch(name: str, games: "Callable[[], Sequence[Game]]") -> Iterable[Any]:
+def _branch(name: str, games: Games) -> Iterable[Any]:
     commands: Iterable[Any] = import_module(f"proeza.cli.{name}").commands(games)
     return commands
 

@@ -1,22 +1,26 @@
 """`proeza round`: a sheet of actions in, one block of results out."""
 
-from collections.abc import Callable, Iterator, Sequence
-from typing import TYPE_CHECKING
+from collections.abc import Iterator
 
 from proeza.campaign.staging import Several
-from proeza.cli.commands import Command, Options
-from proeza.cli.console import Console, words_choice
+from proeza.cli.commands import Command, Games, Options
+from proeza.cli.console import Console
 from proeza.cli.files import File, contents
-from proeza.cli.playing import CAMPAIGN, DB, PUBLIC_URL, open_campaign, public_address, show_written
+from proeza.cli.playing import (
+    CAMPAIGN,
+    DB,
+    PUBLIC_URL,
+    check_inside,
+    open_campaign,
+    public_address,
+    show_written,
+)
 from proeza.cli.posting import LIMIT, show_block
 from proeza.cli.rules import RULES, rules_in
-from proeza.kernel.kinds import NAME
+from proeza.kernel.kinds import NAME, words_choice
 from proeza.kernel.request import Manner
 from proeza.kernel.terms import Field, Term
 from proeza.text import Catalogue, ProezaError
-
-if TYPE_CHECKING:
-    from proeza.kernel.game import Game
 
 _ = Catalogue(__name__)
 
@@ -38,7 +42,7 @@ _WORKSHEET = Field(
 _SEED = next(field for field in Manner.fields() if field.key == "seed")
 
 
-def commands(games: "Callable[[], Sequence[Game]]") -> Iterator[Command]:
+def commands(games: Games) -> Iterator[Command]:
     keys = words_choice(*(game.key for game in games()))
     system = Field(
         "system", "system", Term(keys, _("Game"), _("The game, if the columns do not tell."))
@@ -58,7 +62,7 @@ def commands(games: "Callable[[], Sequence[Game]]") -> Iterator[Command]:
     )
 
 
-def _alone(console: Console, options: Options, games: "Callable[[], Sequence[Game]]") -> None:
+def _alone(console: Console, options: Options, games: Games) -> None:
     from proeza.kernel.round_columns import game_of
     from proeza.kernel.round_rows import read_round
     from proeza.kernel.rounds import settle
@@ -80,14 +84,12 @@ def _alone(console: Console, options: Options, games: "Callable[[], Sequence[Gam
         console.aside(message)
 
 
-def _in_campaign(console: Console, options: Options, games: "Callable[[], Sequence[Game]]") -> None:
+def _in_campaign(console: Console, options: Options, games: Games) -> None:
     from proeza.campaign.rounds import SettleRound
     from proeza.readers.tables import read_rows
     from proeza.service.forum import for_posting
 
-    for key in options.keys() & {_SEED.key, RULES.key}:
-        message = _("A campaign has its own dice and house rules, so it takes no --{key}.", key=key)
-        raise ProezaError("usage", message, key)
+    check_inside(options)
     public_url = public_address(options)
     with open_campaign(options, games) as campaign:
         if options.get("system") not in (None, campaign.game.key):

@@ -1,12 +1,13 @@
 """House rules on the command line: `--rules FILE`, and `proeza rules`."""
 
 import sys
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
-from proeza.cli.commands import Command, Options
-from proeza.cli.console import Console, words_choice
+from proeza.cli.commands import Command, Games, Options
+from proeza.cli.console import Console
 from proeza.cli.files import File, contents
+from proeza.kernel.kinds import words_choice
 from proeza.kernel.terms import Field, Term, Terms, as_json
 from proeza.text import Catalogue
 
@@ -42,7 +43,7 @@ def print_rules(console: Console, in_force: "Sequence[tuple[Game, Terms]]") -> N
         sys.stdout.buffer.write(text.encode())
 
 
-def commands(games: "Callable[[], Sequence[Game]]") -> Iterator[Command]:
+def commands(games: Games) -> Iterator[Command]:
     keys = words_choice(*(game.key for game in games()))
     only = Field("game", "game", Term(keys, _("Game"), _("Only this game's rules."), "argument"))
 

@@ -1,14 +1,14 @@
 """`proeza serve` and `proeza owner-link`. The server itself is imported only when it runs."""
 
 import sys
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator
 from functools import partial
 from ipaddress import ip_address, ip_network
 from typing import TYPE_CHECKING, Annotated
 
 from proeza.campaign.staging import Several
-from proeza.cli.commands import Command, Options
-from proeza.cli.console import Console, has_colour
+from proeza.cli.commands import Command, Games, Options
+from proeza.cli.console import Console, has_colour, is_unicode
 from proeza.cli.links import PORT, join_address
 from proeza.cli.playing import DB, PUBLIC_URL, open_referee, public_address
 from proeza.kernel.kinds import Flag, Whole, Words
@@ -16,7 +16,6 @@ from proeza.kernel.terms import Term, Terms
 from proeza.text import Catalogue, Message, ProezaError, any_of, printable, quoted
 
 if TYPE_CHECKING:
-    from proeza.kernel.game import Game
     from proeza.service.referee import Referee
 
 _ = Catalogue(__name__)
@@ -66,7 +65,7 @@ class _Serving(Terms, frozen=True, kw_only=True):
     ] = False
 
 
-def commands(games: "Callable[[], Sequence[Game]]") -> Iterator[Command]:
+def commands(games: Games) -> Iterator[Command]:
     yield Command(
         "serve",
         _("Run the table in a browser, with its API."),
@@ -84,7 +83,7 @@ def commands(games: "Callable[[], Sequence[Game]]") -> Iterator[Command]:
     )
 
 
-def _owner_link(games: "Callable[[], Sequence[Game]]", console: Console, options: Options) -> None:
+def _owner_link(games: Games, console: Console, options: Options) -> None:
     base = public_address(options)
     with open_referee(options, games) as referee:
         token = referee.issue_owner_token()
@@ -94,7 +93,7 @@ def _owner_link(games: "Callable[[], Sequence[Game]]", console: Console, options
         console.write(join_address(base, token))
 
 
-def _serve(games: "Callable[[], Sequence[Game]]", console: Console, options: Options) -> None:
+def _serve(games: Games, console: Console, options: Options) -> None:
     from proeza.cli import addresses
     from proeza.web import server
     from proeza.web.app import create_app
@@ -188,5 +187,5 @@ class _Welcome:
         self._console.write("\n" + printable(message.text(self._console.language)))
         if address:
             self._console.write(f"  {address}")
-        if scan and (sys.stdout.encoding or "").lower().startswith("utf"):
+        if scan and is_unicode(sys.stdout):
             self._console.write(qr_code(address, colour=has_colour(sys.stdout)))

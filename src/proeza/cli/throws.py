@@ -1,16 +1,17 @@
 """A command for each throw of each game, made from the throw's declaration."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from proeza.campaign.staging import order_fields
-from proeza.cli.commands import Command, Group, Options
+from proeza.cli.commands import Command, Games, Group, Options
 from proeza.cli.console import Console
 from proeza.cli.playing import (
     CAMPAIGN,
     DB,
     PUBLIC_URL,
+    check_inside,
     check_outside,
     open_campaign,
     public_address,
@@ -29,7 +30,7 @@ if TYPE_CHECKING:
 _ = Catalogue(__name__)
 
 
-def throw_command(throw: type[Throw[Any, Any]], games: "Callable[[], Sequence[Game]]") -> Command:
+def throw_command(throw: type[Throw[Any, Any]], games: Games) -> Command:
     alone = {field.key: field for field in (*request_fields(throw), RULES)}
     recorded = [f for f in (CAMPAIGN, *order_fields(throw), DB, PUBLIC_URL) if f.key not in alone]
 
@@ -55,14 +56,9 @@ def _in_campaign(
     console: Console,
     throw: type[Throw[Any, Any]],
     options: Options,
-    games: "Callable[[], Sequence[Game]]",
+    games: Games,
 ) -> None:
-    for key in ("seed", RULES.key):
-        if key in options:
-            message = _(
-                "A campaign has its own dice and house rules, so it takes no --{key}.", key=key
-            )
-            raise ProezaError("usage", message, key)
+    check_inside(options)
     manner = Manner.read({key: options.pop(key, None) for key in ("odds", "attempts")})
     public_url = public_address(options)
     with open_campaign(options, games) as campaign:
@@ -77,12 +73,12 @@ def _in_campaign(
             console.answer(odds.report(), odds.data())
 
 
-def commands(games: "Callable[[], Sequence[Game]]") -> Iterator[Group]:
+def commands(games: Games) -> Iterator[Group]:
     for game in games():
         yield Group(game.key, game.summary, [partial(_of_game, game, games)])
 
 
-def _of_game(game: "Game", games: "Callable[[], Sequence[Game]]") -> Iterator[Command]:
+def _of_game(game: "Game", games: Games) -> Iterator[Command]:
     for throw in game.throws:
         yield throw_command(throw, games)
     from proeza.cli.advice import advice_command

@@ -3,11 +3,11 @@
 import re
 import unicodedata
 
+from proeza.kernel.kinds import LONGEST_NAME
 from proeza.text import Catalogue, ProezaError, fold, printable, quoted, whole_number
 
 _ = Catalogue(__name__)
 
-LONGEST_NAME = 80
 
 _BLANK = re.compile(r"[\s\u200b\ufeff]*+(?:[-–—]++|(?i:n/a|n/d|null|nan))?\s*+")
 # Three decimals could be a thousands separator: 1.000 is left for the caller to refuse.

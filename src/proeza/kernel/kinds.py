@@ -14,6 +14,7 @@ from proeza.text import (
     ProezaError,
     choose,
     fold,
+    formula,
     printable,
     quoted,
     read_integer,
@@ -151,6 +152,11 @@ class Choice(Kind, frozen=True):
 
     def suggestions(self, rules: Any) -> Sequence[str]:
         return [option.key for option in self.options]
+
+
+def words_choice(*keys: str) -> Choice:
+    """A choice among words that are the same in every language."""
+    return Choice(tuple(Option(key, formula(key)) for key in keys))
 
 
 class NumberOrName(Kind, frozen=True):

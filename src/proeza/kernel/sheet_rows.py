@@ -4,8 +4,9 @@ import re
 from collections.abc import Iterable, Sequence
 from typing import Generic, NamedTuple
 
-from proeza.kernel.cells import LONGEST_NAME, cleaned, without_decimals
+from proeza.kernel.cells import cleaned, without_decimals
 from proeza.kernel.columns import Headings, Record, check_unique, read_records
+from proeza.kernel.kinds import LONGEST_NAME
 from proeza.kernel.rows import Row
 from proeza.kernel.sheet import Layout, R, Section, Sheet
 from proeza.kernel.sheet_edits import KIND, LEVEL, NAME, PLAYER, Editor, sheet_columns, value_key

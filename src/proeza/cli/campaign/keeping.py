@@ -1,27 +1,22 @@
 """Commands that keep campaigns: create, list, export, restore, verify and delete."""
 
 import sys
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator
 from functools import partial
-from typing import TYPE_CHECKING, TypeAlias
 
 from proeza.campaign.staging import Several
-from proeza.cli.commands import Command, Options
-from proeza.cli.console import Console, words_choice
+from proeza.cli.commands import Command, Games, Options
+from proeza.cli.console import Console
 from proeza.cli.files import File, opened
 from proeza.cli.playing import DB, WHICH, open_campaign, open_referee, show_entries
 from proeza.cli.rules import RULES, rules_in
-from proeza.kernel.kinds import Flag
+from proeza.kernel.kinds import Flag, words_choice
 from proeza.kernel.report import Report, Table, line, note
 from proeza.kernel.terms import Field, Term
 from proeza.text import Catalogue, ProezaError, quoted
 
-if TYPE_CHECKING:
-    from proeza.kernel.game import Game
-
 _ = Catalogue(__name__)
 
-Games: TypeAlias = "Callable[[], Sequence[Game]]"
 
 _EXPORT = Field("file", "file", Term(File(), _("File"), _("An exported log."), "argument"), True)
 _AS_PLAYER = Field(
@@ -121,14 +116,15 @@ def _restore(games: Games, console: Console, options: Options) -> None:
 
 def _delete(games: Games, console: Console, options: Options) -> None:
     with open_referee(options, games) as referee:
-        name = referee.campaign(options[WHICH.key]).name
+        campaign = referee.campaign(options[WHICH.key])
+        name = campaign.name
         if _YES.key not in options:
             message = _(
                 "This deletes {name} for good. Export it first if you may want it, then add --yes.",
                 name=quoted(name),
             )
             raise ProezaError("usage", message, _YES.key)
-        referee.delete(name)
+        referee.remove(campaign)
     console.answer(Report(None, (line(_("{name} is deleted.", name=name)),)), {"deleted": name})
 
 

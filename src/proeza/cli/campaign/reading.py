@@ -7,10 +7,11 @@ from typing import TYPE_CHECKING
 
 from proeza.campaign.staging import ENTRY
 from proeza.campaign.summaries import character_report, overview_report, places_report
-from proeza.cli.commands import Command, Options
+from proeza.cli.commands import Command, Games, Options
 from proeza.cli.console import Console
 from proeza.cli.playing import (
     DB,
+    ONLY,
     PUBLIC_URL,
     WHICH,
     open_campaign,
@@ -18,7 +19,7 @@ from proeza.cli.playing import (
     show_entries,
     shown_to,
 )
-from proeza.kernel.kinds import NAME, Flag, Whole
+from proeza.kernel.kinds import Flag, Whole
 from proeza.kernel.report import Report, note
 from proeza.kernel.sheet_rows import sheets_to_rows
 from proeza.kernel.terms import Field, Term
@@ -26,14 +27,12 @@ from proeza.render.cells import csv_text
 from proeza.text import Catalogue, Message
 
 if TYPE_CHECKING:
-    from proeza.kernel.game import Game
     from proeza.service.campaign import Campaign
 
 _ = Catalogue(__name__)
 
 Show = Callable[[Console, "Campaign", Options], None]
 
-_ONLY = Field("character", "character", Term(NAME, _("Character"), _("Only this character.")))
 _CSV = Field(
     "csv", "csv", Term(Flag(), _("Spreadsheet"), _("Print a CSV file that imports again."))
 )
@@ -45,7 +44,7 @@ _ENTRY = Field(
 )
 
 
-def commands(games: "Callable[[], Sequence[Game]]") -> Iterator[Command]:
+def commands(games: Games) -> Iterator[Command]:
     def run(show: Show, fields: Sequence[Field], console: Console, options: Options) -> None:
         read = {
             field.key: field.read(options[field.key]) for field in fields if field.key in options
@@ -59,7 +58,7 @@ def commands(games: "Callable[[], Sequence[Game]]") -> Iterator[Command]:
             "characters",
             ("personagens", "personajes"),
             _("Show the sheets."),
-            [_ONLY, _CSV],
+            [ONLY, _CSV],
             _characters,
         ),
         ("maps", ("mapas",), _("Show the places on the maps, and what was found."), [], _maps),
@@ -67,7 +66,7 @@ def commands(games: "Callable[[], Sequence[Game]]") -> Iterator[Command]:
             "log",
             ("registro",),
             _("Show the log."),
-            [_ONLY, _SESSION, _AFTER, _LAST, PUBLIC_URL],
+            [ONLY, _SESSION, _AFTER, _LAST, PUBLIC_URL],
             _log,
         ),
         ("entry", ("entrada",), _("Show one entry."), [_ENTRY, PUBLIC_URL], _entry),
@@ -84,7 +83,7 @@ def _status(console: Console, campaign: "Campaign", options: Options) -> None:
 
 
 def _characters(console: Console, campaign: "Campaign", options: Options) -> None:
-    only = options.get(_ONLY.key)
+    only = options.get(ONLY.key)
     characters = [campaign.character(only)] if only else campaign.characters()
     if options.get(_CSV.key):
         sheets = [character.sheet for character in characters]

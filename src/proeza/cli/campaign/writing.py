@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from proeza.campaign.commands import COMMANDS
 from proeza.campaign.roster import Paste
 from proeza.campaign.table import SetRules
-from proeza.cli.commands import Command, Options
+from proeza.cli.commands import Command, Games, Options
 from proeza.cli.console import Console
 from proeza.cli.files import File, contents
 from proeza.cli.playing import DB, PUBLIC_URL, WHICH, open_campaign, public_address, show_written
@@ -20,7 +20,6 @@ from proeza.text import Catalogue, Message, ProezaError
 
 if TYPE_CHECKING:
     from proeza.campaign.views import Written
-    from proeza.kernel.game import Game
     from proeza.service.campaign import Campaign
 
 _ = Catalogue(__name__)
@@ -58,13 +57,13 @@ _PASTED = Field(
     Term(File(), _("File"), _("A text file, or - to paste it here."), "argument"),
     True,
 )
-WORKSHEET = Field(
+_WORKSHEET = Field(
     "worksheet", "worksheet", Term(NAME, _("Worksheet"), _("Which one, if the file has several."))
 )
 _MAP = Field("map", "map", Term(NAME, _("Map"), _("The map's name; else the file's.")))
 
 
-def commands(games: "Callable[[], Sequence[Game]]") -> Iterator[Command]:
+def commands(games: Games) -> Iterator[Command]:
     def command(name: str, summary: Message, fields: Sequence[Field], write: Write) -> Command:
         def run(console: Console, options: Options) -> None:
             public_url = public_address(options)
@@ -76,10 +75,10 @@ def commands(games: "Callable[[], Sequence[Game]]") -> Iterator[Command]:
 
     _text, name, confirm = Paste.fields()
     yield command(
-        "import", _("Add or update characters from a file."), [_TABLE, confirm, WORKSHEET], _import
+        "import", _("Add or update characters from a file."), [_TABLE, confirm, _WORKSHEET], _import
     )
     yield command(
-        "import-map", _("Add or update a map from a file."), [_TABLE, _MAP, WORKSHEET], _map
+        "import-map", _("Add or update a map from a file."), [_TABLE, _MAP, _WORKSHEET], _map
     )
     yield command(Paste.verb, Paste.summary, [_PASTED, name, confirm], _paste)
     for verb, kind in COMMANDS.items():
@@ -107,7 +106,7 @@ def _map(campaign: "Campaign", options: Options) -> "Written":
     path = options["file"]
     name = options.get(_MAP.key) or Path(path).stem
     with contents(path) as data:
-        return campaign.import_map(name, data, worksheet=options.get(WORKSHEET.key))
+        return campaign.import_map(name, data, worksheet=options.get(_WORKSHEET.key))
 
 
 def _paste(campaign: "Campaign", options: Options) -> "Written":
@@ -115,7 +114,7 @@ def _paste(campaign: "Campaign", options: Options) -> "Written":
         return campaign.do(Paste.verb, text=decode(data), **options)
 
 
-def _rules(games: "Callable[[], Sequence[Game]]", console: Console, options: Options) -> None:
+def _rules(games: Games, console: Console, options: Options) -> None:
     with open_campaign(options, games) as campaign:
         game, changes = campaign.game, []
         if path := options.pop(RULES.key, None):

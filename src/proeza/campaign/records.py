@@ -103,6 +103,9 @@ class Store(Protocol):
 
     def get(self, kind: Kind, key: int) -> bytes | None: ...
 
+    def preload(self, kind: Kind, keys: Iterable[int]) -> None:
+        """Read these records at once, ahead of their use."""
+
     def scan(self, kind: Kind) -> Mapping[int, bytes]:
         """Every record of a kind, in the order of their keys."""
 

@@ -145,8 +145,7 @@ class Sight:
 
     def entries(self, page: Sequence[Stored]) -> list[EntryView]:
         entries = list(map(entry_in, page))
-        # One read for the whole page.
-        self._state.store.seals([d for entry in entries for d in (*entry.texts, *entry.secrets)])
+        self._state.preload(entries)
         return [self._entry(*pair) for pair in zip(page, entries, strict=True)]
 
     def _entry(self, stored: Stored, entry: e.Entry) -> EntryView:

@@ -1,6 +1,6 @@
 """A campaign's present state, read from its store as it is needed."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from typing import Any, TypeVar
 
@@ -123,6 +123,14 @@ class State:
 
     def entry(self, number: int) -> Entry:
         return entry_in(self.stored(number))
+
+    def preload(self, entries: Sequence[Entry]) -> None:
+        """Read what showing these entries takes in a few queries, not a few for each."""
+        self.store.preload("call", (n for entry in entries for n in call_numbers(entry)))
+        calls = (event for entry in entries for event in entry.events if isinstance(event, Called))
+        seated = {seat.character for called in calls for seat in called.seats if seat.character}
+        digests = [digest for entry in entries for digest in (*entry.texts, *entry.secrets)]
+        self.store.seals([*digests, *(self.character(number).sheet for number in seated)])
 
     def story(self, number: int) -> Story:
         """The call that an entry makes, answers or rules on."""

@@ -129,7 +129,7 @@ class Campaign:
         # A key belongs to its viewer, so that nobody can fetch or block another's request.
         store.request = own_key, request = (
             hashed(ascii((self.viewer, key)).encode()),
-            hashed(ascii(deeds).encode()),
+            hashed(ascii((key, deeds)).encode()),  # salted, since the deeds hold erasable text
         )
         earlier, its_request = store.requested(own_key)
         if earlier and its_request != request:

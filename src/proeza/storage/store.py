@@ -2,9 +2,9 @@
 
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from functools import cache
-from typing import Any
+from typing import Any, TypeVar
 
-from sqlalchemy import Connection, Table, bindparam, delete, insert, select, text, update
+from sqlalchemy import Connection, Select, Table, bindparam, delete, insert, select, text, update
 
 from proeza.campaign.proof import Seal
 from proeza.campaign.records import Kind, Stored
@@ -14,6 +14,9 @@ from proeza.storage.schema import campaigns, entries, mentions, records, seals, 
 from proeza.text import Catalogue, ProezaError
 
 _ = Catalogue(__name__)
+T = TypeVar("T")
+
+_Query = Select[*tuple[Any, ...]]
 
 _BATCH = 500
 _LAST = 2**31 - 1
@@ -67,15 +70,21 @@ _TAKE_SECRET = (
 _INSERT = {table: Prepared(insert(table)) for table in (entries, seals, mentions, secrets)}
 
 
+# Each is looked up by its first column.
+_SEALS = select(seals.c.digest, seals.c.salt, seals.c.value, seals.c.open).where(_own(seals))
+_OF_KIND = select(records.c.number, records.c.data).where(
+    _own(records), records.c.kind == bindparam("kind")
+)
+
+
 @cache
-def _seals_among(count: int) -> Prepared:
-    wanted = seals.c.digest.in_([bindparam(f"d{index}") for index in range(count)])
-    columns = (seals.c.digest, seals.c.salt, seals.c.value, seals.c.open)
-    return Prepared(select(*columns).where(_own(seals), wanted))
+def _among(query: _Query, count: int) -> Prepared:
+    key = query.selected_columns[0]
+    return Prepared(query.where(key.in_([bindparam(f"k{index}") for index in range(count)])))
 
 
-def _batches(digests: Iterable[str]) -> Iterator[list[str]]:
-    listed = list(digests)
+def _batches(keys: Iterable[T]) -> Iterator[list[T]]:
+    listed = list(keys)
     return (listed[start : start + _BATCH] for start in range(0, len(listed), _BATCH))
 
 
@@ -230,16 +239,24 @@ class SqlStore:
         self._records.setdefault(kind, {})[key] = data
         self._changed.add((kind, key))
 
-    def seals(self, digests: Collection[str]) -> Mapping[str, Seal]:
-        missing = [digest for digest in digests if digest not in self._seals]
-        for batch in _batches(missing) if missing else ():
-            self._seals.update(dict.fromkeys(batch))
+    def preload(self, kind: Kind, keys: Iterable[int]) -> None:
+        known = self._records.setdefault(kind, {})
+        missing = {key for key in keys if key not in known}
+        known.update(dict.fromkeys(missing))
+        known.update(self._look_up(_OF_KIND, missing, kind=kind))
+
+    def _look_up(self, query: _Query, keys: Iterable[object], **values: object) -> Iterator[Any]:
+        for batch in _batches(keys):
             # Padded to a power of two, so that a few statements serve every size.
             size = 1 << (len(batch) - 1).bit_length()
-            values = {f"d{index}": batch[index % len(batch)] for index in range(size)}
-            for digest, salt, value, is_open in _seals_among(size).rows(
-                self.connection, self._own | values
-            ):
+            wanted = {f"k{index}": batch[index % len(batch)] for index in range(size)}
+            yield from _among(query, size).rows(self.connection, {**self._own, **values, **wanted})
+
+    def seals(self, digests: Collection[str]) -> Mapping[str, Seal]:
+        missing = [digest for digest in digests if digest not in self._seals]
+        if missing:
+            self._seals.update(dict.fromkeys(missing))
+            for digest, salt, value, is_open in self._look_up(_SEALS, missing):
                 self._seals[digest] = Seal(salt, value, bool(is_open))
         return {digest: seal for digest in digests if (seal := self._seals[digest])}
 

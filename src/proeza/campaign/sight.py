@@ -50,8 +50,11 @@ class Sight:
     def __init__(self, state: State, viewer: Viewer) -> None:
         self._state = state
         self._viewer = viewer
+        #: Whether anything so far has depended on a secret, whether or not it was shown.
+        self.met_secret = False
 
     def _sees(self, seal: Seal | None) -> bool:
+        self.met_secret |= seal is not None and not seal.open
         return seal is not None and self._viewer.sees(seal)
 
     def unsealed(self, digest: str | None, shape: type[Any]) -> Any:

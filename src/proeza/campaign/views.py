@@ -124,6 +124,11 @@ class EntryView(Struct, frozen=True, kw_only=True):
     #: What happened, without the receipt.
     account: Report
 
+    @property
+    def awaited(self) -> set[int | None]:
+        """The characters at the seats that wait. Those who play them are offered more."""
+        return {s.character for call in self.calls for s in call.seats if s.state == "waiting"}
+
     def url(self, public_url: str) -> str:
         return f"{public_url.rstrip('/')}/e/{self.token}"
 

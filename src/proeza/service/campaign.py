@@ -1,8 +1,8 @@
 """One campaign, as one viewer may read and change it."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from typing import Any, Self
+from typing import Any, Protocol, Self
 
 from msgspec import Struct
 
@@ -33,17 +33,22 @@ LONGEST_PAGE = 200
 _LAST = 2**31 - 1
 
 
+class Watcher(Protocol):
+    def __call__(self, campaign: int, fresh: Sequence[EntryView] = (), /) -> None:
+        """A campaign has changed. `fresh` has any new entries that look the same to everyone."""
+
+
 class Host(Struct, frozen=True):
     """What all the campaigns of one referee share."""
 
     database: Database
     world: World
-    #: Each is called with a campaign's number after this process has changed that campaign.
-    watchers: list[Callable[[int], None]]
+    #: Each is called after this process has changed a campaign.
+    watchers: list[Watcher]
 
-    def changed(self, campaign: int) -> None:
+    def changed(self, campaign: int, fresh: Sequence[EntryView] = ()) -> None:
         for watcher in self.watchers:
-            watcher(campaign)
+            watcher(campaign, fresh)
 
 
 class Campaign:
@@ -122,7 +127,8 @@ class Campaign:
         if erasures:
             self.host.database.scrub()
         if written.entries:
-            self.host.changed(self.listed.number)
+            alike = not sight.met_secret and not any(entry.awaited for entry in written.entries)
+            self.host.changed(self.listed.number, written.entries if alike else ())
         return written
 
     def _repeated(self, store: SqlStore, key: str, deeds: Sequence[Deed]) -> list[Stored]:

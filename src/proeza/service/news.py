@@ -1,18 +1,17 @@
 """What is new in a campaign, for those who watch it live."""
 
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
 from threading import Event, Thread
 
 from msgspec import Struct
 
 from proeza.campaign.desk import PUBLIC, Viewer
-from proeza.campaign.proof import Seal
 from proeza.campaign.records import Stored
 from proeza.campaign.sight import Sight
 from proeza.campaign.state import State
 from proeza.campaign.views import EntryView
-from proeza.service.campaign import LONGEST_PAGE, Campaign, Host
+from proeza.service.campaign import LONGEST_PAGE, Campaign, Host, Watcher
 from proeza.storage import access
 from proeza.storage.listener import listen
 from proeza.storage.store import SqlStore
@@ -31,54 +30,46 @@ class News(Struct, frozen=True, kw_only=True):
     links: frozenset[str]
 
 
-def news(campaign: Campaign, after: int, viewers: Collection[Viewer]) -> News:
-    """One read for all these viewers. An `after` past the end of the log counts as its end."""
+def news(
+    campaign: Campaign, after: int, viewers: Collection[Viewer], fresh: Sequence[EntryView] = ()
+) -> News:
+    """One read for all these viewers. An `after` past the end of the log counts as its end.
+
+    `fresh` entries, as a watcher was given them, save reading the log if they are all that is new.
+    """
     number = campaign.listed.number
     with campaign.host.database.reading() as connection:
         store = SqlStore(connection, number)
-        state = State(store, campaign.game)
         after = min(after, store.length)
-        page = store.page(after=after, limit=LONGEST_PAGE) if after < store.length else ()
-        last = after + len(page)
-        return News(
-            after=after,
-            last=last,
-            more=last < store.length,
-            entries=_seen(state, page, viewers),
-            links=access.hashes_of(connection, number),
-        )
-
-
-class _PublicSight(Sight):
-    """Notes whether the narrator would have seen any more."""
-
-    withheld = False
-
-    def _sees(self, seal: Seal | None) -> bool:
-        sees = super()._sees(seal)
-        self.withheld |= seal is not None and not sees
-        return sees
+        known = {entry.number: entry for entry in fresh if after < entry.number <= store.length}
+        if len(known) == store.length - after:
+            last = store.length
+            entries = dict.fromkeys(viewers, tuple(known[n] for n in sorted(known)))
+        else:
+            page = store.page(after=after, limit=LONGEST_PAGE)
+            last, entries = after + len(page), _seen(State(store, campaign.game), page, viewers)
+        links = access.hashes_of(connection, number)
+        return News(after=after, last=last, more=last < store.length, entries=entries, links=links)
 
 
 def _seen(
     state: State, page: Sequence[Stored], viewers: Collection[Viewer]
 ) -> dict[Viewer, tuple[EntryView, ...]]:
     """A view differs from the public's only by secrets, and by seats where one may answer."""
-    sight = _PublicSight(state, PUBLIC)
+    sight = Sight(state, PUBLIC)
     public = tuple(sight.entries(page))
-    seats = (seat for entry in public for call in entry.calls for seat in call.seats)
-    waiting = {seat.character for seat in seats if seat.state == "waiting"}
+    waiting = {character for entry in public for character in entry.awaited}
     return {
         viewer: tuple(Sight(state, viewer).entries(page))
-        if (viewer.narrates and sight.withheld) or any(map(viewer.plays, waiting))
+        if (viewer.narrates and sight.met_secret) or any(map(viewer.plays, waiting))
         else public
         for viewer in viewers
     }
 
 
 @contextmanager
-def watching(host: Host, changed: Callable[[int], None]) -> Iterator[None]:
-    """Have `changed` called, from any thread, with the number of each campaign that changes.
+def watching(host: Host, changed: Watcher) -> Iterator[None]:
+    """Have `changed` called, from any thread, for each campaign that changes.
 
     Other processes are heard only on PostgreSQL, and may be missed, so callers also poll.
     """

@@ -1,7 +1,7 @@
 """New entries for everyone who is watching, read once for each campaign.
 
-A wake-up says only that a campaign may have changed. What a viewer gets always comes from the
-log, past the last entry that they had, so a lost or repeated wake-up loses and doubles nothing.
+A wake-up says only that a campaign may have changed. What a viewer gets is always what the
+log has past the last entry that they had, so a lost or repeated wake-up loses and doubles nothing.
 """
 
 import asyncio
@@ -15,7 +15,7 @@ from typing import Any, NamedTuple, TypeVar
 from proeza.campaign.desk import Viewer
 from proeza.campaign.views import EntryView
 from proeza.service.access import token_hash
-from proeza.service.campaign import Campaign
+from proeza.service.campaign import LONGEST_PAGE, Campaign
 from proeza.service.news import News, news, watching
 from proeza.service.referee import Referee
 from proeza.text import Catalogue, ProezaError
@@ -58,8 +58,10 @@ class _Issue(NamedTuple):
     batches: dict[Viewer, Batch]
 
 
-def _read(campaign: Campaign, after: int, viewers: set[Viewer]) -> _Issue:
-    found = news(campaign, after, viewers)
+def _read(
+    campaign: Campaign, after: int, viewers: set[Viewer], fresh: Sequence[EntryView] = ()
+) -> _Issue:
+    found = news(campaign, after, viewers, fresh)
     shared = {id(entries): Batch(entries) for entries in found.entries.values()}
     return _Issue(found, {viewer: shared[id(seen)] for viewer, seen in found.entries.items()})
 
@@ -76,6 +78,8 @@ class _Room:
         self.campaign = campaign
         self.followers: set[_Follower] = set()
         self.last: int | None = None
+        #: What this process has written since the last read, as it handed it over.
+        self.fresh: deque[EntryView] = deque(maxlen=LONGEST_PAGE)
         self.closed = False
 
     def wake(self) -> None:
@@ -103,11 +107,11 @@ class Live:
     async def running(self, _app: object) -> AsyncIterator[None]:
         loop = asyncio.get_running_loop()
 
-        def changed(number: int) -> None:
+        def changed(number: int, fresh: Sequence[EntryView] = ()) -> None:
             self._changed_at = time.monotonic()
             if number in self._rooms:
                 with suppress(RuntimeError):  # the loop has closed
-                    loop.call_soon_threadsafe(self._stir, number)
+                    loop.call_soon_threadsafe(self._stir, number, fresh)
 
         self._closed, self._stirred = False, asyncio.Event()
         tasks = [loop.create_task(self._deliver()), loop.create_task(self._poll())]
@@ -179,7 +183,9 @@ class Live:
                 after, sent = issue.news.last, time.monotonic()
                 yield Batch(batch.entries[had:]) if had else batch
 
-    def _stir(self, number: int) -> None:
+    def _stir(self, number: int, fresh: Sequence[EntryView] = ()) -> None:
+        if room := self._rooms.get(number):
+            room.fresh.extend(fresh)
         self._stale.add(number)
         self._stirred.set()
 
@@ -204,8 +210,10 @@ class Live:
 
     async def _refresh(self, room: _Room, after: int) -> None:
         viewers = {follower.viewer for follower in room.followers}
+        fresh = tuple(room.fresh)
+        room.fresh.clear()
         try:
-            issue = await in_thread(_read, room.campaign, after, viewers)
+            issue = await in_thread(_read, room.campaign, after, viewers, fresh)
         except Exception as error:  # noqa: BLE001 - one campaign must not stop the others
             if not isinstance(error, ProezaError) or error.is_fault:
                 _log.error("%s while reading for live viewers", type(error).__name__)

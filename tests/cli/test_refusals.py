@@ -12,6 +12,7 @@ REFUSALS = [
     ("acoes test --nd regulr --ca C", "unknown_name", ["regulr", "Regular", "Extremo"]),
     ("acoes test --nd 1 --ca Z", "unknown_name", ["“Z”", "E, D, C"]),
     (f"{TEST} --bonus 1,5", "invalid_value", ["1,5", "1000000"]),
+    (f"{TEST} --reducer 2-", "invalid_value", ["“2-”"]),
     (f"{TEST} --bonus 2000000", "limit_exceeded", ["2000000", "1000000"]),
     (f"{TEST} --dice 11", "invalid_faces", ["11", "10"]),
     (f"{TEST} --dice 1,2", "invalid_faces", ["2"]),

@@ -103,7 +103,7 @@ class Sum(Kind, frozen=True):
 
     def read(self, raw: object) -> int:
         # A bare comma is left to be refused, since 1,5 is a decimal to most of our users.
-        parts = items(raw, r"[;\n]|, |(?<=\d) ?(?=[-+−–])|(?<=\d) (?=\d)")
+        parts = items(raw, r"[;\n]|, |(?<=\d) ?(?=[-+−–] ?\d)|(?<=\d) (?=\d)")
         numbers = [Whole().read(part) for part in parts]
         return Whole().read(sum(map(abs, numbers) if self.unsigned else numbers))
 

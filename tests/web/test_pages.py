@@ -258,3 +258,10 @@ def test_deleting_takes_the_campaigns_name(host, web):
     assert web.post(f"{home}/delete", data={"name": "other"}).status_code == 400
     web.post(f"{home}/delete", data={"name": "missao"})
     assert host.campaigns() == []
+
+
+@pytest.mark.parametrize(("language", "name"), [("pt", "Forumeiros"), ("es", "Foroactivo")])
+def test_copy_buttons_name_the_forum_host_as_its_users_know_it(host, web, language, name):
+    home = join(web, acoes_table(host), "narrator")
+    for part in ("", "/forum/post"):
+        assert f"Copiar {name}" in web.get(home + part, headers={"Accept-Language": language}).text

@@ -6,7 +6,9 @@ from proeza.kernel.report import Report
 from proeza.render.bbcode import bbcode
 from proeza.render.markdown import markdown
 from proeza.render.posts import DISCORD_LIMIT, FORUM_LIMIT, split
-from proeza.text import Language
+from proeza.text import Catalogue, Language
+
+_ = Catalogue(__name__)
 
 
 def posts(reports: Sequence[Report], language: Language) -> dict[str, list[str]]:
@@ -14,6 +16,6 @@ def posts(reports: Sequence[Report], language: Language) -> dict[str, list[str]]
     forumotion = (bbcode(report, language, flavour="forumotion") for report in reports)
     return {
         "BBCode": split((bbcode(report, language) for report in reports), FORUM_LIMIT),
-        "Forumotion": split(forumotion, FORUM_LIMIT),
+        _("Forumotion").text(language): split(forumotion, FORUM_LIMIT),
         "Markdown": split((markdown(report, language) for report in reports), DISCORD_LIMIT),
     }

@@ -9,7 +9,7 @@ import proeza
 from tests.campaign.tables import data, verified
 
 KEPT = Path(__file__).parent.parent / "fixtures" / "format-1"
-RECEIPTS = {"aedos": "22-i5uknxs7b62o3n7y", "acoes": "7-unuevtozy2auvbvb"}
+RECEIPTS = {"aedos": "22-7zsf423flf3gtotm", "acoes": "7-tnz346ktipdekyf3"}
 
 
 @pytest.mark.parametrize("game", RECEIPTS)

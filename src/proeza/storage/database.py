@@ -24,6 +24,7 @@ _MIGRATION_LOCK = 0x70726F657A61  # "proeza"
 # Transactions are begun by hand, since each database needs its own kind.
 _ENGINE: dict[str, Any] = {"isolation_level": "AUTOCOMMIT", "hide_parameters": True}
 # The connection that was used last has the warmest cache.
+_PRAGMAS = ("synchronous=FULL", "foreign_keys=ON", "secure_delete=ON", "wal_autocheckpoint=4000")
 _POOL = {"pool_size": 8, "max_overflow": 12, "pool_timeout": _PATIENCE, "pool_use_lifo": True}
 
 
@@ -150,7 +151,7 @@ def _sqlite(path: Path) -> Engine:
 
     def connect() -> sqlite3.Connection:
         connection = sqlite3.connect(path, timeout=_PATIENCE, check_same_thread=False)
-        for setting in ("synchronous=FULL", "foreign_keys=ON", "secure_delete=ON"):
+        for setting in _PRAGMAS:
             connection.execute(f"PRAGMA {setting}")
         return connection
 

@@ -50,6 +50,8 @@ entries = Table(
     Index("entries_by_request", "campaign", "request_key"),
 )
 
+# Every roll writes to these three. Without a rowid each is one tree, and a commit has fewer pages.
+
 seals = Table(
     "seals",
     metadata,
@@ -58,6 +60,7 @@ seals = Table(
     Column("salt", LargeBinary, nullable=False),
     Column("value", LargeBinary, nullable=False),
     Column("open", Boolean, nullable=False),
+    sqlite_with_rowid=False,
 )
 
 records = Table(
@@ -67,6 +70,7 @@ records = Table(
     Column("kind", Text, primary_key=True),
     Column("number", Integer, primary_key=True),
     Column("data", LargeBinary, nullable=False),
+    sqlite_with_rowid=False,
 )
 
 mentions = Table(
@@ -75,6 +79,7 @@ mentions = Table(
     _campaign(),
     Column("character", Integer, primary_key=True),
     Column("number", Integer, primary_key=True),
+    sqlite_with_rowid=False,
 )
 
 # The tables below are no part of the log, and are never exported.

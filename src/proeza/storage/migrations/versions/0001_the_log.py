@@ -44,6 +44,7 @@ def upgrade() -> None:
         Column("salt", LargeBinary, nullable=False),
         Column("value", LargeBinary, nullable=False),
         Column("open", Boolean, nullable=False),
+        sqlite_with_rowid=False,
     )
 
     op.create_table(
@@ -52,6 +53,7 @@ def upgrade() -> None:
         Column("kind", Text, primary_key=True),
         Column("number", Integer, primary_key=True),
         Column("data", LargeBinary, nullable=False),
+        sqlite_with_rowid=False,
     )
 
     op.create_table(
@@ -59,6 +61,7 @@ def upgrade() -> None:
         _campaign(),
         Column("character", Integer, primary_key=True),
         Column("number", Integer, primary_key=True),
+        sqlite_with_rowid=False,
     )
 
     op.create_table(

@@ -26,7 +26,7 @@ from proeza import Referee
 from proeza.catalog import games
 from proeza.service.access import issue_link
 from proeza.web import server
-from proeza.web.api_requests import json_object
+from proeza.web.api.requests import json_object
 from proeza.web.app import create_app
 from proeza.web.hosting import in_thread
 from proeza.web.settings import Limits, Settings

@@ -7,16 +7,8 @@ from litestar.datastructures import CacheControlHeader, State
 from litestar.static_files import create_static_files_router
 from litestar.types import ControllerRouterHandler
 
-from proeza.web import (
-    advising,
-    api,
-    api_keeping,
-    api_playing,
-    api_reading,
-    openapi,
-    rounds,
-    throwing,
-)
+from proeza.web import advising, rounds, throwing
+from proeza.web.api.routes import api_routes
 from proeza.web.campaign.routes import ROUTES as CAMPAIGN_PAGES
 from proeza.web.failures import failure
 from proeza.web.live import Live
@@ -26,11 +18,6 @@ from proeza.web.settings import Settings
 from proeza.web.workshop import Workshop
 
 _WEEK = 7 * 24 * 60 * 60
-
-
-def _campaign_api(settings: Settings) -> list[ControllerRouterHandler]:
-    games = settings.games
-    return [*api_keeping.routes(games), *api_reading.ROUTES, *api_playing.routes(games)]
 
 
 def create_app(settings: Settings, routes: Sequence[ControllerRouterHandler] = ()) -> Litestar:
@@ -43,10 +30,7 @@ def create_app(settings: Settings, routes: Sequence[ControllerRouterHandler] = (
     return Litestar(
         route_handlers=[
             static,
-            api.health,
-            openapi.document,
-            *api.throw_routes(settings.games),
-            *(_campaign_api(settings) if settings.referee else ()),
+            *api_routes(settings),
             *throwing.ROUTES,
             *advising.ROUTES,
             *rounds.ROUTES,

@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from itertools import zip_longest
-from typing import Any, Literal
+from typing import Any, Literal, TypeAlias
 
-from litestar.datastructures import MultiMixin
+from litestar.datastructures import MultiMixin, UploadFile
 from msgspec import Struct
 
 from proeza.kernel import kinds
@@ -15,6 +15,7 @@ from proeza.text import Catalogue, Message, ProezaError, Text, fold, formula
 
 _ = Catalogue(__name__)
 
+Form: TypeAlias = MultiMixin[Any]
 Widget = Literal["flag", "choice", "pick", "number", "notation", "rows", "text"]
 
 _WIDGETS: tuple[tuple[type[kinds.Kind], Widget], ...] = (
@@ -146,7 +147,7 @@ def _join(number: int, cells: Sequence[str], parts: list[tuple[str, str]]) -> st
     return item
 
 
-def submitted(fields: Iterable[Field], form: MultiMixin[Any]) -> dict[str, Any]:
+def submitted(fields: Iterable[Field], form: Form) -> dict[str, Any]:
     """The options, for `Terms.read`, that a form or an address gives these fields."""
     options: dict[str, Any] = {}
     for field in fields:
@@ -163,5 +164,16 @@ def submitted(fields: Iterable[Field], form: MultiMixin[Any]) -> dict[str, Any]:
     return options
 
 
-def _all(form: MultiMixin[Any], key: str) -> list[str]:
+def text_in(form: Form, name: str) -> str:
+    """The last text that a form gives under this name."""
+    texts = _all(form, name)
+    return texts[-1] if texts else ""
+
+
+async def file_in(form: Form) -> bytes | None:
+    upload = form.get("file")
+    return await upload.read() if isinstance(upload, UploadFile) and upload.filename else None
+
+
+def _all(form: Form, key: str) -> list[str]:
     return [value.strip() for value in form.getall(key, []) if isinstance(value, str)]

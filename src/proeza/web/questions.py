@@ -17,7 +17,7 @@ from proeza.kernel.report import Line, Report, Verdict
 from proeza.kernel.terms import Field, Term
 from proeza.render import heat
 from proeza.text import Catalogue, Language, ProezaError, choose, formula
-from proeza.web.campaign.shell import attachment
+from proeza.web.downloads import attachment
 from proeza.web.forms import Control, controls
 from proeza.web.visitors import Request, Response, language
 from proeza.web.workshop import workshop_of

@@ -3,7 +3,7 @@
 from typing import Any, Self
 
 from litestar import get, post
-from litestar.datastructures import FormMultiDict, UploadFile
+from litestar.datastructures import FormMultiDict
 from msgspec import Struct
 
 from proeza.kernel.house import read_rules
@@ -14,6 +14,7 @@ from proeza.kernel.rows import Row
 from proeza.readers.tables import read_rows
 from proeza.text import Catalogue, ProezaError
 from proeza.web.failures import status_of
+from proeza.web.forms import file_in
 from proeza.web.pages import page
 from proeza.web.posts import posts
 from proeza.web.settings import settings_of
@@ -41,8 +42,7 @@ class RoundForm(Struct, frozen=True):
     @classmethod
     async def sent(cls, form: FormMultiDict) -> Self:
         texts = {key: form.get(key) for key in cls.__struct_fields__ if key != "file"}
-        upload = form.get("file")
-        data = await upload.read() if isinstance(upload, UploadFile) and upload.filename else None
+        data = await file_in(form)
         return cls(**{key: text for key, text in texts.items() if isinstance(text, str)}, file=data)
 
     def rows(self) -> list[Row]:

@@ -13,8 +13,8 @@ from proeza.service import advice as service
 from proeza.service.campaign import Campaign
 from proeza.text import ProezaError
 from proeza.web.campaign.casting import Casting
-from proeza.web.campaign.shell import Form, campaign_page, home, text_in, visited
-from proeza.web.forms import controls, submitted
+from proeza.web.campaign.shell import campaign_page, home, visited
+from proeza.web.forms import Form, controls, submitted, text_in
 from proeza.web.hosting import in_thread
 from proeza.web.questions import (
     Answer,

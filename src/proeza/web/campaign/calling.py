@@ -16,7 +16,8 @@ from proeza.kernel.terms import Terms
 from proeza.service.campaign import Campaign
 from proeza.text import Catalogue, Message, ProezaError, fold, percent
 from proeza.web.campaign.casting import Casting
-from proeza.web.campaign.shell import Form, campaign_page, done, narrated, submit, text_in
+from proeza.web.campaign.shell import campaign_page, done, narrated, submit
+from proeza.web.forms import Form, text_in
 from proeza.web.hosting import in_thread
 from proeza.web.questions import difficulty_found
 from proeza.web.visitors import Request, Response

@@ -12,8 +12,7 @@ from proeza.kernel.kinds import Trait, Words
 from proeza.kernel.sheet import Section, Value
 from proeza.kernel.terms import Field
 from proeza.text import Catalogue, Message, choose, fold
-from proeza.web.campaign.shell import Form, text_in
-from proeza.web.forms import Control, controls, submitted
+from proeza.web.forms import Control, Form, controls, submitted, text_in
 
 _ = Catalogue(__name__)
 

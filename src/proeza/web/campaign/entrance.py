@@ -10,8 +10,8 @@ from proeza.kernel.terms import Field
 from proeza.service.access import issue_link
 from proeza.service.campaign import Campaign
 from proeza.text import Catalogue, ProezaError, choose
-from proeza.web.campaign.shell import LINK_COOKIE, home, leave_for, text_in
-from proeza.web.forms import controls, submitted
+from proeza.web.campaign.shell import LINK_COOKIE, home, leave_for
+from proeza.web.forms import controls, submitted, text_in
 from proeza.web.hosting import in_thread, referee_of
 from proeza.web.pages import page
 from proeza.web.settings import settings_of

@@ -7,8 +7,9 @@ from proeza.campaign.proof import hashed
 from proeza.campaign.rounds import SettleRound
 from proeza.service.forum import for_posting, mark_posted, news
 from proeza.text import ProezaError
-from proeza.web.campaign.shell import campaign_page, home, narrated, text_in
+from proeza.web.campaign.shell import campaign_page, home, narrated
 from proeza.web.failures import status_of
+from proeza.web.forms import text_in
 from proeza.web.hosting import in_thread
 from proeza.web.posts import posts
 from proeza.web.rounds import UNSETTLED, RoundForm

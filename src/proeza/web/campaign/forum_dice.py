@@ -15,8 +15,9 @@ from proeza.readers.threads import read_thread
 from proeza.service.campaign import Campaign
 from proeza.service.forum import match_rolls
 from proeza.text import Catalogue, ProezaError
-from proeza.web.campaign.shell import campaign_page, narrated, text_in
+from proeza.web.campaign.shell import campaign_page, narrated
 from proeza.web.failures import status_of
+from proeza.web.forms import text_in
 from proeza.web.visitors import Request, Response
 from proeza.web.workshop import workshop_of
 

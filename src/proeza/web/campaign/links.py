@@ -13,7 +13,8 @@ from proeza.service import access
 from proeza.service.campaign import Campaign
 from proeza.storage.access import Link
 from proeza.text import Catalogue, ProezaError, choose
-from proeza.web.campaign.shell import campaign_page, done, narrated, text_in
+from proeza.web.campaign.shell import campaign_page, done, narrated
+from proeza.web.forms import text_in
 from proeza.web.hosting import in_thread, join_url
 from proeza.web.visitors import Request, Response
 

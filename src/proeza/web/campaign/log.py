@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from litestar import get
 from msgspec import Struct
 
+from proeza.campaign.staging import ENTRY
 from proeza.campaign.telling import call_report
 from proeza.campaign.views import CallView, EntryView
 from proeza.kernel.report import Report
@@ -59,7 +60,7 @@ async def log(request: Request) -> Response:
     query = request.query_params
     character = query.get("character") or None
     session, before = (
-        whole_number(query[name], 1, 2**31 - 2) if query.get(name) else None
+        whole_number(query[name], 1, ENTRY.high - 1) if query.get(name) else None
         for name in ("session", "before")
     )
 

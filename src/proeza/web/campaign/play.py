@@ -10,23 +10,21 @@ from litestar.response import Stream
 
 from proeza.campaign.commands import COMMANDS
 from proeza.campaign.orders import Order
-from proeza.campaign.staging import order_fields
+from proeza.campaign.staging import ENTRY, order_fields
 from proeza.campaign.views import EntryView, Written
 from proeza.kernel.free_roll import FreeRoll
 from proeza.service.campaign import Campaign
 from proeza.text import Catalogue, ProezaError, whole_number
 from proeza.web.campaign.log import PAGE, cards
 from proeza.web.campaign.shell import (
-    Form,
     campaign_page,
     campaign_values,
     done,
     link_token,
     submit,
-    text_in,
     visited,
 )
-from proeza.web.forms import submitted
+from proeza.web.forms import Form, submitted, text_in
 from proeza.web.hosting import in_thread
 from proeza.web.live import Batch, follow
 from proeza.web.pages import render
@@ -100,7 +98,7 @@ async def free_roll(request: Request) -> Response:
 async def live(request: Request) -> Stream:
     """Server-sent events, each holding the parts of the page that have changed."""
     campaign, tongue = await visited(request), language(request)
-    after = whole_number(request.query_params.get("after", 0), 0, 2**31 - 2)
+    after = whole_number(request.query_params.get("after", 0), 0, ENTRY.high - 1)
     batches = await follow(request, link_token(request), after)
     # What is sent is shared between browsers, so the script gives its forms their tokens.
     values = campaign_values(request, campaign) | {"csrf": "", "key": ""}

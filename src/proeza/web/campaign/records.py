@@ -1,29 +1,16 @@
 """A campaign's data: exporting it, leaving it on this browser, and deleting it."""
 
-from collections.abc import Iterator
-from functools import partial
-from tempfile import TemporaryFile
-from typing import IO
-
 from litestar import get, post
 
 from proeza.service.campaign import Campaign
 from proeza.text import Catalogue, ProezaError, fold
-from proeza.web.campaign.shell import (
-    LINK_COOKIE,
-    attachment,
-    campaign_page,
-    leave_for,
-    narrated,
-    text_in,
-    visited,
-)
+from proeza.web.campaign.shell import LINK_COOKIE, campaign_page, leave_for, narrated, visited
+from proeza.web.downloads import attachment, spooled_export
+from proeza.web.forms import text_in
 from proeza.web.hosting import in_thread, referee_of
 from proeza.web.visitors import Request, Response
 
 _ = Catalogue(__name__)
-
-_CHUNK = 256 * 1024
 
 
 @get("/c/{uid:str}/records")
@@ -40,21 +27,8 @@ async def export(request: Request) -> Response:
     if "public" in request.query_params:
         campaign = campaign.as_player()
     name = campaign.name + ("" if campaign.viewer.narrates else " (public)")
-    file = await in_thread(_spooled, campaign)
-    return attachment(_chunks(file), f"{name}.jsonl", "application/x-ndjson")
-
-
-def _spooled(campaign: Campaign) -> IO[bytes]:
-    """The export in a file, so that a slow download holds no connection to the database."""
-    file = TemporaryFile()  # noqa: SIM115 - `_chunks` closes it
-    file.writelines(line.encode() for line in campaign.export())
-    file.seek(0)
-    return file
-
-
-def _chunks(file: IO[bytes]) -> Iterator[bytes]:
-    with file:
-        yield from iter(partial(file.read, _CHUNK), b"")
+    chunks = await in_thread(spooled_export, campaign)
+    return attachment(chunks, f"{name}.jsonl", "application/x-ndjson")
 
 
 @post("/c/{uid:str}/leave", status_code=200)
@@ -67,7 +41,7 @@ async def delete(request: Request) -> Response:
     campaign = await narrated(request)
     if fold(text_in(await request.form(), "name")) != fold(campaign.name):
         raise ProezaError("invalid_value", _("That is not this campaign's name."), "name")
-    await in_thread(referee_of(request).delete, campaign.name)
+    await in_thread(referee_of(request).remove, campaign)
     return _forgetting(request, campaign)
 
 

@@ -8,16 +8,8 @@ from proeza.kernel.kinds import Flag
 from proeza.kernel.terms import as_json
 from proeza.readers.decoding import decode
 from proeza.text import Catalogue, ProezaError
-from proeza.web.campaign.shell import (
-    campaign_page,
-    done,
-    file_in,
-    narrated,
-    submit,
-    text_in,
-    visited,
-)
-from proeza.web.forms import controls, submitted
+from proeza.web.campaign.shell import campaign_page, done, narrated, submit, visited
+from proeza.web.forms import controls, file_in, submitted, text_in
 from proeza.web.hosting import in_thread
 from proeza.web.settings import settings_of
 from proeza.web.visitors import Request, Response, language

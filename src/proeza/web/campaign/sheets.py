@@ -8,15 +8,9 @@ from proeza.kernel.sheet_rows import sheets_to_rows
 from proeza.render.cells import csv_text
 from proeza.text import Catalogue, ProezaError
 from proeza.web.campaign.casting import shown
-from proeza.web.campaign.shell import (
-    attachment,
-    campaign_page,
-    done,
-    file_in,
-    narrated,
-    text_in,
-    visited,
-)
+from proeza.web.campaign.shell import campaign_page, done, narrated, visited
+from proeza.web.downloads import attachment
+from proeza.web.forms import file_in, text_in
 from proeza.web.hosting import in_thread
 from proeza.web.visitors import Request, Response, language
 

@@ -2,18 +2,17 @@
 
 import re
 import secrets
-from collections.abc import Iterable, Sequence
-from typing import Any, TypeAlias
-from urllib.parse import quote
+from collections.abc import Sequence
+from typing import Any
 
 import litestar
-from litestar.datastructures import MultiMixin, UploadFile
-from litestar.response import Redirect, Stream
+from litestar.response import Redirect
 
 from proeza.campaign.commands import Deed
 from proeza.campaign.views import Written
 from proeza.service.campaign import Campaign
 from proeza.text import Catalogue, ProezaError
+from proeza.web.forms import Form, text_in
 from proeza.web.hosting import in_thread, referee_of
 from proeza.web.pages import page
 from proeza.web.settings import settings_of
@@ -21,7 +20,6 @@ from proeza.web.visitors import Request, Response, is_htmx, language
 
 _ = Catalogue(__name__)
 
-Form: TypeAlias = MultiMixin[Any]
 
 #: Followed by a campaign's id, it names the cookie that holds the token of a link to it.
 LINK_COOKIE = "proeza_link_"
@@ -72,17 +70,6 @@ def campaign_page(
     return page(request, template, status, key=secrets.token_hex(16), **shared, **values)
 
 
-def text_in(form: Form, name: str) -> str:
-    """The last text that a form gives under this name."""
-    texts = [value for value in form.getall(name, []) if isinstance(value, str)]
-    return texts[-1].strip() if texts else ""
-
-
-async def file_in(form: Form) -> bytes | None:
-    upload = form.get("file")
-    return await upload.read() if isinstance(upload, UploadFile) and upload.filename else None
-
-
 async def submit(campaign: Campaign, form: Form, *deeds: Deed) -> Written:
     """Do what a form asks, once however often it is sent.
 
@@ -118,9 +105,3 @@ def leave_for(request: Request, address: str) -> Response:
     if is_htmx(request):
         return litestar.Response({"go": address})
     return Redirect(address, status_code=303)
-
-
-def attachment(chunks: Iterable[bytes], name: str, media_type: str) -> Response:
-    """A file to save."""
-    disposition = f"attachment; filename*=UTF-8''{quote(name, safe='')}"
-    return Stream(iter(chunks), media_type=media_type, headers={"content-disposition": disposition})

@@ -24,7 +24,8 @@ from proeza.web.campaign.calling import chances
 from proeza.web.campaign.casting import Casting
 from proeza.web.campaign.log import PAGE
 from proeza.web.campaign.pads import Pad, pads
-from proeza.web.campaign.shell import Form, campaign_page, home, narrated, submit, text_in
+from proeza.web.campaign.shell import campaign_page, home, narrated, submit
+from proeza.web.forms import Form, text_in
 from proeza.web.hosting import in_thread
 from proeza.web.visitors import Request, Response, remember
 

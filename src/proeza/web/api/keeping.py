@@ -14,10 +14,10 @@ from proeza.kernel.terms import Term, Terms, schema
 from proeza.service import access
 from proeza.service.campaign import Campaign
 from proeza.text import Catalogue, ProezaError
-from proeza.web.api_requests import CAMPAIGN, as_narrator, bearer, json_object, reply
-from proeza.web.api_shapes import Json, many, record, ref
+from proeza.web.api.openapi import JSON, operation
+from proeza.web.api.requests import CAMPAIGN, as_narrator, bearer, json_object, reply
+from proeza.web.api.shapes import Json, many, record, ref
 from proeza.web.hosting import in_thread, join_url, referee_of
-from proeza.web.openapi import JSON, operation
 from proeza.web.settings import settings_of
 from proeza.web.visitors import Request, Response
 

@@ -7,7 +7,7 @@ from litestar import get
 
 from proeza.kernel.terms import Field
 from proeza.text import LANGUAGES
-from proeza.web.api_shapes import SHAPES, Json, ref
+from proeza.web.api.shapes import SHAPES, Json, ref
 from proeza.web.settings import settings_of
 from proeza.web.visitors import Request
 

@@ -12,9 +12,9 @@ from proeza.kernel.game import Game
 from proeza.kernel.request import perform, request_fields
 from proeza.kernel.terms import schema
 from proeza.kernel.throw import Throw
-from proeza.web.api_requests import json_object, reply
-from proeza.web.api_shapes import TEXT, Json, record, ref
-from proeza.web.openapi import operation
+from proeza.web.api.openapi import operation
+from proeza.web.api.requests import json_object, reply
+from proeza.web.api.shapes import TEXT, Json, record, ref
 from proeza.web.visitors import Request, Response
 from proeza.web.workshop import workshop_of
 
@@ -30,7 +30,7 @@ def every_throw(games: Iterable[Game]) -> list[type[Throw[Any, Any]]]:
     return [FreeRoll, *(throw for game in games for throw in game.throws)]
 
 
-def throw_routes(games: Iterable[Game]) -> list[HTTPRouteHandler]:
+def routes(games: Iterable[Game]) -> list[HTTPRouteHandler]:
     """A route for each throw, so that each has its own schema."""
     return list(map(_route, every_throw(games)))
 

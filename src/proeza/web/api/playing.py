@@ -20,8 +20,8 @@ from proeza.kernel.terms import Term, Terms, given, schema
 from proeza.kernel.throw import Throw
 from proeza.service.campaign import Campaign
 from proeza.text import Catalogue
-from proeza.web.api import every_throw
-from proeza.web.api_requests import (
+from proeza.web.api.openapi import in_header, in_query, operation
+from proeza.web.api.requests import (
     CAMPAIGN,
     KEY,
     as_holder,
@@ -32,9 +32,9 @@ from proeza.web.api_requests import (
     query,
     reply,
 )
-from proeza.web.api_shapes import TEXT, Json, many, ref
+from proeza.web.api.shapes import TEXT, Json, many, ref
+from proeza.web.api.throwing import every_throw
 from proeza.web.hosting import in_thread
-from proeza.web.openapi import in_header, in_query, operation
 from proeza.web.visitors import Request, Response, language
 from proeza.web.workshop import workshop_of
 

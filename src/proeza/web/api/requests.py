@@ -11,7 +11,7 @@ from proeza.campaign.views import EntryView
 from proeza.kernel.terms import Terms
 from proeza.service.campaign import Campaign
 from proeza.text import Catalogue, ProezaError, quoted
-from proeza.web.api_shapes import Json
+from proeza.web.api.shapes import Json
 from proeza.web.hosting import in_thread, referee_of
 from proeza.web.visitors import Request, Response
 

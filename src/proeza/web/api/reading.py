@@ -1,8 +1,7 @@
 """The API's routes that read a campaign. Each gives what the token's holder may see."""
 
 from collections.abc import AsyncIterator, Callable, Iterator, Sequence
-from tempfile import SpooledTemporaryFile
-from typing import IO, Annotated, Literal
+from typing import Annotated, Literal
 from urllib.parse import urlencode
 
 import msgspec
@@ -12,28 +11,24 @@ from litestar.response import Stream
 
 from proeza.campaign.staging import ENTRY, Name
 from proeza.campaign.views import EntryView
-from proeza.kernel.kinds import Choice, Flag, Option, Whole
+from proeza.kernel.kinds import Flag, Whole, words_choice
 from proeza.kernel.terms import Term, Terms
 from proeza.render.formats import formatted
 from proeza.service.campaign import LONGEST_PAGE, Campaign
-from proeza.text import Catalogue, formula
-from proeza.web.api_requests import CAMPAIGN, as_holder, bearer, entry_data, query, reply
-from proeza.web.api_shapes import TABLE, TEXT, WHOLE, Json, many, maybe, record, ref
+from proeza.text import Catalogue
+from proeza.web.api.openapi import in_header, in_query, operation
+from proeza.web.api.requests import CAMPAIGN, as_holder, bearer, entry_data, query, reply
+from proeza.web.api.shapes import TABLE, TEXT, WHOLE, Json, many, maybe, record, ref
+from proeza.web.downloads import spooled_export
 from proeza.web.hosting import in_thread, referee_of
 from proeza.web.live import follow
-from proeza.web.openapi import in_header, in_query, operation
 from proeza.web.settings import settings_of
 from proeza.web.visitors import Request, Response, language
 
 _ = Catalogue(__name__)
 
-_CHUNK = 256 * 1024
 _LINES = "application/jsonl"
 _EVENTS = "text/event-stream"
-
-
-def _words(*keys: str) -> Choice:
-    return Choice(tuple(Option(key, formula(key)) for key in keys))
 
 
 class _Since(Terms, frozen=True, kw_only=True):
@@ -58,11 +53,13 @@ class _Paging(_Since, frozen=True, kw_only=True):
 class _Posting(Terms, frozen=True, kw_only=True):
     format: Annotated[
         Literal["bbcode", "markdown"],
-        Term(_words("bbcode", "markdown"), _("Format"), _("The markup of the post.")),
+        Term(words_choice("bbcode", "markdown"), _("Format"), _("The markup of the post.")),
     ] = "bbcode"
     flavour: Annotated[
         Literal["phpbb", "forumotion"],
-        Term(_words("phpbb", "forumotion"), _("Kind of forum"), _("Which BBCode tags to use.")),
+        Term(
+            words_choice("phpbb", "forumotion"), _("Kind of forum"), _("Which BBCode tags to use.")
+        ),
     ] = "phpbb"
 
 
@@ -183,22 +180,11 @@ _EXPORT = operation(
 
 @get(CAMPAIGN + "/export", opt={"openapi": _EXPORT})
 async def export(request: Request) -> Stream:
-    # Written out first, so that a slow download holds no transaction open.
-    def spooled(campaign: Campaign) -> IO[bytes]:
+    def spooled(campaign: Campaign) -> Iterator[bytes]:
         seen = campaign.as_player() if query(request, _Exporting).as_player else campaign
-        file = SpooledTemporaryFile(_CHUNK)  # noqa: SIM115 - closed by `_chunks`
-        for line in seen.export():
-            file.write(line.encode())
-        return file
+        return spooled_export(seen)
 
-    return Stream(_chunks(await as_holder(request, spooled)), media_type=_LINES)
-
-
-def _chunks(file: IO[bytes]) -> Iterator[bytes]:
-    with file:
-        file.seek(0)
-        while chunk := file.read(_CHUNK):
-            yield chunk
+    return Stream(await as_holder(request, spooled), media_type=_LINES)
 
 
 _FOLLOW = operation(

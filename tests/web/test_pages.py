@@ -200,6 +200,12 @@ def test_house_rules_lose_nothing_between_the_form_and_the_file(host, web):
     assert campaign.overview().rules == rules
 
 
+@pytest.mark.parametrize(("code", "start"), [("pt", '"Nome";"'), ("en", '"Name","')])
+def test_sheets_download_with_the_separator_of_their_language(host, web, code, start):
+    home = join(web, acoes_table(host), "narrator")
+    assert web.get(f"{home}/sheets.csv?lang={code}").content.decode("utf-8-sig").startswith(start)
+
+
 def test_downloads_come_back_in(host, web):
     campaign = aedos_table(host)
     home = join(web, campaign, "narrator")

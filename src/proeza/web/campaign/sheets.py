@@ -51,7 +51,8 @@ async def editor(request: Request) -> Response:
 async def spreadsheet(request: Request) -> Response:
     campaign = await visited(request)
     every = [character.sheet for character in await in_thread(campaign.characters)]
-    text = csv_text(sheets_to_rows(every, campaign.game.layout, language(request)))
+    tongue = language(request)
+    text = csv_text(sheets_to_rows(every, campaign.game.layout, tongue), tongue)
     # The mark tells Excel that it is UTF-8.
     return attachment([text.encode("utf-8-sig")], f"{campaign.name}.csv", "text/csv")
 

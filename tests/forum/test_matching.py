@@ -197,3 +197,12 @@ def test_on_the_command_line(mesa):
     (roll,) = proeza(f"{read} --faces 1=7 --confirm --json", stdin=page).json
     assert (roll["status"], roll["call"], roll["character"]) == ("recorded", entry.number, "Ana")
     assert proeza("forum read - --confirm --json", stdin=page).error["code"] == "usage"
+
+
+@pytest.mark.parametrize("name", ["$(echo x)", 'a" b', "`echo`", "%PATH%", "a!b"])
+def test_a_forum_name_never_becomes_shell_code_in_a_suggested_option(mesa, name):
+    page = posted(call(mesa, "Ana")) + rolled(name, 7)
+    assert (
+        '--plays "NAME=CHARACTER"'
+        in proeza("forum read - --campaign Mesa", stdin=page.encode()).out
+    )

@@ -5,7 +5,7 @@ from functools import partial
 
 from proeza.cli.commands import Command, Games, Group, Options
 from proeza.cli.console import Console
-from proeza.cli.playing import DB, PUBLIC_URL, WHICH, open_campaign, public_address
+from proeza.cli.playing import DB, PUBLIC_URL, WHICH, open_campaign, public_address, quotable
 from proeza.cli.posting import LIMIT, show_block
 from proeza.kernel.kinds import NAME
 from proeza.kernel.report import Report, line
@@ -73,7 +73,7 @@ def _post(games: Games, console: Console, options: Options) -> None:
         console.aside(
             _(
                 'Once it is posted, say so: proeza forum posted "{campaign}" {n}',
-                campaign=campaign.name,
+                campaign=quotable(campaign.name),
                 n=fresh.entries[-1].number,
             )
         )

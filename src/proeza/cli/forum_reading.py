@@ -26,6 +26,7 @@ from proeza.cli.playing import (
     check_outside,
     open_campaign,
     public_address,
+    quotable,
     show_entries,
 )
 from proeza.cli.posting import show_block
@@ -173,12 +174,12 @@ def _ways(found: Match) -> list[Message]:
     """The options that would settle a question."""
     n = found.numbers[0]
     uses = [
-        formula('--use "{n}={call}:{name}"', n=n, call=seat.call, name=seat.name)
+        formula('--use "{n}={call}:{name}"', n=n, call=seat.call, name=quotable(seat.name))
         if found.needs_name(seat)
         else formula("--use {n}={call}", n=n, call=seat.call)
         for seat in found.open
     ]
-    plays = _('--plays "{name}=CHARACTER"', name=found.rolls[0].who)
+    plays = _('--plays "{name}=CHARACTER"', name=quotable(found.rolls[0].who))
     faces, skip = _("--faces {n}=FACES", n=n), formula("--skip {n}", n=n)
     own: dict[Status, list[Message]] = {
         "unknown_name": [plays, *uses],

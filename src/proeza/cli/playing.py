@@ -142,7 +142,12 @@ def _rulings(campaign: "Campaign", written: "Written") -> Iterator[Message]:
             )
 
 
+def quotable(name: str) -> str:
+    """A name that every shell leaves as it is inside double quotes, or else a stand-in for it."""
+    return name if re.fullmatch(r"\w[\w .'’-]*", name) else "NAME"
+
+
 def _as_typed(name: str) -> str:
-    """A name as one word that means the same to every shell, or else a stand-in for it."""
-    word = name.replace(" ", "-")
-    return word if re.fullmatch(r"\w[\w.-]*", word) else "NAME"
+    """A name as one word of a command."""
+    word = quotable(name).replace(" ", "-")
+    return f'"{word}"' if re.search("['’]", word) else word

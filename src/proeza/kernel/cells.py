@@ -3,7 +3,7 @@
 import re
 import unicodedata
 
-from proeza.kernel.kinds import LONGEST_NAME
+from proeza.kernel.kinds import LONGEST_NAME, NO, YES
 from proeza.text import Catalogue, ProezaError, fold, printable, quoted, whole_number
 
 _ = Catalogue(__name__)
@@ -14,8 +14,6 @@ _BLANK = re.compile(r"[\s\u200b\ufeff]*+(?:[-–—]++|(?i:n/a|n/d|null|nan))?\s
 _ZERO_DECIMALS = re.compile(r"([-+−–]?\d+)[.,]0{1,2}")
 _SCIENTIFIC = re.compile(r"(-?\d)(?:[.,](\d{1,15}))?[Ee]\+(\d\d)")
 _COLOUR_CODE = re.compile(r"\x1b\[[0-9;]{0,20}m")
-_YES = ("sim", "si", "yes", "s", "y", "x", "1", "true", "verdadeiro", "verdadero", "✓")
-_NO = ("", "nao", "no", "n", "0", "false", "falso")
 
 
 def is_blank(cell: str) -> bool:
@@ -65,6 +63,6 @@ def read_number(raw: object, low: int, high: int) -> int:
 
 def read_flag(text: str) -> bool:
     """Yes or no in any of the languages. A blank is no."""
-    if fold(text) not in _YES + _NO:
+    if fold(text) not in YES | NO | {""}:
         raise ProezaError("invalid_value", _("{value} is neither yes nor no.", value=quoted(text)))
-    return fold(text) in _YES
+    return fold(text) in YES

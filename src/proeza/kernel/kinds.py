@@ -28,8 +28,8 @@ LONGEST_NAME = 80
 LONGEST_TEXT = 300
 MOST_ITEMS = 100
 
-_YES = {"true", "yes", "on", "1", "sim", "si", "s", "y", "x", "verdadeiro", "verdadero"}
-_NO = {"false", "no", "off", "0", "nao", "n", "falso"}
+YES = {"true", "yes", "on", "1", "sim", "si", "s", "y", "x", "verdadeiro", "verdadero", "✓"}
+NO = {"false", "no", "off", "0", "nao", "n", "falso"}
 
 
 class Kind(Struct, frozen=True):
@@ -40,6 +40,8 @@ class Kind(Struct, frozen=True):
 
     placeholder: ClassVar[str] = "TEXT"
     repeats: ClassVar[bool] = False
+    #: The pieces of each value, for a form to ask for one by one.
+    boxes: "ClassVar[tuple[Box, ...]]" = ()
 
     def read(self, raw: object) -> Any:
         raise NotImplementedError
@@ -51,6 +53,14 @@ class Kind(Struct, frozen=True):
     def suggestions(self, rules: Any) -> Sequence[str]:
         """Names worth offering under these house rules."""
         return ()
+
+
+class Box(Struct, frozen=True):
+    """One piece of a value that is written as a pattern, with the sign that comes before it."""
+
+    sign: str
+    label: Message
+    kind: Kind
 
 
 def items(raw: object, separators: str) -> list[object]:
@@ -73,8 +83,8 @@ def one_or_many(schema: dict[str, Any]) -> dict[str, Any]:
 class Flag(Kind, frozen=True):
     def read(self, raw: object) -> bool:
         word = fold(str(raw)) if isinstance(raw, str) or raw in (0, 1) else None
-        if word in _YES or word in _NO:
-            return word in _YES
+        if word in YES or word in NO:
+            return word in YES
         message = _("{value} is neither true nor false.", value=quoted(raw))
         raise ProezaError("invalid_value", message)
 

@@ -10,7 +10,7 @@ from proeza.campaign.desk import Role
 from proeza.campaign.proof import hashed
 from proeza.kernel.kinds import Choice, Option
 from proeza.storage import access
-from proeza.storage.access import Link
+from proeza.storage.access import Link as Link
 from proeza.storage.campaigns import announce
 from proeza.storage.store import SqlStore
 from proeza.text import Catalogue, ProezaError

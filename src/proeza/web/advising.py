@@ -43,7 +43,6 @@ async def advice(request: Request) -> Response:
     said = {f.key: options[f.key] for f in fields if options.get(f.key) not in (None, f.default)}
     chosen = {"question": kind.question.name, "throw": throw.info.name}
     address = "/advice?" + urlencode(chosen | said, doseq=True, safe=":")
-    related = [field for other in game.throws for field in other.fields()]
     response = page(
         request,
         "advice_update.html" if is_htmx(request) else "advice.html",
@@ -52,7 +51,7 @@ async def advice(request: Request) -> Response:
         kinds=questions(game),
         question=kind.question,
         throw=throw,
-        controls=controls(asked_of(kind, throw), options, throw.info.rules(), related),
+        controls=controls(asked_of(kind, throw), options, throw.info.rules()),
         own=own_controls(kind, options),
         answer=answer,
         # A missing term is one that they have not got to yet.

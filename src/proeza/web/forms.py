@@ -11,7 +11,7 @@ from msgspec import Struct
 
 from proeza.kernel import kinds
 from proeza.kernel.terms import Field, Terms
-from proeza.text import Catalogue, Message, ProezaError, Text, fold, formula
+from proeza.text import Catalogue, Message, ProezaError, Text, fold
 
 _ = Catalogue(__name__)
 
@@ -26,8 +26,6 @@ _WIDGETS: tuple[tuple[type[kinds.Kind], Widget], ...] = (
     (kinds.Sum, "number"),
     (kinds.Notation, "notation"),
 )
-# A repeating kind whose placeholder is a pattern, as in NAME:CA+N-N, gets a box for each part.
-_PART = re.compile(r"([:+-]?)([A-Z]+)")
 _BLANK = "?"
 _FEWEST_ROWS = 3
 
@@ -70,26 +68,27 @@ def controls(
     fields: Iterable[Field],
     options: Mapping[str, Any],
     rules: Terms | None = None,
-    related: Iterable[Field] = (),
 ) -> list[Control]:
     """A control for each field, but for tables of values, which are edited as a file.
 
-    `rules` give the names to offer. `related` fields explain the parts of a pattern.
+    `rules` give the names to offer.
     """
-    known = {field.key: field for field in related}
     return [
-        _control(field, options.get(field.key), rules, known)
+        _control(field, options.get(field.key), rules)
         for field in fields
         if field.term.kind.schema().get("type") != "object"
     ]
 
 
-def _control(field: Field, raw: Any, rules: Terms | None, known: Mapping[str, Field]) -> Control:
+def _control(field: Field, raw: Any, rules: Terms | None) -> Control:
     kind = field.term.kind
-    if parts := _parts(kind):
-        rows = [_split(str(item), parts) for item in raw or ()]
-        rows += [("",) * len(parts)] * max(1, _FEWEST_ROWS - len(rows))
-        columns = tuple(_column(sign, word, rules, known) for sign, word in parts)
+    if boxes := kind.boxes:
+        rows = [_split(str(item), boxes) for item in raw or ()]
+        rows += [("",) * len(boxes)] * max(1, _FEWEST_ROWS - len(rows))
+        columns = tuple(
+            Column(box.label, _is_number(box), box.kind.suggestions(rules) if rules else ())
+            for box in boxes
+        )
         return Control(field, "rows", "", columns=columns, rows=tuple(rows))
     widget: Widget = next((w for base, w in _WIDGETS if isinstance(kind, base)), "text")
     chips: list[tuple[str, Text]]
@@ -113,37 +112,28 @@ def _text(value: object) -> str:
     return "" if value is None else str(value)
 
 
-def _parts(kind: kinds.Kind) -> list[tuple[str, str]]:
-    return _PART.findall(kind.placeholder) if kind.repeats and ":" in kind.placeholder else []
+def _is_number(box: kinds.Box) -> bool:
+    return isinstance(box.kind, kinds.Sum)
 
 
-def _column(sign: str, word: str, rules: Terms | None, known: Mapping[str, Field]) -> Column:
-    if word == "N":
-        return Column(_("Bonus") if sign == "+" else _("Reducer"), numeric=True)
-    if field := known.get(word.lower()):
-        names = field.term.kind.suggestions(rules) if rules is not None else ()
-        return Column(field.term.label, False, names)
-    return Column(_("Name") if word == "NAME" else formula(word), numeric=False)
-
-
-def _split(item: str, parts: list[tuple[str, str]]) -> tuple[str, ...]:
+def _split(item: str, boxes: Sequence[kinds.Box]) -> tuple[str, ...]:
     pattern = "".join(
-        rf"(?:{re.escape(sign)}(\d+))?" if word == "N" else f"{re.escape(sign)}(.+?)"
-        for sign, word in parts
+        rf"(?:{re.escape(box.sign)}(\d+))?" if _is_number(box) else f"{re.escape(box.sign)}(.+?)"
+        for box in boxes
     )
     match = re.fullmatch(pattern, item) if len(item) <= kinds.LONGEST_TEXT else None
-    cells = match.groups("") if match else (item, *[""] * (len(parts) - 1))
+    cells = match.groups("") if match else (item, *[""] * (len(boxes) - 1))
     return tuple("" if cell == _BLANK else cell for cell in cells)
 
 
-def _join(number: int, cells: Sequence[str], parts: list[tuple[str, str]]) -> str:
+def _join(number: int, cells: Sequence[str], boxes: Sequence[kinds.Box]) -> str:
     item = ""
-    for cell, (sign, word) in zip(cells, parts, strict=True):
-        if word != "N":
+    for cell, box in zip(cells, boxes, strict=True):
+        if not _is_number(box):
             # Left empty, the number that follows would be read in its place.
-            item += sign + (cell or (f"#{number}" if word == "NAME" else _BLANK))
+            item += box.sign + (cell or (_BLANK if box.sign else f"#{number}"))
         elif cell:
-            item += sign + cell.removeprefix(sign)
+            item += box.sign + cell.removeprefix(box.sign)
     return item
 
 
@@ -153,13 +143,13 @@ def submitted(fields: Iterable[Field], form: Form) -> dict[str, Any]:
     for field in fields:
         kind = field.term.kind
         values = [value for value in _all(form, field.key) if value]
-        if parts := _parts(kind):
-            columns = [_all(form, f"{field.key}.{index}") for index in range(len(parts))]
+        if boxes := kind.boxes:
+            columns = [_all(form, f"{field.key}.{index}") for index in range(len(boxes))]
             rows = [row for row in zip_longest(*columns, fillvalue="") if any(row)]
-            values += [_join(number, row, parts) for number, row in enumerate(rows, 1)]
+            values += [_join(number, row, boxes) for number, row in enumerate(rows, 1)]
         if values:
             # A box comes after its chips, and a tick after its hidden "false": the last one wins.
-            several = parts or (kind.repeats and len(values) > 1)
+            several = boxes or (kind.repeats and len(values) > 1)
             options[field.key] = values[: kinds.MOST_ITEMS + 1] if several else values[-1]
     return options
 

@@ -100,8 +100,7 @@ async def _page(
     error = ruling.error or odds.error
     if error and error.code == "missing_term" and not rolling:
         error = None  # they have not got there yet
-    related = [field for other in (game.throws if game else ()) for field in other.fields()]
-    drawn = controls(_fields(throw) + _FACES, options, throw.info.rules(), related)
+    drawn = controls(_fields(throw) + _FACES, options, throw.info.rules())
     response = page(
         request,
         "throw_update.html" if part else "throw.html" if game else "dice.html",

@@ -6,9 +6,9 @@ from typing import Any
 
 from msgspec import Struct
 
-from proeza.kernel.kinds import MOST_ITEMS, NAME, Kind, Sum, Words, items
+from proeza.kernel.kinds import MOST_ITEMS, NAME, Box, Kind, Sum, Words, items
 from proeza.systems.acoes.wording import CLASS
-from proeza.text import Catalogue, ProezaError, quoted
+from proeza.text import Catalogue, ProezaError, formula, quoted
 
 _ = Catalogue(__name__)
 
@@ -27,6 +27,12 @@ class Member(Struct, frozen=True):
 class Members(Kind, frozen=True):
     placeholder = "NAME:CA+N-N"
     repeats = True
+    boxes = (
+        Box("", _("Name"), NAME),
+        Box(":", formula("CA"), CLASS),
+        Box("+", _("Bonus"), Sum()),
+        Box("-", _("Reducer"), Sum(unsigned=True)),
+    )
     fewest: int = 2
 
     def read(self, raw: object) -> tuple[Member, ...]:

@@ -10,8 +10,8 @@ from msgspec import Struct
 from proeza.campaign.desk import Role
 from proeza.campaign.views import Written
 from proeza.service import access
+from proeza.service.access import Link
 from proeza.service.campaign import Campaign
-from proeza.storage.access import Link
 from proeza.text import Catalogue, ProezaError, choose
 from proeza.web.campaign.shell import campaign_page, done, narrated
 from proeza.web.forms import text_in

@@ -257,8 +257,8 @@ def run(db, options):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", choices=["SQLite", "PostgreSQL"])
-    parser.add_argument("--seconds", type=float, default=3, help="of each turn")
-    parser.add_argument("--rounds", type=int, default=4)
+    parser.add_argument("--seconds", type=float, default=10, help="of each turn")
+    parser.add_argument("--rounds", type=int, default=2)
     options = parser.parse_args()
     columns = {}
     for name in [options.only] if options.only else ["SQLite", "PostgreSQL"]:

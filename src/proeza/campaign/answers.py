@@ -10,7 +10,7 @@ from proeza.campaign.desk import Command, Desk
 from proeza.campaign.proof import ProvedDice
 from proeza.campaign.records import Character
 from proeza.campaign.ruling import AnyThrow, Ruling, declarations
-from proeza.campaign.staging import ENTRY, Faces, Name, Override, Post, Several
+from proeza.campaign.staging import ENTRY, Declare, Faces, Name, Override, Post
 from proeza.campaign.state import State
 from proeza.dice import GivenDice, Source
 from proeza.kernel.kinds import Flag, Kind, Whole
@@ -48,10 +48,7 @@ class Answer(Command, frozen=True, kw_only=True):
     everyone: Annotated[
         bool, Term(Flag(), _("Everyone"), _("Roll for everyone who has yet to answer."))
     ] = False
-    declare: Annotated[
-        tuple[str, ...],
-        Term(Several(), _("Declare"), _("What the character spends on it, such as destiny.")),
-    ] = ()
+    declare: Declare = ()
     dice: Faces = None
     address: Post = ""
     nonce: Annotated[

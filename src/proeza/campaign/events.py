@@ -229,6 +229,10 @@ class Entry(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     texts: tuple[Digest, ...]
     secrets: tuple[Digest, ...]
 
+    @property
+    def seals(self) -> tuple[str, ...]:
+        return self.texts + self.secrets
+
 
 def event_name(event: Event) -> str:
     return str(event.__struct_config__.tag)

@@ -20,13 +20,14 @@ from proeza.campaign.ruling import (
     freeze,
     held,
     thaw,
+    without_dropped,
 )
 from proeza.campaign.staging import (
     ENTRY,
+    Declare,
     Faces,
     Override,
     Post,
-    Several,
     Staging,
     Waits,
     order_fields,
@@ -270,10 +271,7 @@ class Retry(Command, frozen=True, kw_only=True):
     ease: Annotated[
         int, Term(Whole(0, 1000), _("Ease by"), _("Points to take off the difficulty this time."))
     ] = 0
-    declare: Annotated[
-        tuple[str, ...],
-        Term(Several(), _("Declare"), _("What the character spends on it, such as destiny.")),
-    ] = ()
+    declare: Declare = ()
     call: Waits = False
     dice: Faces = None
     address: Post = ""
@@ -291,8 +289,7 @@ class Retry(Command, frozen=True, kw_only=True):
             raise ProezaError("rule_forbids", _("Only a failed action can be tried again."))
         about = desk.state.unsealed(failed.called.about, e.About) or e.About()
         throw = thaw(kind, held(failed.called.terms, dict, desk.unsealed) or {}, about.words)
-        for chair in reversed(failed.chairs):
-            throw = throw.without(chair.index) if chair.dropped else throw
+        throw = without_dropped(throw, failed)
         characters = [
             desk.state.character(chair.character) if chair.character else None
             for chair in failed.seated

@@ -72,6 +72,14 @@ def _labelled(dice: str, label: str) -> str:
     return dice
 
 
+def without_dropped(throw: AnyThrow, call: Call) -> AnyThrow:
+    """The throw of the members who are still seated."""
+    for chair in reversed(call.chairs):  # from the end, so that the other seats keep their places
+        if chair.dropped:
+            throw = throw.without(chair.index)
+    return throw
+
+
 def by_seat(hands: Hands) -> list[Dice]:
     """What each seat has drawn."""
     draws: list[list[Draw]] = [[] for _seat in range(hands.seats)]
@@ -120,18 +128,16 @@ class Ruling:
         self, decisions: Mapping[str, Any] | None = None, declared: Mapping[int, Sequence[str]] = {}
     ) -> AnyThrow:
         """The throw with its seats' declarations and the narrator's decisions, less who dropped."""
-        throw, changes = self.frozen, {}
+        changes = {}
         for chair in self.call.chairs:
             own = chair.answers[0].declared if chair.answers else chair.declared
-            offered = declarations(type(throw), chair.index)
+            offered = declarations(type(self.frozen), chair.index)
             for what in declared.get(chair.index, own):
                 changes[offered[what].name] = True
-        names = {field.key: field.name for field in throw.fields()}
+        names = {field.key: field.name for field in self.frozen.fields()}
         decided = self.decisions() if decisions is None else decisions
         changes |= {names[key]: value for key, value in decided.items()}
-        for chair in reversed(self.call.chairs):
-            if chair.dropped:
-                throw = throw.without(chair.index)
+        throw = without_dropped(self.frozen, self.call)
         return throw.replace(**changes) if changes else throw
 
     def draw(self, chair: Chair, declared: Sequence[str], source: Source) -> Dice:

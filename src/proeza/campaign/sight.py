@@ -63,7 +63,7 @@ class Sight:
 
     def seals(self, entry: e.Entry) -> dict[str, Seal]:
         """The seals of an entry that the viewer may have."""
-        seals = self._state.store.seals([*entry.texts, *entry.secrets])
+        seals = self._state.store.seals(entry.seals)
         return {digest: seal for digest, seal in seals.items() if self._sees(seal)}
 
     def known(self) -> State:

@@ -93,6 +93,10 @@ Faces = Annotated[
 Post = Annotated[
     str, Term(Address(), _("Post's address"), _("The post in which those faces were rolled."))
 ]
+Declare = Annotated[
+    tuple[str, ...],
+    Term(Several(), _("Declare"), _("What the character spends on it, such as destiny.")),
+]
 Waits = Annotated[
     bool, Term(Flag(), _("Call"), _("Only call for the throw, and wait for the answers."))
 ]

@@ -129,7 +129,7 @@ class State:
         self.store.preload("call", (n for entry in entries for n in call_numbers(entry)))
         calls = (event for entry in entries for event in entry.events if isinstance(event, Called))
         seated = {seat.character for called in calls for seat in called.seats if seat.character}
-        digests = [digest for entry in entries for digest in (*entry.texts, *entry.secrets)]
+        digests = [digest for entry in entries for digest in entry.seals]
         self.store.seals([*digests, *(self.character(number).sheet for number in seated)])
 
     def story(self, number: int) -> Story:

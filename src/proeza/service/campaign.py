@@ -243,7 +243,7 @@ class Campaign:
             after = 0
             while page := store.page(after=after):
                 entries = list(map(entry_in, page))
-                store.seals([digest for each in entries for digest in (*each.texts, *each.secrets)])
+                store.seals([digest for each in entries for digest in each.seals])
                 for stored, entry in zip(page, entries, strict=True):
                     yield export_line(stored, sight.seals(entry)) + "\n"
                 after = page[-1].number

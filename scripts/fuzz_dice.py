@@ -102,16 +102,14 @@ def check_roll(text):
 def check_refusal(text, error):
     assert 1 <= error.position <= len(text) + 1
     assert str(error)
-    if error.suggestion:
-        parse(error.suggestion)
+    for suggestion in error.suggestions:
+        parse(suggestion)
 
 
 def check_expression(text, expression):
     again = parse(expression.text)
     assert (again.text, again.root) == (expression.text, expression.root)
     expression.reading()
-    for notice in expression.notices:
-        assert notice.suggestion is None or parse(notice.suggestion).root != expression.root
     try:
         roll = expression.roll(SeededDice(text))
     except ProezaError:

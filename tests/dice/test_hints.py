@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from proeza.dice import parse
+from proeza.dice import as_written_today, parse
 from proeza.rules.dice_odds import read_expressions
 from proeza.text import LANGUAGES, ProezaError
 from tests.dice.strategies import noise
@@ -43,6 +43,7 @@ MEANT = {
         *["4d6 hk3", "4d6hk3", "4d6kh 3", "4d6k 3", "4d6 kh3", "4d6 kh 3", "4d6b3", "4d6 keep 3"],
         *["4d6 mantém os 3 maiores", "4d6 los tres mejores", "4d6 keep highest 3"],
     ],
+    "3d6kh2": ["3 d6kh2"],
     "4d6kh3+1": ["4d6+1 kh3"],
     "4d6dl1": ["4d6 drop lowest", "4d6droplowest", "4d6 quita el menor", "4d6 menos o menor"],
     "3d10dl1dh1": ["3d10 mediana", "3d10dl1dh 1", "3d10 dl1dh1"],
@@ -85,6 +86,8 @@ def test_a_refusal_offers_the_roll_that_was_meant(typed, meant):
     [
         *["1d6r1", "2d6--2", "1d6d6", "1d6!5", "1d6 explode 5", "1d20 2 flechas", "2 dados"],
         *["1d20 ataque 2d6 dano", "1d20 mais força", "1d20 força +1.5", "1d1 e", "4d6q3"],
+        *["2d1o+3", "1d2o", "2d20 pior dado", "4d10 f1 t8", "4d10 f1 mais 2", "5d10 hits on 8"],
+        *["2d20kl1 vantagem", "2d6 ignora 1", "2d20 fica o alto", "3d6 só os pares", "1d20 B3"],
         pytest.param("1d20 mais 5 " + "a" * 200, id="long"),
     ],
 )
@@ -97,17 +100,9 @@ def test_nothing_is_offered_where_it_would_be_a_blind_guess_or_be_refused(typed)
 @pytest.mark.parametrize(
     "text",
     [
-        *[
-            "1d20 sala 3",
-            "2d6 dano de fogo",
-            "1d20 mais um ataque",
-            "1d20 más fuerte",
-            "2d6 alvo 2",
-        ],
-        *["1d6 dano por 3 turnos", "1d20 contra 2 goblins", "8d6 dano explosivo", "1d20 B3"],
-        *["1d20 sem vantagem", "4dF criar vantagem", "8d6 half on a save", "1d8+3 de um goblin"],
-        # These only say what the dice already do.
-        *["2d20kh1 vantagem", "4d6dl1 drop lowest", "1d20>=15 CD 15", "5d10>>6 dif 6"],
+        *["1d20 sala 3", "2d6 dano de fogo!", "2d6 alvo 2", "1d6 dano por 3 turnos", "1d20 orc 2"],
+        *["1d20 contra 2 goblins", "8d6 dano explosivo", "1d8+3 de um goblin", "1d20 🔥 fogo"],
+        *["1d20 (Percepção)", "1d20 ¡tirada de percepción!", "1d20 d'água", "1d8 cura PV"],
     ],
 )
 def test_an_ordinary_label_stays_a_label(text):
@@ -161,23 +156,20 @@ slips = st.builds(
 @given(slips | noise)
 def test_following_any_hint_gives_what_it_says(text):
     try:
-        for notice in parse(text).notices:
-            if notice.suggestion:
-                assert notice.suggestion in notice.message.text()
-                assert parse(notice.suggestion).root != parse(text).root
+        parse(text)
     except ProezaError:
-        message, suggestion = str(error := refusal(text)), error.suggestion
+        message, suggestions = str(error := refusal(text)), error.suggestions
     else:
         return
-    assert ("Did you mean" in message) == (suggestion is not None)
-    if suggestion:
+    assert ("Did you mean" in message) == bool(suggestions)
+    for suggestion in suggestions:
         meant = parse(suggestion)
-        assert message.endswith((f"“{suggestion}” ({meant.reading().text()})?", f"“{suggestion}”?"))
+        assert f"“{suggestion}” ({meant.reading().text()})" in message or f"“{suggestion}”?" in message
         assert suggestion == meant.text + (f" # {meant.label}" if meant.label else "")
     if as_label := re.search(r"only a label, write “(.*?) # (.*?)”\.", message):
         dice, label = as_label.groups()
-        followed = parse(f"{dice} # {label}")
-        assert (followed.root, followed.label) == (parse(dice).root, label)
+        followed = parse(as_written_today(f"{dice} # {label}", 2))
+        assert (followed.root, followed.label) == (parse(as_written_today(dice, 2)).root, label)
 
 
 @given(st.sampled_from(HEADS[:3]), st.lists(st.sampled_from(WORDS), min_size=1, max_size=4))

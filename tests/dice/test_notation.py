@@ -18,7 +18,7 @@ from tests.dice.strategies import expressions, groups, noise, parsed
         ("1d6x10", "1d6*10", ""),
         ("1d6 X 10", "1d6*10", ""),
         ("1d20+-1", "1d20+(-1)", ""),
-        ("+3", "3", ""),
+        ("+3+1d6", "3+1d6", ""),
         ("4d6k3", "4d6kh3", ""),
         ("4d6k", "4d6kh1", ""),
         ("4d6d1", "4d6dl1", ""),
@@ -39,7 +39,6 @@ from tests.dice.strategies import expressions, groups, noise, parsed
         ("1d20 dano", "1d20", "dano"),
         ("1d20 kill", "1d20", "kill"),
         ("1d20 rolar", "1d20", "rolar"),
-        ("1d20 x goblin", "1d20", "x goblin"),
         ("1d20 e depois", "1d20", "e depois"),
         ("1d20 kkkk", "1d20", "kkkk"),
         ("1d6 d'água", "1d6", "d'água"),
@@ -86,7 +85,7 @@ AMBIGUOUS, INVALID, LIMIT = "ambiguous_notation", "invalid_notation", "limit_exc
         ("1d20 — 2 flechas", AMBIGUOUS, 6, "#"),
         ("1d20 +2 força +3", AMBIGUOUS, 15, "#"),
         ("1d20 força \u200b– 3", AMBIGUOUS, 13, "#"),
-        ("1d20 e 2d6", AMBIGUOUS, 8, "#"),
+        ("1d20 e 2d6", AMBIGUOUS, 6, "#"),
         ("1d20 ataque ≥ 15", AMBIGUOUS, 13, "#"),
         ("1d8 dano x2", AMBIGUOUS, 10, "#"),
         ("1d8 dano / 2", AMBIGUOUS, 10, "#"),
@@ -145,9 +144,9 @@ def test_refusals(typed, code, position, hint):
     "typed",
     [
         pytest.param("d6" + "+d6" * 332, id="longer when spelt in full"),
-        pytest.param("abs(" * 49 + "1+(1+-1)" + ")" * 49, id="deeper when spelt in full"),
+        pytest.param("abs(" * 49 + "1d6+(1+-1)" + ")" * 49, id="deeper when spelt in full"),
         "100#100d1000000",
-        "9007199254740991",
+        "(9007199254740991)",
     ],
 )
 def test_what_is_just_within_the_limits_is_read_and_can_be_read_again(typed):

@@ -175,7 +175,7 @@ def test_the_servers_budget_admits_what_tables_roll(text):
         "1d1000000!",
         "1d1000000*1d1000000",
         "5000d1000000ro1!!dl1>>7",
-        "10000d1000000>5",
+        "(10000d1000000)>5",
     ],
 )
 def test_costly_odds_are_refused(text):

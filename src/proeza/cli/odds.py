@@ -33,10 +33,6 @@ def print_odds(console: Console, words: Sequence[str], *, as_csv: bool) -> None:
     with _progress(console, _("Writing the rows"), odds.rows, shown=shown) as advance:
         rows = csv_rows(odds, console.language, advance) if as_csv else json_rows(odds, advance)
         sys.stdout.writelines(rows)
-    if as_csv:  # which has no place for a notice
-        for expression in expressions:
-            for notice in expression.notices:
-                console.aside(notice.message)
 
 
 def _texts(words: Sequence[str]) -> list[str]:

@@ -11,11 +11,11 @@ from proeza.dice.expression import (
     check_drawn,
     odds,
     parse,
+    parse_amount,
     roll,
     rolls,
 )
 from proeza.dice.limits import MOST_DICE
-from proeza.dice.notices import Notice
 from proeza.dice.rolling import Group, Roll
 from proeza.dice.sources import GivenDice, KeyedDice, SecureDice, SeededDice, Source, read_faces
 
@@ -44,7 +44,6 @@ __all__ = [
     "GivenDice",
     "Group",
     "KeyedDice",
-    "Notice",
     "Roll",
     "SecureDice",
     "SeededDice",
@@ -54,6 +53,7 @@ __all__ = [
     "check_drawn",
     "odds",
     "parse",
+    "parse_amount",
     "read_faces",
     "roll",
     "rolls",

@@ -7,14 +7,13 @@ from typing import TYPE_CHECKING, Final
 from msgspec import Struct
 
 from proeza.dice.limits import MOST_DICE, bounds
-from proeza.dice.notices import Notice
 from proeza.dice.parser import read
 from proeza.dice.reading import reading
 from proeza.dice.rolling import Roll, roller
 from proeza.dice.sources import GivenDice, SecureDice, SeededDice, Source, read_faces
 from proeza.dice.spelling import spelt
-from proeza.dice.tree import Comparison, Node
-from proeza.text import Catalogue, Message, ProezaError, joined, quoted
+from proeza.dice.tree import Comparison, Node, dice_in
+from proeza.text import Catalogue, Message, ProezaError, any_of, joined, quoted
 
 if TYPE_CHECKING:
     from proeza.dice.distribution import Distribution
@@ -40,7 +39,6 @@ class Expression(Struct, frozen=True, dict=True):
     repeats: int
     root: Node
     may_overrun: bool  # whether explosions could take it past the limit on dice
-    notices: tuple[Notice, ...] = ()
 
     @property
     def is_comparison(self) -> bool:
@@ -122,39 +120,55 @@ def parse(text: str) -> Expression:
     try:
         return _expression(text)
     except ProezaError as error:
-        raise with_suggestion(error) from None
+        raise with_suggestions(error) from None
 
 
-def _expression(text: str) -> Expression:
-    root, repeats, canonical, label, notices = read(text)
-    return Expression(canonical, label, repeats, root, "!" in spelt(root), notices)
+@lru_cache(maxsize=512)
+def parse_amount(text: str) -> Expression:
+    """As `parse`, where a plain number is a fixed amount."""
+    try:
+        return _expression(text, or_number=True)
+    except ProezaError as error:
+        raise with_suggestions(error) from None
 
 
-def with_suggestion(error: ProezaError) -> ProezaError:
+def _expression(text: str, *, or_number: bool = False) -> Expression:
+    root, repeats, canonical, label = read(text, or_number=or_number)
+    return Expression(canonical, label, repeats, root, "!" in spelt(root))
+
+
+def with_suggestions(error: ProezaError) -> ProezaError:
     """The refusal with "Did you mean …?" added, if all of the text's faults can be put right."""
-    meant = _corrected(error.suggestion)
-    if meant is None:
-        return ProezaError(error.code, error.message, position=error.position)
-    text = f"{meant.text} # {meant.label}" if meant.label else meant.text
+    meant = list(filter(None, map(_corrected, error.suggestions)))
+    texts = tuple(f"{each.text} # {each.label}" if each.label else each.text for each in meant)
+    sentences = [error.message]
+    if len(meant) == 1 and not any(dice.count for dice in dice_in(meant[0].root)):
+        sentences.append(_("For only the sum, write “{text}”.", text=texts[0]))
+        texts = ()
+    elif meant:
+        offers = any_of(_offer(text, each) for text, each in zip(texts, meant, strict=True))
+        sentences.append(_("Did you mean {name}?", name=offers))
+    message = joined(sentences, " ")
+    return ProezaError(error.code, message, position=error.position, suggestions=texts)
+
+
+def _offer(text: str, meant: Expression) -> Message:
     if len(meant.text) > _LONGEST_EXPLAINED:
-        question = _("Did you mean “{text}”?", text=text)
-    else:
-        question = _("Did you mean “{text}” ({reading})?", text=text, reading=meant.reading())
-    message = joined([error.message, question], " ")
-    return ProezaError(error.code, message, position=error.position, suggestion=text)
+        return _("“{text}”", text=text)
+    return _("“{text}” ({reading})", text=text, reading=meant.reading())
 
 
-def _corrected(text: str | None) -> Expression | None:
-    """Follows the parser's corrections, one fault at a time, until a roll of some dice is read."""
+def _corrected(text: str) -> Expression | None:
+    """Follows the parser's corrections, one fault at a time, while there is no choice."""
     for _fault in range(_MOST_FAULTS):
-        if text is None or len(text) > _LONGEST_CORRECTED:
+        if len(text) > _LONGEST_CORRECTED:
             break
         try:
-            meant = _expression(text)
+            return _expression(text)
         except ProezaError as error:
-            text = error.suggestion
-        else:
-            return None if any(notice.code == "no_dice" for notice in meant.notices) else meant
+            if len(error.suggestions) != 1 or error.suggestions[0].startswith("("):
+                break
+            (text,) = error.suggestions
     return None
 
 

@@ -9,12 +9,9 @@ from proeza.text import Catalogue, Message, quoted
 _ = Catalogue(__name__)
 
 _DICE = r"(?<![^\W\d])\d*d(?:\d+|%|f(?![^\W\d]))|\d+ *d +\d+"
-_MODIFIER = "(?:[kd][hl]?|r[or]?)"
-# The repetition is bounded because r, r and rr overlap, which would backtrack without end.
-_STARTS_AS_MODIFIER = rf"(?:{_MODIFIER}{{1,4}}|e)\d+|(?:{_MODIFIER}|d[%f])(?![\w'’])|!+"
-_STARTS_AS_NUMBER = r"[\W_]*[\d¹²³¼-¾⁰-₉⅐-⅞]+|(?:floor|ceil|abs|min|max) *\("
-_ARITHMETIC = r"(?:[-+—―±*<>=]+|(?<= )[x/])[ (]*\d+|\b(?:[kd][hl]|r[or])\d+"
-_NOTATION = f"^(?:{_STARTS_AS_MODIFIER}|{_STARTS_AS_NUMBER})|{_DICE}|{_ARITHMETIC}"
+# What could pass for prose, but right after the dice reads as their next modifier or number.
+_CONTINUES_THE_ROLL = r"(?:[kd][hl]?|r[or]?|d[%f])(?![\w'’])|!+|[\W_]*[\d¹²³¼-¾⁰-₉⅐-⅞]+"
+_SIGNED_NUMBER = r"[-—―][ (]*\d+"
 _LONGEST_SHOWN = 40
 _HOW_TO_WRITE = _("Write the whole roll first, as in 4d6kh3 or 1d20+2 # attack.")
 
@@ -54,18 +51,27 @@ def read_label(scanner: Scanner, root: Node, repeats: int) -> str:
 def _stray_mechanics(
     scanner: Scanner, root: Node, repeats: int, end: int
 ) -> tuple[tuple[int, int] | None, str | None]:
-    """Where the text after the dice holds mechanics, and the whole text with them in place."""
-    from proeza.dice.phrases import find_phrase  # a roll with no label does without it
+    """Where the text after the dice is no prose, and the whole text with that in its place."""
+    # A roll with no label does without these.
+    from proeza.dice.phrases import find_phrase
+    from proeza.dice.prose import not_prose
 
     start = scanner.at
     unmarked = scanner.text[start:].partition("#")[0].rstrip()
     phrase = find_phrase(unmarked, root, scanner.text[:end].strip())
-    notation = re.search(_NOTATION, unmarked)
-    span = notation.span() if notation else phrase[:2] if phrase else None
+    code = re.match(_CONTINUES_THE_ROLL, unmarked) or re.search(_SIGNED_NUMBER, unmarked)
+    span = phrase[:2] if phrase else code.span() if code else not_prose(unmarked)
     stretch = (start + span[0], start + span[1]) if span else None
     if phrase is None or not phrase.dice:
         return stretch, None
-    rest = f"{scanner.typed(start, start + phrase.start)} {scanner.typed(start + phrase.end)}"
+    # Whatever stands before the phrase must be a label, or the offer would drop a part of the roll.
+    lead = unmarked[: phrase.start]
+    if lead and (start == end or re.match(_CONTINUES_THE_ROLL, lead) or not_prose(lead)):
+        return stretch, None
+    rest = scanner.typed(start + phrase.end)
+    if re.match(r"\w", unmarked[phrase.end :]):  # the phrase ends inside a word
+        return stretch, None
+    rest = f"{scanner.typed(start, start + phrase.start)} {rest}"
     rest = re.sub(r"^[ ,;:.)\]]+|[ ,;:]+$|\( *\)|\[ *\]", "", rest)
     return stretch, f"{repeats}#" * (repeats > 1) + f"{phrase.dice} {rest}"
 

@@ -6,14 +6,14 @@ text = [number "#"] comparison [label]
 import re
 from itertools import accumulate
 
+from proeza.dice.ambiguities import ambiguity_in, spelt_clearly
 from proeza.dice.grammar import Grammar
 from proeza.dice.labels import read_label
 from proeza.dice.limits import MOST_CHARACTERS, MOST_NESTING, MOST_REPEATS, Bounds, bounds
 from proeza.dice.modifiers import read_dice
-from proeza.dice.notices import Notice, notices
 from proeza.dice.scanner import Scanner
 from proeza.dice.spelling import spelt
-from proeza.dice.tree import Dice, Node
+from proeza.dice.tree import Dice, Negation, Node
 from proeza.text import Catalogue, ProezaError
 
 _ = Catalogue(__name__)
@@ -23,33 +23,52 @@ _BARE_DICE = re.compile("([1-9][0-9]{0,3})d([1-9][0-9]{0,5})")
 _REPEAT = " *([0-9]+)#"
 
 
-def read(typed: str) -> tuple[Node, int, str, str, tuple[Notice, ...]]:
-    """The tree, the number of repeats, the canonical spelling, the label and any notices."""
+def read(typed: str, *, or_number: bool = False) -> tuple[Node, int, str, str]:
+    """The tree, the number of repeats, the canonical spelling and the label.
+
+    With `or_number`, a plain number is as good as dice.
+    """
     if bare := _BARE_DICE.fullmatch(typed):
-        return Dice(int(bare[1]), int(bare[2])), 1, typed, "", ()
-    scanner, root, repeats = _up_to_label(typed)
-    text = spelt(root) if repeats == 1 else f"{repeats}#{spelt(root)}"
-    if not _within_limits(text):
-        text = scanner.typed(0, scanner.at)
-    found = tuple(filter(_can_be_followed, notices(root, repeats, scanner.text[: scanner.at])))
-    return root, repeats, text, read_label(scanner, root, repeats), found
+        return Dice(int(bare[1]), int(bare[2])), 1, typed, ""
+    scanner, root, repeats = up_to_label(typed)
+    end = scanner.at
+    label = read_label(scanner, root, repeats)
+    scanner.at = end
+    if or_number and _is_number(root):
+        return root, repeats, _repeated(spelt(root), repeats), label
+    _refuse_ambiguity(scanner, root, repeats)
+    return root, repeats, canonical(scanner, root, repeats), label
 
 
-def _can_be_followed(notice: Notice) -> bool:
-    """A notice about a roll that would be refused, such as `1d1!`, would only lead astray."""
-    try:
-        return notice.suggestion is None or not split_label(notice.suggestion)[1]
-    except ProezaError:
-        return False
+def _refuse_ambiguity(scanner: Scanner, root: Node, repeats: int) -> None:
+    """Refuse the roll that the scanner has just passed, if another may well have been meant."""
+    start = scanner.text.find("#", 0, scanner.at) + 1
+    found = ambiguity_in(root, scanner.text[start : scanner.at].strip())
+    if found is None:
+        return
+    label = scanner.typed(scanner.at)
+    error = scanner.refusal("ambiguous_notation", start, found.why)
+    readings = filter(None, (found.likely, spelt_clearly(root)))
+    error.suggestions = tuple(f"{_repeated(dice, repeats)} {label}" for dice in readings)
+    raise error
 
 
-def split_label(typed: str) -> tuple[str, str]:
-    """The dice as they were typed, and whatever follows them, unchecked."""
-    scanner, _root, _repeats = _up_to_label(typed)
-    return scanner.typed(0, scanner.at), scanner.typed(scanner.at)
+def canonical(scanner: Scanner, root: Node, repeats: int) -> str:
+    """The one spelling of the roll that the scanner has just passed."""
+    text = _repeated(spelt_clearly(root), repeats)
+    return text if _within_limits(text) else scanner.typed(0, scanner.at)
 
 
-def _up_to_label(typed: str) -> tuple[Scanner, Node, int]:
+def _repeated(dice: str, repeats: int) -> str:
+    return dice if repeats == 1 else f"{repeats}#{dice}"
+
+
+def _is_number(root: Node) -> bool:
+    return isinstance(root.operand if isinstance(root, Negation) else root, int)
+
+
+def up_to_label(typed: str) -> tuple[Scanner, Node, int]:
+    """A scanner that has passed the dice, their tree and the number of repeats."""
     scanner, repeats = opening(typed)
     return scanner, RollParser(scanner, repeats).expression(), repeats
 

@@ -128,7 +128,10 @@ def _modifiers_number(before: _Before, match: re.Match[str]) -> str | None:
 
 
 def _repeated_dice(before: _Before, match: re.Match[str]) -> str | None:
-    return f"{before.text}#{match['dice']}" if before.typed.isdecimal() else None
+    if not before.typed.isdecimal():
+        return None
+    # In `4 d6kh3` the number is how many dice, and in `6 4d6` how many rolls.
+    return before.text + "#" * (match["dice"][0] != "d") + match["dice"]
 
 
 def _repeated(before: _Before, match: re.Match[str]) -> str | None:

@@ -88,7 +88,7 @@ class Scanner:
         """`meant` is the whole text with this one fault put right. It may hold other faults."""
         position = self._places[at] + 1
         message = _("At character {position}: {why}", position=position, why=joined(sentences, " "))
-        return ProezaError(code, message, position=position, suggestion=meant)
+        return ProezaError(code, message, position=position, suggestions=(meant,) if meant else ())
 
     def invalid(self, at: int, *sentences: Message, meant: str | None = None) -> ProezaError:
         return self.refusal("invalid_notation", at, *sentences, meant=meant)

@@ -5,7 +5,6 @@ from fractions import Fraction
 from json import dumps
 
 from proeza.dice import Distribution, Expression
-from proeza.reports.notices import notice_data
 from proeza.rules.dice_odds import DiceOdds
 from proeza.text import Language, fraction_text
 
@@ -31,8 +30,6 @@ def json_rows(odds: DiceOdds, on_rows: _Progress = _unwatched) -> Iterator[str]:
                 lead = ", "
                 on_rows(1 / 3)
             yield "}"
-        for key, value in notice_data(expression).items():
-            yield f', "{key}": {dumps(value)}'
         yield "}\n"
 
 
@@ -42,7 +39,7 @@ def csv_rows(odds: DiceOdds, language: Language, on_rows: _Progress = _unwatched
     yield comma.join(_CSV_HEADINGS) + "\n"
     for expression, totals in odds.columns:
         # In brackets, a leading sign is no formula to a spreadsheet and means the same to us.
-        text = expression.text if expression.text[0].isalnum() else f"({expression.text})"
+        text = expression.text if expression.text[0] != "-" else f"({expression.text})"
         whole = totals.denominator
         for total, *ways in _rows(expression, totals):
             shares = (f"{each / whole:.12g}".replace(".", point) for each in ways)

@@ -5,7 +5,7 @@ from typing import TypeAlias
 
 from proeza.dice import Distribution, Expression
 from proeza.reports.histogram import binning_note, chances, row_label, rows_for
-from proeza.reports.report import Bar, Block, Chart, Table, line, note, notice
+from proeza.reports.report import Bar, Block, Chart, Table, line, note
 from proeza.text import Catalogue, decimal, formula, percent
 
 _ = Catalogue(__name__)
@@ -20,7 +20,6 @@ def side_by_side(columns: _Columns) -> Iterator[Block]:
     for name, (expression, _totals) in zip(names, columns, strict=True):
         known_as = dict.fromkeys([name, expression.text, expression.label])
         yield note(*known_as, expression.reading())
-        yield from (notice(name, each.message) for each in expression.notices)
     distributions = [totals for _expression, totals in columns]
     if all(expression.is_comparison for expression, _totals in columns):
         successes = zip(names, (d.at_least(1) for d in distributions), strict=True)

@@ -27,9 +27,10 @@ def read_expressions(*texts: str) -> tuple[Expression, ...]:
         try:
             expressions.append(parse(part))
         except ProezaError as error:
-            if error.suggestion:
-                meant = (*parts[:place], error.suggestion, *parts[place + 1 :])
-                error.suggestion = "; ".join(map(str.strip, meant))
+            error.suggestions = tuple(
+                "; ".join(map(str.strip, (*parts[:place], meant, *parts[place + 1 :])))
+                for meant in error.suggestions
+            )
             raise (error.at(quoted(part)) if len(parts) > 1 else error) from None
     return tuple(expressions)
 

@@ -5,7 +5,6 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from proeza.dice import Expression, Roll, check_drawn, parse
 from proeza.reports.faces import shown
-from proeza.reports.notices import notice_data, notice_lines
 from proeza.reports.report import Block, Chart, Report, Verdict, line, note
 from proeza.rules.roller import Roller
 from proeza.rules.throw import Measure, Odds, Outcome, Result, Throw, ThrowInfo, bar, shares
@@ -54,15 +53,11 @@ class FreeRoll(Throw[Terms, "FreeRollResult"], frozen=True, kw_only=True):
             chances,
             lambda _odds: explain_odds(expression, totals),
             mean=totals.mean,
-            **notice_data(expression),
         )
 
     @property
     def gives_number(self) -> bool:
         return not parse(self.notation).is_comparison
-
-    def statement(self, rules: Terms) -> Iterator[Block]:
-        return notice_lines(parse(self.notation))
 
     @property
     def label(self) -> str:
@@ -76,7 +71,6 @@ class FreeRoll(Throw[Terms, "FreeRollResult"], frozen=True, kw_only=True):
 def explain_odds(expression: Expression, totals: "Distribution") -> Iterator[Block]:
     from proeza.reports.histogram import histogram
 
-    yield from notice_lines(expression)
     yield note(expression.text, expression.reading())
     if expression.repeats > 1:
         yield note(_("These are the odds of each roll."))
@@ -96,7 +90,7 @@ class FreeRollResult(Result[FreeRoll], frozen=True, kw_only=True):
         return _explain_rolls(parse(self.terms.notation), self.rolls)
 
     def objects(self) -> list[dict[str, Any]]:
-        shared = super().data() | notice_data(parse(self.terms.notation))
+        shared = super().data()
         return [shared | _roll_data(roll) for roll in self.rolls]
 
     def data(self) -> dict[str, Any]:
@@ -104,7 +98,7 @@ class FreeRollResult(Result[FreeRoll], frozen=True, kw_only=True):
         objects = self.objects()
         if len(objects) == 1:
             return objects[0]
-        return super().data() | notice_data(parse(self.terms.notation)) | {"rolls": objects}
+        return super().data() | {"rolls": objects}
 
     def measures(self) -> dict[Measure, int]:
         first, *others = self.rolls
@@ -127,8 +121,6 @@ def rolls_report(rolls: Sequence[Roll]) -> Report:
 
 
 def _explain_rolls(expression: Expression | None, rolls: Sequence[Roll]) -> Iterator[Block]:
-    if expression:
-        yield from notice_lines(expression)
     for number, roll in enumerate(rolls, 1):
         place = formula("#{number}", number=number) if len(rolls) > 1 else None
         yield line(place, *shown(roll, max(10, _MOST_FACES // len(rolls))), _verdict(roll))

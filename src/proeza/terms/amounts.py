@@ -40,7 +40,9 @@ class HowMuch(Kind, frozen=True):
             return "-" * takes + measure
         if not re.search(r"d[0-9f%]", rest, re.IGNORECASE):
             return Whole().read(raw)
-        text = TotalDice().read(raw if takes else rest)
+        # Here a minus can only take away, so `-1d20` is no disadvantage.
+        taken = re.sub(r"(?i)^1?d20(?![\w!]|>>|<<)", "(1d20)", rest)
+        text = TotalDice().read(f"-{taken}" if takes else rest)
         dice = parse(text)
         if takes and isinstance(dice.root, Chain) and any(s == "+" for s, _n in dice.root.steps):
             whole = f"-({dice.text.lstrip('-')})"
@@ -49,8 +51,10 @@ class HowMuch(Kind, frozen=True):
                 value=quoted(raw),
                 whole=whole,
             )
-            raise ProezaError("invalid_notation", message, suggestion=whole)
+            raise ProezaError("invalid_notation", message, suggestions=(whole,))
         return text
 
     def schema(self) -> dict[str, Any]:
         return {"anyOf": [Whole().schema(), {"type": "string", "maxLength": _LONGEST}]}
+
+

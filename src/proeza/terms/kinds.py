@@ -205,11 +205,16 @@ class Notation(Kind, frozen=True):
 
     placeholder = "DICE"
     repeated: bool = False
+    #: Whether a plain number will do, as a fixed amount.
+    or_number: bool = False
+
+    def parse(self, text: str) -> dice.Expression:
+        return dice.parse_amount(text) if self.or_number else dice.parse(text)
 
     def read(self, raw: object) -> str:
         if not isinstance(raw, str):
             raw = str(Whole().read(raw))
-        if dice.parse(raw).repeats > 1 and not self.repeated:
+        if self.parse(raw).repeats > 1 and not self.repeated:
             message = _("{value} is several rolls, and this takes one.", value=quoted(raw))
             raise ProezaError("invalid_notation", message)
         # A label typed in another encoding holds lone surrogates, which JSON cannot carry.

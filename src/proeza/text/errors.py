@@ -52,7 +52,7 @@ class ProezaError(Exception):
     """A refusal or a fault, with a stable `code` and a message in any of the languages.
 
     `field` names the term at fault and `position` counts characters from 1, where they apply.
-    `suggestion` is the whole text that was probably meant, to be sent in place of the refused one.
+    `suggestions` are the whole texts that may have been meant, the likeliest first.
     """
 
     def __init__(
@@ -61,17 +61,22 @@ class ProezaError(Exception):
         message: Message,
         field: str | None = None,
         position: int | None = None,
-        suggestion: str | None = None,
+        suggestions: tuple[str, ...] = (),
     ) -> None:
         super().__init__(code, message, field, position)
         self.code = code
         self.message = message
         self.field = field
         self.position = position
-        self.suggestion = suggestion
+        self.suggestions = suggestions
 
     def __str__(self) -> str:
         return self.message.text()
+
+    @property
+    def suggestion(self) -> str | None:
+        """The likeliest text to send in place of the refused one."""
+        return next(iter(self.suggestions), None)
 
     @property
     def is_fault(self) -> bool:
@@ -81,7 +86,7 @@ class ProezaError(Exception):
     def at(self, place: Message | str, field: str | None = None) -> "ProezaError":
         """The same error, saying where it happened: in a term, a row or a file."""
         message = formula("{place}: {message}", place=place, message=self.message)
-        return ProezaError(self.code, message, field or self.field, self.position, self.suggestion)
+        return ProezaError(self.code, message, field or self.field, self.position, self.suggestions)
 
     def data(self, language: Language = "en") -> dict[str, Any]:
         """The error as JSON."""
@@ -91,5 +96,6 @@ class ProezaError(Exception):
             "field": self.field,
             "position": self.position,
             "suggestion": self.suggestion,
+            "suggestions": list(self.suggestions) if self.suggestions[1:] else None,
         }
         return {"error": {key: value for key, value in error.items() if value is not None}}

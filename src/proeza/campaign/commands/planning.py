@@ -12,7 +12,7 @@ from proeza.campaign.state.current import named
 from proeza.campaign.state.projection import waiting_proposal
 from proeza.campaign.state.records import Character
 from proeza.campaign.state.spending import carried_by, offers
-from proeza.campaign.state.stored_terms import as_thawed, spelling_notices
+from proeza.campaign.state.stored_terms import as_thawed
 from proeza.rules.campaign_options import (
     CampaignOptions,
     throw_fields,
@@ -62,7 +62,6 @@ def plan_calls(
     if kind is FreeRoll and needs_reading(options.get("notation")):
         return _plan_named_rolls(context, options, how)
     options = {key: fields[key].read(raw) for key, raw in options.items()}
-    context.notices += spelling_notices(kind, options)
     options = as_thawed(kind, options)
     actors = _actors(context, how, options)
     if kind.info.seating == "group" and actors:
@@ -82,7 +81,6 @@ def _plan_named_rolls(
     for actor in each or [None]:
         meant = meant_roll(context, options["notation"], actor)
         terms = options | {"notation": meant.plain.notation}
-        context.notices += spelling_notices(FreeRoll, terms)
         plans.append(_plan(context, FreeRoll, as_thawed(FreeRoll, terms), [actor]))
         plans[-1].basis = meant.plain.basis
         if meant.secret and not (how.hidden or how.blind):

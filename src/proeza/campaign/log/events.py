@@ -417,6 +417,7 @@ class SavedRoll(_Part, frozen=True, kw_only=True):
 
     name: str
     notation: str
+    dice_edition: Edition = 2
 
 
 class PlaceDetails(_Part, frozen=True, kw_only=True):

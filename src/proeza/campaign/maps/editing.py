@@ -104,7 +104,7 @@ class EditPlace(Command, frozen=True, kw_only=True):
     ] = ""
     was: Annotated[str, Term(NAME, _("In place of"), _("The find that this one replaces."))] = ""
     notation: Annotated[
-        str | None, Term(Notation(), _("Dice"), _("How many there are, such as 2d6."))
+        str | None, Term(Notation(or_number=True), _("Dice"), _("How many there are, such as 2d6."))
     ] = None
     tens: Annotated[bool | None, Term(Flag(), _("In tens"), _("Each point is ten."))] = None
     units: Annotated[bool, Term(Flag(), _("In units"), _("Each point is one."))] = False

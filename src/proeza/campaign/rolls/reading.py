@@ -52,7 +52,7 @@ def meant_roll(
     if is_unknown and (close := nearest(typed, (roll.name for roll in rolls.values()))):
         unknown = _("{name} is not a saved roll.", name=quoted(typed))
         message = joined([unknown, _("Did you mean {name}?", name=quoted(close))], " ")
-        refusal = ProezaError("unknown_name", message, suggestion=text.replace(typed, close, 1))
+        refusal = ProezaError("unknown_name", message, suggestions=(text.replace(typed, close, 1),))
     refusal.field = "notation"
     raise refusal
 
@@ -67,7 +67,10 @@ def _meant(context: CommandContext, text: str, actor: tuple[Character, Sheet] | 
     # With a roll and a value both called Força, `Força+1d20` is the value.
     if saved and _DICE.search(rest.partition("#")[0]):
         saved = None if any(fold(each.name) == fold(saved.name) for each in numbers) else saved
-    plain = with_numbers(_expanded(saved, rest, numbers) if saved else text, numbers)
+    if saved:
+        plain = with_numbers(_expanded(saved, rest, numbers), numbers, saved.dice_edition)
+    else:
+        plain = with_numbers(text, numbers)
     if saved and saved.secret:
         return MeantRoll(plain.secretly_named(saved.name), secret=True)
     return MeantRoll(plain, secret=bool(actor and actor[0].npc and plain.basis))
@@ -93,7 +96,7 @@ def _saved_in(text: str, rolls: Mapping[str, KeptRoll]) -> tuple[KeptRoll | None
 def _expanded(saved: KeptRoll, rest: str, numbers: list[SheetNumber]) -> str:
     """The saved dice with what was typed after their name, labelled with it unless it is secret."""
     added, _sign, label = map(str.strip, rest.partition("#"))
-    alone = parse(with_numbers(saved.notation, numbers).notation)
+    alone = parse(with_numbers(saved.notation, numbers, saved.dice_edition).notation)
     if added and alone.is_comparison:
         message = _(
             "{name} is {dice}, a comparison, so nothing can be added to it. Write the whole roll.",

@@ -11,7 +11,6 @@ from proeza.campaign.rolls.values import is_plain, with_numbers
 from proeza.campaign.state.records import Character
 from proeza.campaign.state.saved_rolls import KeptRoll, kept_rolls, seals_of
 from proeza.dice import EDITION as DICE_EDITION
-from proeza.dice import parse
 from proeza.sheets.sheet import Sheet
 from proeza.terms.campaign_kinds import CharacterName
 from proeza.terms.fields import Term
@@ -70,7 +69,7 @@ class SaveRoll(Command, frozen=True, kw_only=True):
         if len(kept) - len(replaced) >= MOST_SAVED:
             message = _("At most {n} rolls can be saved here. Remove one first.", n=MOST_SAVED)
             raise ProezaError("limit_exceeded", message)
-        roll = e.SavedRoll(name=self.name, notation=self.notation)
+        roll = e.SavedRoll(name=self.name, notation=self.notation, dice_edition=DICE_EDITION)
         seal = context.seal(roll, secret=self.secret or bool(owner and owner[0].npc))
         saved = e.RollSaved(character=number, roll=seal, dice_edition=DICE_EDITION)
         context.write([*replaced, saved])
@@ -82,11 +81,10 @@ class SaveRoll(Command, frozen=True, kw_only=True):
         refusals = []
         for numbers in [numbers_of(context, sheet) for _each, sheet in users] or [[]]:
             try:
-                expression = parse(with_numbers(self.notation, numbers).notation)
+                with_numbers(self.notation, numbers)
             except ProezaError as error:
                 refusals.append(error)
             else:
-                context.notices += (notice.message for notice in expression.notices)
                 return
         refusals[0].field = "notation"
         raise refusals[0]
@@ -141,7 +139,7 @@ def _removals(kept: Sequence[KeptRoll], name: str, character: int | None) -> lis
 
 
 def _check_name(name: str) -> None:
-    if is_plain(name) or _ARITHMETIC.search(name) or not name_key(name):
+    if is_plain(name) or name[0].isdecimal() or _ARITHMETIC.search(name) or not name_key(name):
         message = _(
             "{name} could be read as dice or as a sum. Give the roll a name in words.",
             name=quoted(name),

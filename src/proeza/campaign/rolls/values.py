@@ -35,25 +35,21 @@ def is_plain(text: str) -> bool:
     return True
 
 
-def with_numbers(text: str, numbers: Sequence[SheetNumber]) -> PlainRoll:
+def with_numbers(
+    text: str, numbers: Sequence[SheetNumber], edition: int = dice.EDITION
+) -> PlainRoll:
+    """The plain roll for a text in that edition of the dice language."""
     by_name = _by_name(numbers)
     # A value with no number stands in as 1, so that it is found and can be refused by name.
     values = {
         name: 1 if first.number is None else first.number for name, (first, *_) in by_name.items()
     }
-    notation, names = dice.with_values(text, values)
+    notation, names = dice.with_values(text, values, edition)
     if not names:
         return PlainRoll(notation)
     used = list(dict.fromkeys(_the_one(by_name[name]) for name in names))
     expression = dice.parse(notation)
     formula = " ".join(text.split()).removesuffix(expression.label).rstrip(" #")
-    if any(notice.code == "no_dice" for notice in expression.notices):
-        message = _(
-            "{roll} has no dice. Write them too, as in {example}.",
-            roll=quoted(formula),
-            example=f"1d20+{used[0].name}",
-        )
-        raise ProezaError("invalid_notation", message)
     for each in used:
         # Most who write `1d20-Fear` mean the penalty, and would get a bonus.
         if each.sign == "-" and each.number and f"-({each.number})" in expression.text:
@@ -71,7 +67,8 @@ def follows_from(plain: PlainRoll, numbers: Sequence[SheetNumber]) -> bool:
     # A name may itself hold the separator.
     for end in list(re.finditer(_BETWEEN, plain.basis))[:20]:
         try:
-            again = with_numbers(plain.basis[: end.start()], numbers)
+            # The first edition reads every formula that a later one does.
+            again = with_numbers(plain.basis[: end.start()], numbers, edition=1)
         except ProezaError:
             continue
         is_same = dice.parse(again.notation).text == plain.notation

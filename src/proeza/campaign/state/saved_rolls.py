@@ -20,6 +20,7 @@ class KeptRoll(Struct, frozen=True):
     name: str
     notation: str
     secret: bool
+    dice_edition: int
 
 
 def seals_of(state: State, character: int | None) -> tuple[str, ...]:
@@ -36,7 +37,9 @@ def kept_rolls(
     for digest in seals:
         if (seal := state.seal(digest)) and sees(seal):
             roll = seal.read(e.SavedRoll)
-            kept.append(KeptRoll(digest, roll.name, roll.notation, not seal.open))
+            kept.append(
+                KeptRoll(digest, roll.name, roll.notation, not seal.open, roll.dice_edition)
+            )
     return kept
 
 

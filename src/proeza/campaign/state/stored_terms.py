@@ -1,15 +1,15 @@
 """A throw's terms as the log stores them, and back."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from typing import Any
 
 from proeza.dice import EDITION as DICE_EDITION
-from proeza.dice import as_written_today, parse
+from proeza.dice import as_written_today
 from proeza.rules.throw import AnyThrow
 from proeza.terms.fields import Terms
 from proeza.terms.kinds import Notation, Words
 from proeza.terms.per_class import per_class
-from proeza.text import Message, ProezaError
+from proeza.text import ProezaError
 
 
 def freeze(throw: AnyThrow) -> tuple[dict[str, Any], dict[str, str]]:
@@ -28,7 +28,7 @@ def freeze(throw: AnyThrow) -> tuple[dict[str, Any], dict[str, str]]:
         elif isinstance(field.term.kind, Words) and field.key in terms:
             words[field.key] = terms.pop(field.key)
         elif isinstance(field.term.kind, Notation) and field.key in terms:
-            dice = parse(terms[field.key])
+            dice = field.term.kind.parse(terms[field.key])
             terms[field.key] = dice.text
             if dice.label:
                 words[field.key] = dice.label
@@ -42,42 +42,40 @@ def thaw(kind: type[AnyThrow], terms: Mapping[str, Any], words: Mapping[str, str
         if field.key in words and isinstance(field.term.kind, Words):
             options[field.key] = words[field.key]
         elif field.key in words and isinstance(field.term.kind, Notation):
-            options[field.key] = _labelled(terms[field.key], words[field.key])
+            options[field.key] = _labelled(field.term.kind, terms[field.key], words[field.key])
     return kind.read(options)
 
 
 def in_todays_notation(kind: type[Terms], terms: dict[str, Any], edition: int) -> dict[str, Any]:
     """Stored terms, with their dice written so that they mean what they did in that edition."""
-    if edition == DICE_EDITION or not _dice_keys(kind):
+    if edition == DICE_EDITION or not _notations(kind):
         return terms
-    texts = {key: terms[key] for key in _dice_keys(kind) if isinstance(terms.get(key), str)}
-    return terms | {key: as_written_today(text, edition) for key, text in texts.items()}
-
-
-def spelling_notices(kind: type[AnyThrow], terms: Mapping[str, Any]) -> Iterator[Message]:
-    """The notices about how dice were typed, such as `+d20`, which the stored spelling loses."""
-    for key in filter(terms.__contains__, _dice_keys(kind)):
-        yield from (notice.message for notice in parse(terms[key]).notices if notice.of_spelling)
+    return terms | {
+        key: as_written_today(text, edition)
+        for key, notation in _notations(kind).items()
+        if isinstance(text := terms.get(key), str) and not (notation.or_number and text.isdecimal())
+    }
 
 
 def as_thawed(kind: type[AnyThrow], terms: dict[str, Any]) -> dict[str, Any]:
     """Typed terms, with their dice spelt as they will be once stored and read back."""
     spelt = {}
-    for key in filter(terms.__contains__, _dice_keys(kind)):
-        typed = parse(terms[key])
-        spelt[key] = _labelled(typed.text, typed.label) if typed.label else typed.text
+    for key, notation in _notations(kind).items():
+        if key in terms:
+            typed = notation.parse(terms[key])
+            spelt[key] = _labelled(notation, typed.text, typed.label) if typed.label else typed.text
     return terms | spelt
 
 
 @per_class
-def _dice_keys(kind: type[Terms]) -> tuple[str, ...]:
-    return tuple(field.key for field in kind.fields() if isinstance(field.term.kind, Notation))
+def _notations(kind: type[Terms]) -> dict[str, Notation]:
+    return {f.key: f.term.kind for f in kind.fields() if isinstance(f.term.kind, Notation)}
 
 
-def _labelled(dice: str, label: str) -> str:
+def _labelled(notation: Notation, dice: str, label: str) -> str:
     for text in (f"{dice} # {label}", f"({dice}) # {label}", f"{dice} {label}"):
         try:
-            if parse(text).text == dice:
+            if notation.parse(text).root == notation.parse(dice).root:
                 return text
         except ProezaError:  # too long, or `6 # 4d6`
             continue

@@ -3,7 +3,8 @@
 import re
 from collections.abc import Mapping
 
-from proeza.dice.expression import parse, with_suggestion
+from proeza.dice.editions import EDITION, as_written_today
+from proeza.dice.expression import parse, with_suggestions
 from proeza.dice.formulas.computed import GroupReader, filled
 from proeza.dice.formulas.names import DICE_WORD, NAME
 from proeza.dice.labels import read_label
@@ -23,27 +24,39 @@ _NOT_A_NAME = re.compile(rf"(?:{DICE_WORD.pattern}|df)(?!\w)|d[%(]|(?:floor|ceil
 _MOST_WORDS = 12
 
 
-def with_values(text: str, values: Mapping[str, int]) -> tuple[str, tuple[str, ...]]:
+def with_values(
+    text: str, values: Mapping[str, int], edition: int = EDITION
+) -> tuple[str, tuple[str, ...]]:
     """`text` with a number in place of each name, and the names used, as `values` spells them.
 
     Names ignore case and accents. A text that is a valid roll as it stands comes back unchanged,
-    so in `1d20 Força` the word is a label. Any other refusal is that of `parse`.
+    so in `1d20 Força` the word is a label. Any other refusal is that of `parse`. A text that was
+    stored under an earlier `edition` comes back as it is written today.
     """
     try:
-        parse(text)
+        parse(plain := as_written_today(text, edition))
     except ProezaError as error:
         refusal = error
     else:
-        return text, ()
+        return plain, ()
     scanner, repeats = opening(text)
     parser = _NamingParser(scanner, repeats, values)
     try:
-        read_label(scanner, parser.expression(), repeats)
+        root = parser.expression()
+        if edition == EDITION:
+            read_label(scanner, root, repeats)
     except ProezaError as error:
         if not values or not (parser.used or error.code in ("unknown_name", "ambiguous_name")):
             raise refusal from None
-        raise with_suggestion(error) from None
-    plain = scanner.replacing_each(parser.replacements)
+        raise with_suggestions(error) from None
+    if parser.used and not any(dice.count for dice in dice_in(root)):
+        message = _(
+            "{roll} has no dice. Write them too, as in {example}.",
+            roll=quoted(text),
+            example=f"1d20+{next(iter(parser.used))}",
+        )
+        raise ProezaError("invalid_notation", message)
+    plain = as_written_today(scanner.replacing_each(parser.replacements), edition)
     parse(plain)
     return plain, tuple(parser.used)
 

@@ -12,7 +12,6 @@ from proeza.games.aedos.destiny import Fate
 from proeza.games.aedos.rules import Rules
 from proeza.games.aedos.sides import Played, Side, Total
 from proeza.games.aedos.tables import by_level
-from proeza.reports.notices import notice_lines
 from proeza.reports.report import Block, Line, line, note, notice
 from proeza.rules.roller import Roller
 from proeza.rules.throw import (
@@ -154,7 +153,6 @@ class Check(Throw[Rules, "CheckResult"], frozen=True, kw_only=True):
             _("with destiny") if self.side(rules).has_destiny else None,
             self.against(rules),
         )
-        yield from notice_lines(self.side(rules).dice)
         difficulty = self.target(rules).value - self.eased
         if not self._possible(difficulty, rules):
             yield self.hopeless(difficulty, rules)
@@ -240,7 +238,6 @@ class CheckResult(Result[Check], frozen=True, kw_only=True):
         why = _("by destiny") if self.total is None else comparison(self.total, self.difficulty)
         verdict = Check.info.verdict(self.outcome, why)
         yield line(*self.played.parts(), self.terms.against(self.rules), verdict)
-        yield from notice_lines(self.played.side.dice)
         if self.total == self.difficulty:
             yield note(
                 _("By house rule, a Total equal to the difficulty succeeds.")

@@ -1,14 +1,14 @@
 """A director's map: a row for each find, with its place, its dice and any possibility throw."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from typing import Any
 
-from proeza.dice import parse
 from proeza.games.aedos.fortune import Possibility
 from proeza.sheets.sheet import Place
 from proeza.tabular.cells import read_dice, read_flag, read_name
 from proeza.tabular.columns import Column, Record, read_records
 from proeza.tabular.rows import Row
+from proeza.terms.kinds import Notation
 from proeza.text import Catalogue, Message, ProezaError, fold, formula, joined, quoted, read_integer
 
 _ = Catalogue(__name__)
@@ -39,7 +39,7 @@ def read_places(rows: Iterable[Row]) -> tuple[list[Place], list[Message]]:
         raise ProezaError("limit_exceeded", message)
     places = [_place(record) for record in records]
     _check_unique(records, places)
-    return places, notices + [doubt for record in records for doubt in _doubts(record)]
+    return places, notices
 
 
 def _check_unique(records: list[Record], places: list[Place]) -> None:
@@ -75,18 +75,11 @@ def write_guard(terms: dict[str, Any]) -> str:
     return f"{terms['first']:+}/{second}" if terms.get("first") else second
 
 
-def _doubts(record: Record) -> Iterator[Message]:
-    """The notices of dice that may not be what was meant. A fixed amount is usual on a map."""
-    for notice in parse(record.text("notation")).notices:
-        if notice.code != "no_dice":
-            yield formula("{place}: {doubt}", place=record.place("notation"), doubt=notice.message)
-
-
 def _place(record: Record) -> Place:
     with record.at("name") as text:
         name = read_name(text)
     with record.at("notation") as notation:
-        read_dice(notation)
+        read_dice(notation, Notation(or_number=True))
     with record.at("tens") as text:
         tens = read_flag(text)
     with record.at("of") as text:

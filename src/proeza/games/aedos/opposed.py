@@ -2,7 +2,7 @@
 
 from bisect import bisect_left, bisect_right
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import accumulate
 from typing import TYPE_CHECKING, Annotated, Any, Literal, Self
 
@@ -11,7 +11,6 @@ from proeza.games.aedos.destiny import Fate
 from proeza.games.aedos.rules import Rules
 from proeza.games.aedos.sides import Played, Side, Total, fails
 from proeza.games.aedos.tables import DestinyRow
-from proeza.reports.notices import notice_lines
 from proeza.reports.report import Block, line, note, notice
 from proeza.rules.roller import Roller
 from proeza.rules.throw import Decision, Measure, Odds, Outcome, Result, Throw, shares
@@ -136,7 +135,6 @@ class Opposed(Throw[Rules, "OpposedResult"], frozen=True, kw_only=True):
     def statement(self, rules: Rules) -> Iterator[Block]:
         for label, side in zip(self.seat_labels(), self.sides(rules), strict=True):
             yield line(label, side.sum(), _("with destiny") if side.has_destiny else None)
-        yield from _dice_notices(self.sides(rules))
 
     def _shares(
         self, ours: Counter[Total], theirs: Counter[Total], rules: Rules
@@ -158,10 +156,6 @@ class Opposed(Throw[Rules, "OpposedResult"], frozen=True, kw_only=True):
 
     def named(self, names: Sequence[str]) -> Self:
         return self.replace(who=names[0], opponent=names[1])
-
-
-def _dice_notices(sides: Iterable[Side]) -> Iterable[Block]:
-    return dict.fromkeys(each for side in sides for each in notice_lines(side.dice))
 
 
 def _cases(ours: Counter[Total], theirs: Counter[Total]) -> Counter[tuple[Total, Total]]:
@@ -217,7 +211,6 @@ class OpposedResult(Result[Opposed], frozen=True, kw_only=True):
                     yield line(label, *side.parts())
         verdict = self.terms.info.verdict(self.outcome, self._reason())
         yield line(None if self.outcome == "tie" else labels[0], verdict)
-        yield from _dice_notices(played.side for played in self.rounds[0])
         if self.rule in _NOTES:
             yield note(_NOTES[self.rule])
         if self.outcome == "tie":

@@ -3,10 +3,9 @@
 from collections.abc import Iterator, Mapping
 from typing import Annotated, Any
 
-from proeza.dice import Roll, parse
+from proeza.dice import Roll, parse_amount
 from proeza.games.aedos.rules import Rules
 from proeza.reports.faces import shown
-from proeza.reports.notices import notice_data, notice_lines
 from proeza.reports.report import Block, Verdict, line, note
 from proeza.rules.roller import Roller
 from proeza.rules.throw import Measure, Odds, Result, Throw, ThrowInfo
@@ -31,7 +30,10 @@ class Quantity(Throw[Rules, "QuantityResult"], frozen=True, kw_only=True):
     notation: Annotated[
         str,
         Term(
-            Notation(), _("Dice"), _("The dice that the director picks, such as 2d6."), "argument"
+            Notation(or_number=True),
+            _("Dice"),
+            _("The dice that the director picks, such as 2d6."),
+            "argument",
         ),
     ]
     tens: Annotated[bool, Term(Flag(), _("In tens"), _("Each point is ten."))] = False
@@ -44,7 +46,7 @@ class Quantity(Throw[Rules, "QuantityResult"], frozen=True, kw_only=True):
     @property
     def noun(self) -> str:
         """What is counted: `of`, or else the label of the dice."""
-        return self.of or parse(self.notation).label
+        return self.of or parse_amount(self.notation).label
 
     @classmethod
     def announce(cls, outcome: str, words: Mapping[str, str]) -> Verdict:
@@ -53,7 +55,7 @@ class Quantity(Throw[Rules, "QuantityResult"], frozen=True, kw_only=True):
         return Verdict(outcome if total is None else _amount(total, noun))
 
     def rule(self, roller: Roller, rules: Rules) -> "QuantityResult":
-        roll = roller.roll(parse(self.notation))
+        roll = roller.roll(parse_amount(self.notation))
         return QuantityResult(
             terms=self, faces=roller.faces, roll=roll, total=roll.total * self.scale
         )
@@ -61,7 +63,7 @@ class Quantity(Throw[Rules, "QuantityResult"], frozen=True, kw_only=True):
     def chances(self, rules: Rules, budget: int) -> Odds:
         from proeza.reports.histogram import histogram
 
-        totals = parse(self.notation).odds(budget)
+        totals = parse_amount(self.notation).odds(budget)
 
         def explain(odds: Odds) -> Iterator[Block]:
             yield from self.statement(rules)
@@ -71,15 +73,14 @@ class Quantity(Throw[Rules, "QuantityResult"], frozen=True, kw_only=True):
         return Odds(self, chances, explain, mean=totals.mean * self.scale, **self.facts())
 
     def statement(self, rules: Rules) -> Iterator[Block]:
-        yield from notice_lines(parse(self.notation))
         yield note(self.noun, self.reading())
 
     def facts(self) -> dict[str, Any]:
         """What the JSON of a result and of the odds both hold."""
-        return ({"of": self.noun} if self.noun else {}) | notice_data(parse(self.notation))
+        return {"of": self.noun} if self.noun else {}
 
     def reading(self) -> Message:
-        dice = parse(self.notation).reading()
+        dice = parse_amount(self.notation).reading()
         return joined([dice, _("in tens")], " · ") if self.tens else dice
 
 
@@ -90,7 +91,6 @@ class QuantityResult(Result[Quantity], frozen=True, kw_only=True):
     total: int
 
     def explain(self) -> Iterator[Block]:
-        yield from notice_lines(parse(self.terms.notation))
         why = formula("{n} × 10", n=self.roll.total) if self.terms.tens else None
         yield line(*shown(self.roll), Verdict(_amount(self.total, self.terms.noun), reason=why))
         yield note(self.terms.reading())

@@ -19,19 +19,29 @@ on("click", "[data-step]", (button) => {
   if (Number.isInteger(number)) enter(input, number + Number(button.dataset.step));
 });
 
-on("click", "[data-add-die]", (button) => {
-  const input = document.getElementById(button.dataset.to);
-  const die = `d${button.dataset.addDie}`;
-  const text = input.value.trim();
-  const last = text.match(new RegExp(`^(|.*\\+\\s*)(\\d*)${die}$`));
-  enter(input, last ? `${last[1]}${Number(last[2] || 1) + 1}${die}` : `${text}${text && "+"}1${die}`);
-});
+// A roll's sum ends at its comparison or its label: a # after any repeats, or a word after a number.
+// A comparison that has no number yet is where the next one goes.
+const SUM = /^(?:\d+#)?(?:r[or] *[<>]=|>>|<<|[<>=]+$|(?:df|[\d%!)])(?=\s*[-+−–*×/÷)]|\S|$)|(?!df\b)[^\d%!)#<>=≥≤])*(?:df|[\d%!)])?/i;
 
-on("click", "[data-add-value]", (button) => {
+// Changes the sum in the button's box, and leaves what follows it.
+function changeSum(button, change) {
   const input = document.getElementById(button.dataset.to);
   const text = input.value.trim();
-  enter(input, `${text}${/^$|[-+*/(<>=]$/.test(text) ? "" : "+"}${button.dataset.addValue}`);
-});
+  const sum = text.match(SUM)[0].trimEnd();
+  enter(input, change(sum) + text.slice(sum.length));
+}
+
+const plus = (sum, more) => `${sum}${/^$|[-+*/(#<>=]$/.test(sum) ? "" : "+"}${more}`;
+
+on("click", "[data-add-die]", (button) =>
+  changeSum(button, (sum) => {
+    const die = `d${button.dataset.addDie}`;
+    const last = sum.match(new RegExp(`^(|\\d+#|.*\\+\\s*)(\\d*)${die}$`));
+    return last ? `${last[1]}${Number(last[2] || 1) + 1}${die}` : plus(sum, `1${die}`);
+  }),
+);
+
+on("click", "[data-add-value]", (button) => changeSum(button, (sum) => plus(sum, button.dataset.addValue)));
 
 // The values on offer are those of the character who is chosen.
 function offerValues(form) {

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from playwright.sync_api import Browser, Page, expect, sync_playwright
 
-from proeza import Referee
+from proeza import Referee, explain
 from proeza.catalog import games
 from proeza.service.access import issue_link
 from proeza.service.campaign import Campaign
@@ -187,9 +187,11 @@ def backup(phone: Phone) -> None:
 
 def receipt(phone: Phone) -> None:
     campaign = phone.campaign()
-    posted = phone.throw(campaign, dice=[6])
+    phone.throw(campaign, dice=[6])
     log = "".join(campaign.as_player().export()).encode()
     phone.page.goto("/verify")
+    language = phone.page.evaluate("navigator.language")
+    posted = explain(campaign.log(limit=1)[0], language)
     phone.type("[name=post]", posted)
     file = {"name": "log.jsonl", "mimeType": "text/plain", "buffer": log}
     phone.page.set_input_files("[name=file]", file)

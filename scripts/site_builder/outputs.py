@@ -11,7 +11,7 @@ from pathlib import Path
 from bootstrap import ROOT
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
-from proeza.standalone.host_page import words
+from proeza.standalone.host_page import without_scripts, words
 from site_builder.packs import Files
 
 _STANDALONE = ROOT / "src" / "proeza" / "standalone"
@@ -94,6 +94,7 @@ def _host_page(build: dict[str, object], embedded: dict[str, str], licences: str
         icon=assets["images"]["favicon.svg"],
         embedded=embedded,
         first_script=first_script,
+        no_scripts=without_scripts(is_file=bool(embedded)),
         script=script,
         style=style,
         policy=policy,

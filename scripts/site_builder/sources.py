@@ -22,6 +22,7 @@ _BORROWED = "x86_64-manylinux_2_28"
 LIBRARIES = {
     "pages": {
         "anyio": _BROWSER,
+        "charset-normalizer": _BROWSER,
         "idna": _BROWSER,
         "jinja2": _BROWSER,
         "litestar": _BROWSER,

@@ -160,6 +160,8 @@ def played(referee, seed, moves=50):
     for move in rng.choices(
         [_throw, _answer, _narrate, _keep_house, _keep_books], [3, 4, 4, 2, 4], k=moves
     ):
+        while len(campaign.characters()) < 2:  # their import was voided
+            campaign.do("add", name=f"Zé {campaign.overview().entries}")
         try:
             move(rng, campaign)
         except ProezaError as error:

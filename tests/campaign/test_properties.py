@@ -179,7 +179,7 @@ def test_without_a_receipt_a_forger_must_still_follow_the_rules_and_the_secrets(
         forge(lines[:3], 3, "ruled", edition=2),
         forge(lines[:3], 3, "called", edition=2),
         forge(lines[:3], 3, "called", dice_edition=99),
-        rechained([lines[0] | {"entry": lines[0]["entry"] | {"format": 3}}]),
+        rechained([lines[0] | {"entry": lines[0]["entry"] | {"format": 4}}]),
     ):
         with refused("newer_format"):
             check(newer)

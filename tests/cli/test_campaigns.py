@@ -3,8 +3,10 @@
 import csv
 import io
 import json
+import os
 import re
 import shutil
+import stat
 from pathlib import Path
 
 import pytest
@@ -137,6 +139,7 @@ def test_restore_takes_a_narrators_export_and_overwrites_nothing():
     ok(f"{ANA} --nd 10 --hidden")
     export("M", "mine.jsonl")
     export("M", "theirs.jsonl", "--as-player")
+    ok(f"{ANA} --nd 10")
     assert proeza("campaign restore mine.jsonl --json").error["code"] == "already_exists"
     ok("campaign delete M --yes")
     assert proeza("campaign restore theirs.jsonl --json").error["code"] == "invalid_file"
@@ -147,7 +150,7 @@ def test_restore_takes_a_narrators_export_and_overwrites_nothing():
 # Every secret below has 777 in it, which no public word or number has.
 SECRET_PLAY = [
     "campaign add M Vigia --npc --set Destreza=B --set PV=777 --set 'Perícias=Faro777 +2'",
-    "campaign adjust M Vigia PV 7000",
+    "campaign adjust M Vigia PV 7000 --override",
     "campaign alias M Vigia v777",
     "acoes test --campaign M --character Vigia --attribute destreza --using Faro777"
     " --nd 9 --hidden",
@@ -268,3 +271,12 @@ def test_odds_for_posting_use_no_secret_sheet():
     assert "11" in ok(odds).out
     posted = proeza(f"{odds} --format bbcode")
     assert (posted.status, posted.out) == (2, "")
+
+
+@pytest.mark.skipif(os.name == "nt", reason="Windows has no such modes")
+def test_a_backup_is_readable_only_by_its_owner_and_is_said_to_hold_secrets():
+    Path("old.jsonl").touch(0o644)
+    for name in ("new.jsonl", "old.jsonl"):
+        assert "every secret" in ok(f"campaign export M --output {name}").err
+        assert stat.S_IMODE(Path(name).stat().st_mode) == 0o600
+    assert ok("campaign export M --as-player --output public.jsonl").err == ""

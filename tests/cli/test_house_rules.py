@@ -1,4 +1,3 @@
-import re
 import tomllib
 
 import pytest
@@ -64,12 +63,10 @@ def test_a_file_saved_by_any_editor(rules, encoding, ending):
 
 
 @pytest.mark.parametrize("page", ["cp850", "cp437"])
-def test_edits_count_in_a_file_made_by_powershell(rules, page):
+def test_a_level_whose_accents_powershell_garbled_is_refused(rules, page):
     printed = proeza("regras --lang pt").out.encode().decode(page)
-    edited = re.sub(r'(?m)^("Dif├¡cil") = \d+', r'\1 = 99\n"Épico" = 30', printed)
-    standard = proeza("rules --json").json["acoes"]["levels"]
-    found = rules(edited.encode("utf-16"), "--json").json
-    assert found["acoes"]["levels"] == standard | {"Difícil": 99, "Épico": 30}
+    error = rules(printed.encode("utf-16"), "--json").error
+    assert "“Muito F├ícil” has characters that no name has" in error["message"]
 
 
 def test_rules_pasted_from_a_post(rules):
@@ -105,7 +102,7 @@ def test_rules_from_standard_input():
         ("[aedos.destiny_rows]\n6 = {}", ["“6”", "0 to 5"]),
         ("[aedos.destiny_rows]\n0 = { percent = 50 }", ["fails = false"]),
         ("[aedos.destiny_rows]\n0 = { fials = false }", ["fials", "fails"]),
-        ('[aedos]\nroll = "1-6"', ["roll", "write 1d6"]),
+        ('[aedos]\nroll = "1-6"', ["roll", "“1d6”"]),
         ('[acoes.levels]\n"Dif??cil" = 3', ["“Difícil”", "--output"]),
         ('[acoes.levels]\n"DifÝcil" = 3', ["“Difícil”", "--output"]),
         pytest.param("a." * 20_000 + "a=1", ["Line 1", "16 levels"], id="dotted"),

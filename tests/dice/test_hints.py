@@ -103,6 +103,7 @@ def test_nothing_is_offered_where_it_would_be_a_blind_guess_or_be_refused(typed)
         *["1d20 sala 3", "2d6 dano de fogo!", "2d6 alvo 2", "1d6 dano por 3 turnos", "1d20 orc 2"],
         *["1d20 contra 2 goblins", "8d6 dano explosivo", "1d8+3 de um goblin", "1d20 🔥 fogo"],
         *["1d20 (Percepção)", "1d20 ¡tirada de percepción!", "1d20 d'água", "1d8 cura PV"],
+        *["1d8 dado de vida", "1d20 vs goblin", "1d20 p/ acertar", "1d20 atacar o mais fraco"],
     ],
 )
 def test_an_ordinary_label_stays_a_label(text):
@@ -164,7 +165,9 @@ def test_following_any_hint_gives_what_it_says(text):
     assert ("Did you mean" in message) == bool(suggestions)
     for suggestion in suggestions:
         meant = parse(suggestion)
-        assert f"“{suggestion}” ({meant.reading().text()})" in message or f"“{suggestion}”?" in message
+        assert (
+            f"“{suggestion}” ({meant.reading().text()})" in message or f"“{suggestion}”?" in message
+        )
         assert suggestion == meant.text + (f" # {meant.label}" if meant.label else "")
     if as_label := re.search(r"only a label, write “(.*?) # (.*?)”\.", message):
         dice, label = as_label.groups()

@@ -109,7 +109,7 @@ def test_a_long_result_is_split_and_a_longer_one_cut(stage):
     seen = User(stage).use("roll", notation="100#10d1")
     assert len(seen.public) > 1
     assert seen.public_text.count("**10**") == 100
-    huge = User(stage).use("roll", notation="100#10d1000000 > 3")
+    huge = User(stage).use("roll", notation="100#(10d1000000) > 3")
     assert len(huge.public) == 5
     assert "left out" in huge.public_text
     assert "#100" in huge.public_text

@@ -331,7 +331,7 @@ def test_a_group_has_a_button_each(acoes, choice, states):
 
 def test_a_crowd_with_long_names_fits(stage, acoes):
     names = [f"{number} " + "🎲" * 70 for number in range(30)]
-    rows = "Nome,Destreza\n" + "".join(f"{name},C\n" for name in names)
+    rows = "Nome,Tipo,Destreza\n" + "".join(f"{name},PJ,C\n" for name in names)
     acoes.campaign.import_characters(rows.encode())
     seen = acoes.narrator.use("acoes-joint", **TEST | {"character": ";".join(names)})
     assert sum(len(message.buttons) for message in seen.public) == 31
@@ -488,3 +488,10 @@ def test_a_scene_is_run_without_showing_the_channel_a_non_player_characters_valu
     for seen in (struck, burnt):
         assert ("/9876" in seen.private_text, "9876" in seen.public_text) == (True, False)
     assert "narrator" in aedos.players[0].use("scene next-turn").private_text
+
+
+def test_the_channel_cannot_read_what_the_narrator_searched_for(aedos):
+    aedos.campaign.import_map("Torre", b"Lugar,Hallazgo,Dados\nArca,perlas,1d6")
+    seen = aedos.narrator.use("campaign search", place="Arca", character="Iria")
+    assert seen.public
+    assert [post.answers for post in seen.public] == [None] * len(seen.public)

@@ -88,3 +88,14 @@ def test_a_files_names_and_words_are_never_discords(stage, name):
     assert (campaign.calls(1)[0].outcome, campaign.calls(1)[0].hidden) == ("42", False)
     assert "**x**" not in posted
     assert "@everyone" not in posted
+
+
+def test_play_takes_a_game_s_own_labels_and_short_answers(stage):
+    _campaign, narrator, _ana = seated(stage, changed(ARENA, '"Vantagem"', '"Com sorte"'))
+    terms = "Atributo=2 Defesa=10 Com sorte=s"
+    seen = narrator.use("play", throw="ataque", terms=terms, dice="3 12 4")
+    assert "**Acerto**" in seen.public_text
+    assert narrator.offered("play", throw="ataque", terms="vantagem=y") == ["vantagem=yes"]
+    assert User(stage, "pt-BR").offered("play", throw="ataque", terms="vantagem=s") == [
+        "vantagem=sim"
+    ]

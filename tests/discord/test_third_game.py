@@ -34,5 +34,7 @@ def test_it_plays_a_campaign(stage, faces):
     (panel,) = narrator.press(hidden.public[0], "Narrator's choices").private
     assert "**Hit**" in narrator.press(panel, "Publish").public_text
     form = narrator.press(panel, "Void")
-    assert "off the board" in narrator.fill(form, "off the board").public_text
+    voided = narrator.fill(form, "off the board").public_text
+    assert "Voided: Hit" in voided
+    assert "off the board" not in voided  # the throw is still hidden
     assert verify(exported(campaign), games=[DARTS]).entries == campaign.overview().entries

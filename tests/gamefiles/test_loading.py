@@ -155,7 +155,6 @@ SAVED = {
     "Notepad": lambda text: text.replace("\n", "\r\n").encode("utf-8-sig"),
     "Unicode": lambda text: text.encode("utf-16"),
     "ANSI": lambda text: text.encode("cp1252"),
-    "garbled": lambda text: text.encode().decode("cp1252", "ignore").replace("Ã\xad", "í").encode(),
     "Word": lambda text: curly(text).replace("= -5", "= –5").encode("cp1252"),
     "chat": lambda text: f"```toml\n{text}```".replace(" = ", "\xa0= ").encode(),
     "bare keys": lambda text: text.replace('"Fácil"', "Fácil").replace('."baús"', ".baús").encode(),
@@ -218,3 +217,9 @@ def test_a_game_that_was_played_is_freed():
     del game
     gc.collect()
     assert throw() is None
+
+
+def test_names_whose_accents_were_garbled_are_refused(tmp_path):
+    (path := tmp_path / "jogo.toml").write_bytes(ARENA.replace("Força", "ForÃ§a").encode())
+    with pytest.raises(proeza.ProezaError, match="“ForÃ§a” has characters that no name has"):
+        proeza.load_game(path)

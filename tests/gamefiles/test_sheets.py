@@ -24,7 +24,11 @@ ORC = sheet("Orc", forca="5", Defesa="13")
 def filled(throw, sheets, picks=(), **terms):
     options = {throw.plain_names()[name].key: value for name, value in terms.items()}
     done = throw.fill(options, SeatSheets(sheets, dict(picks)), None)
-    return throw.read(done.options).facts()["terms"], done.trait, done.basis
+    return (
+        throw.read(done.options).facts()["terms"],
+        done.trait,
+        "; ".join(filter(None, done.bases)),
+    )
 
 
 def test_a_section_has_its_bounds_and_its_tracked_values():

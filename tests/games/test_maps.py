@@ -50,6 +50,16 @@ def test_a_fixed_amount_or_a_subtraction_is_no_range(dice):
     assert place.terms["notation"] == dice
 
 
-def test_doubtful_dice_get_a_notice():
-    _places, [notice] = places("Place;Dice\nPozo;3\nPatio;1d6x6")
-    assert notice.text().startswith("Row 3, column “Dice”: ")
+def test_dice_with_two_readings_are_refused():
+    with pytest.raises(ProezaError, match=r"Row 3, column “Dice”: .*“1d6!”.*“1d6\*6”"):
+        places("Place;Dice\nPozo;3\nPatio;1d6x6")
+
+
+def test_a_place_has_several_objects():
+    found, _notices = places("Lugar,Objeto,Dados\nArca,perlas,1d6\nArca,dagas,1d4")
+    assert [place.terms["of"] for place in found] == ["perlas", "dagas"]
+
+
+def test_finds_that_seem_the_same_name_the_column_that_was_not_understood():
+    with pytest.raises(ProezaError, match=r"with the same find.*“Chisme”"):
+        places("Lugar,Chisme,Dados\nArca,perlas,1d6\nArca,dagas,1d4")

@@ -108,7 +108,7 @@ def test_rerolled_ties_share_out_the_chance_of_a_tie():
         "tie": 0,
         "loss": Fraction(10, 31),
     }
-    stuck = aedos.Contest(subtotal=1, against=1, roll="3", against_roll="3")
+    stuck = aedos.Contest(subtotal=1, against=1, roll="(3)", against_roll="(3)")
     assert stuck.odds(rules=rules)["tie"] == 1
 
 

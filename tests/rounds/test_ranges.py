@@ -1,5 +1,6 @@
 import pytest
 
+from proeza.dice import as_written_today
 from proeza.games.aedos.quantity import Quantity
 from tests.commandline import proeza
 
@@ -30,4 +31,4 @@ def test_a_typed_range_is_refused():
 
 
 def test_a_range_that_a_log_holds_is_read_as_it_was():
-    assert Quantity.read({"notation": "1-6"}).resolve().total == -5
+    assert Quantity.read({"notation": as_written_today("1-6", 1)}).resolve().total == -5

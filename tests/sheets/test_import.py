@@ -155,13 +155,13 @@ def test_only_columns_of_numbers_become_free_attributes():
         aedos("Nombre,Fuerza\nIria,4\nNuño,mucha")
 
 
-def test_importing_again_updates_and_keeps_absent_columns():
+def test_importing_again_updates_and_keeps_blank_cells_and_absent_columns():
     before = acoes(CLEAN).sheets
     result = acoes("Nome,PV,Força\nANA,12,", before)
     [ana] = result.sheets
     assert (ana.name, ana.player, ana.sections["secondary"]) == ("Ana", "jogador2", {"PV": 12})
     assert ana.sections["skills"] == {"Explosivos": 3}
-    assert said(result) == "Taken off the sheet of Ana: Força."
+    assert ana.sections["attributes"]["Força"] == "C"
     assert before == acoes(CLEAN).sheets == acoes(CLEAN, before).sheets
 
 

@@ -67,24 +67,21 @@ def test_an_error_is_nobody(error):
 def test_those_under_a_banner_of_enemies_are_hidden(file):
     imported = acoes(file)
     assert secrecy(imported) == {"Ana": False, "Orc": True}
-    assert "going by their heading or worksheet: Orc." in said(imported)
+    assert "they are players' characters: Orc." in said(imported)
 
 
 @pytest.mark.parametrize(
     "file",
     [merged("Cripta"), "Nome,PV\nAna,30\nCripta:,\nOrc,9", "Nome,PV\nAna,30\n\nCripta\nOrc,9"],
 )
-def test_an_unknown_banner_is_a_question(file):
-    with pytest.raises(ProezaError, match=r"Cripta.*whether players may see") as refusal:
-        acoes(file)
-    assert refusal.value.field == "confirm"
-    assert secrecy(acoes(file, confirm=True)) == {"Ana": False, "Orc": False}
+def test_those_under_an_unknown_banner_are_secret(file):
+    assert secrecy(acoes(file)) == {"Ana": False, "Orc": True}
 
 
 def test_a_banner_merged_in_an_ods_file():
     banner = {"valuetype": "string", "stringvalue": "Cripta", "numbercolumnsspanned": 2}
-    with pytest.raises(ProezaError, match="whether players may see"):
-        acoes(ods(a=[["Nome", "PV"], ["Ana", 30], [banner], ["Orc", 9]]))
+    imported = acoes(ods(a=[["Nome", "PV"], ["Ana", 30], [banner], ["Orc", 9]]))
+    assert secrecy(imported) == {"Ana": False, "Orc": True}
 
 
 def test_a_worksheet_of_enemies_is_hidden():
@@ -93,7 +90,7 @@ def test_a_worksheet_of_enemies_is_hidden():
 
 def test_a_row_s_own_type_comes_before_its_banner():
     imported = acoes(merged("Inimigos", ("Nome", "PV", "Tipo"), ("Orc", 9, "PJ")))
-    assert secrecy(imported) == {"Ana": False, "Orc": False}
+    assert secrecy(imported) == {"Ana": True, "Orc": False}  # hers is blank, beside a filled one
     assert "Row 3 (“Inimigos”) is a heading" in said(imported)
 
 

@@ -1,18 +1,14 @@
 import re
 
 from litestar.testing import TestClient
-from msgspec.structs import replace
 
 from proeza import Referee
-from proeza.service.environment import REAL_ENVIRONMENT
 from tests.web.test_pages import app_of, prepared
 
 
-def test_the_narrator_is_reminded_of_old_or_many_entries(tmp_path):
-    day = 1
-    clock = replace(REAL_ENVIRONMENT, now=lambda: f"2026-03-{day:02}T12:00:00Z")
+def test_the_narrator_is_reminded_of_every_entry_that_no_backup_is_known_to_have(tmp_path):
     with (
-        Referee(tmp_path / "device.db", environment=clock) as referee,
+        Referee(tmp_path / "device.db") as referee,
         TestClient(app_of(referee, standalone=True)) as client,
     ):
         home = prepared(client).post("/campaigns", data={"name": "Mesa", "system": "acoes"}).url
@@ -23,15 +19,9 @@ def test_the_narrator_is_reminded_of_old_or_many_entries(tmp_path):
             found = re.search(r"(\d+) entr\w+ \w+ only on this device", client.get(home).text)
             return found and int(found[1])
 
-        assert reminded_after(2) is None
-        day = 4
-        assert reminded_after(0) == 3
-        client.get(f"{home}/export?public=1")  # which is no backup
-        assert reminded_after(0) == 3
-        client.get(f"{home}/export")
-        assert reminded_after(49) is None
-        assert reminded_after(1) == 50
-        client.get(f"{home}/export")
-        day = 20
+        assert reminded_after(0) == 1
+        client.get(f"{home}/export")  # which the browser may have dropped
+        assert reminded_after(2) == 3
+        client.post(f"{home}/backups", data={"entries": 3})
         assert reminded_after(0) is None
         assert reminded_after(1) == 1

@@ -1,5 +1,6 @@
 """A campaign stays on the device, whatever happens to the tab, the browser or the site."""
 
+import json
 import re
 import shutil
 import sqlite3
@@ -86,7 +87,8 @@ def backup(page, folder):
     go(page, "Data")
     with page.expect_download() as download:
         page.get_by_role("link", name="Download a backup").first.click()
-    assert download.value.suggested_filename == "Mesa.jsonl"
+    assert re.fullmatch(r"Mesa \d{4}-\d\d-\d\d\.jsonl", download.value.suggested_filename)
+    page.get_by_role("button", name="Yes, I have it").click()
     download.value.save_as(folder / "Mesa.jsonl")
     return folder / "Mesa.jsonl"
 
@@ -321,6 +323,7 @@ def test_a_first_visit_from_the_first_screen_to_a_restored_backup(launch, site, 
     (book := tmp_path / "fichas.xlsx").write_bytes(books.xlsx(Fichas=rows))
     page.set_input_files("#upload [type=file]", book)
     page.get_by_role("button", name="Upload", exact=True).click()
+    page.locator("#review").get_by_role("button", name="Save").click()
     expect(page.locator("#sheets article")).to_have_count(2)
     go(page, "Links")
     expect(page.locator("main")).to_contain_text("What a server adds")
@@ -335,6 +338,7 @@ def test_a_first_visit_from_the_first_screen_to_a_restored_backup(launch, site, 
     page.set_input_files("#restore [type=file]", SAMPLES / "rodada.csv")
     expect(page.locator("#restore .refusal")).to_contain_text("Nothing was restored")
     page.set_input_files("#restore [type=file]", file)
+    expect(page.locator("#alerts")).to_contain_text("as in the backup, up to entry 2")
     go(page, "Sheets")
     expect(page.locator("#sheets article")).to_have_count(2)
     page.get_by_text("Português").click()
@@ -350,3 +354,75 @@ def test_the_downloads_are_within_their_limits(built):
         text = (built / file).read_text("utf-8")
         for name in ("Mozilla Public License", "PYTHON SOFTWARE FOUNDATION", "Michael Bayer"):
             assert name in text
+
+
+def test_a_download_is_no_backup_until_the_narrator_has_the_file(launch, site):
+    page = create(launch(accept_downloads=False), site)
+    reminder = page.locator("#backup-reminder")
+    for answer, left in (("Cancel", 1), ("Yes, I have it", 0)):
+        reminder.get_by_role("link", name="Download a backup").click()
+        page.locator("#confirmation").get_by_role("button", name=answer).click()
+        expect(reminder.locator(".reminder")).to_have_count(left)
+
+
+def test_a_backup_that_the_share_sheet_took_counts(launch, site):
+    browser = launch()
+    browser.add_init_script(
+        "navigator.canShare = () => true;"
+        "navigator.share = async ({ files }) => void (self.shared = await files[0].text());"
+    )
+    page = create(browser, site)
+    page.get_by_role("button", name="Send it to yourself").click()
+    expect(page.locator(".reminder")).to_have_count(0)
+    assert json.loads(page.evaluate("shared"))["entry"]["number"] == 1
+
+
+IPHONE = "Mozilla/5.0 (iPhone; CPU iPhone OS 17_4 like Mac OS X) AppleWebKit/605.1.15 "
+
+
+@pytest.mark.parametrize(
+    ("agent", "way"),
+    [("Mobile/15E148 Instagram 320.0", "Open in my browser"), ("Safari/604.1", "Home Screen")],
+)
+def test_where_storage_may_not_last_the_way_out_comes_first(launch, site, agent, way):
+    page = opened(launch(user_agent=IPHONE + agent), f"{site}#/campaigns")
+    expect(page.locator("#fleeting").get_by_text(way)).to_be_visible()
+    expect(page.get_by_role("button", name="Create")).to_be_hidden()
+    page.get_by_label("Go on here").check()
+    expect(page.get_by_role("button", name="Create")).to_be_visible()
+
+
+def test_an_old_browser_is_told_the_least_versions_and_downloads_nothing(launch, site):
+    browser, requests = launch(), []
+    browser.add_init_script("delete self.DecompressionStream")
+    browser.on("request", lambda sent: requests.append(sent.url))
+    page = browser.new_page()
+    page.goto(site)
+    expect(page.locator("body")).to_contain_text("at least Chrome 112")
+    assert [url for url in requests if "wasm" in url] == []
+
+
+def test_a_preview_of_the_file_says_why_it_cannot_run(launch, built):
+    page = launch(java_script_enabled=False).new_page()
+    page.goto((built / "proeza.html").as_uri())
+    expect(page.get_by_text("shows this file only as a preview")).to_be_visible()
+
+
+def test_a_campaign_can_be_deleted_when_the_device_is_full(launch, site):
+    browser = launch()
+    page = create(browser, site)
+    roll(page, 2)
+    # A real quota, counted by the browser, that leaves no room.
+    page.evaluate("navigator.serviceWorker.ready.then(() => true)")  # the site is cached too
+    used = page.evaluate("navigator.storage.estimate().then((found) => found.usage)")
+    quota = {"origin": site.removesuffix("/site/"), "quotaSize": used}
+    browser.new_cdp_session(page).send("Storage.overrideQuotaForOrigin", quota)
+    page.wait_for_timeout(31_000)  # for so long, Chromium remembers that it had room
+    start_roll(page, "5000d1000000")
+    expect(page.locator(".refusal")).to_contain_text("no room left")
+    go(page, "Data")
+    page.get_by_label("name to confirm").fill("Mesa")
+    page.get_by_role("button", name="Delete for good").click()
+    expect(page.get_by_role("button", name="Create")).to_be_visible()
+    page.reload()
+    expect(settle(page).locator("a.campaign-name")).to_have_count(0)

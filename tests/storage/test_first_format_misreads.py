@@ -37,12 +37,19 @@ def holds(now, then):
 
 
 def test_every_throw_shows_what_it_showed(saga):
-    for number, shown in list(SHOWN.items())[:-1]:  # the last still waits, so a restore renews it
+    for number, shown in SHOWN.items():
         entry = saga.entry(int(number))
         # A quantity's noun now goes before its number.
         then = shown["text"].replace("−5 ratas", "ratas: −5").replace("7 huevos", "huevos: 7")
+        # A roll with no die now has the brackets that say so.
+        then = then.replace("2 · 2", "(2) · 2")
         assert set(then.splitlines()) <= set(proeza.explain(entry).splitlines())
-        assert holds(entry.data(), shown["json"]), number
+        terms = (
+            json.dumps(shown["json"])
+            .replace('"2 # dados', '"(2) # dados')
+            .replace('"1-6"', '"(1-6)"')
+        )
+        assert holds(entry.data(), json.loads(terms)), number
     assert [[find.outcome for find in place.found] for place in saga.places()] == [
         ["-5"],
         ["7"],
@@ -54,7 +61,7 @@ def test_every_throw_shows_what_it_showed(saga):
 def test_play_goes_on_with_the_old_meanings_and_the_log_verifies(saga):
     assert saga.character("Iria").lost_actions == 1
     assert data(saga.do("answer", call=max(map(int, SHOWN)), dice=[20]))["total"] == 26
-    assert data(saga.do("search", place="Nido", dice=[1, 1]))["total"] == 2
+    assert data(saga.do("search", place="Nido", dice=[1, 1], confirm=True))["total"] == 2
     saga.do("set-rules", set={"max_easing": 3})
     check = saga.throw("check", character="Iria", attribute="destreza", dice=[1, 1])
     assert (data(check)["total"], data(check)["destiny"]) == (8, None)

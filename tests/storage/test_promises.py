@@ -15,7 +15,7 @@ import psycopg
 import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
-from sqlalchemy import func, select
+from sqlalchemy import event, func, select
 
 from proeza import ProezaError, Referee
 from proeza.campaign.commands.throw import MakeThrow
@@ -241,8 +241,9 @@ def test_a_link_is_kept_only_as_a_hash_and_can_be_revoked(referee, mission):
 def test_a_restore_never_overwrites_and_needs_the_narrators_export(referee, mission):
     mission.throw("test", character="Ana", attribute="força", nd=9, hidden=True)
     whole, partial = exported(mission), exported(mission.as_player())
-    with refused("already_exists"):
-        referee.restore(exported(mission))
+    mission.throw("roll", notation="1d6")
+    with refused("already_exists", "older"):
+        referee.restore(io.BytesIO(whole.getvalue()))
     referee.delete("Missão")
     with refused("invalid_file", "narrator"):
         referee.restore(partial)
@@ -273,18 +274,18 @@ def test_a_restore_refuses_page_tokens_that_are_short_or_taken(referee, mission)
     assert referee.page(other.entry(1).token)[0].id == other.id
 
 
-def test_a_restore_replaces_unopened_secrets_in_a_visible_entry(referee, mission):
+def test_a_backup_lacks_the_secrets_of_waiting_dice_so_the_host_rolls_those(referee, mission):
     mission.throw("test", character="Ana", attribute="força", nd=9, call=True)
     with referee.backend.database.reading() as connection:
         secret = connection.scalar(select(schema.secrets.c.secret))
     export = exported(mission)
     assert secret.hex().encode() not in export.getvalue()
+    receipt = mission.overview().receipt
     referee.delete("Missão")
     restored = referee.restore(export)
-    last = json.loads(list(restored.as_player().export())[-1])
-    assert [event["event"] for event in last["entry"]["events"]] == ["recommitted"]
+    assert restored.overview().receipt == receipt
     answered = data(restored.as_player("Ana").do("answer", call=3, nonce="after-restore"))
-    assert answered["seats"][0]["origin"] == "proved"
+    assert answered["seats"][0]["origin"] == "host"
     assert verified(restored).rulings == 1
 
 
@@ -298,3 +299,16 @@ def test_a_link_opens_after_postgres_dropped_the_connection(postgres_server):
                 "WHERE datname = current_database() AND pid <> pg_backend_pid()"
             )
         assert referee.is_owner(token)
+
+
+def test_sqlite_is_checkpointed_only_while_no_other_thread_can_write(tmp_path):
+    with Referee(tmp_path / "x.db") as referee:
+        database, locked = referee.backend.database, []
+
+        @event.listens_for(database.engine, "before_cursor_execute")
+        def note(_connection, _cursor, statement, *_rest):
+            if "wal_checkpoint" in statement:
+                locked.append(database._turn.locked())
+
+        acoes_table(referee).do("erase", character="Ana")
+        assert locked == [True]

@@ -13,6 +13,7 @@ from hypothesis import strategies as st
 from proeza import catalog
 from proeza.campaign.log.hashing import Seal
 from proeza.campaign.state.store import StoredEntry
+from proeza.campaign.verify.verifier import Verifier
 from proeza.service.replay import replay
 from proeza.storage.scratch import ScratchStore
 
@@ -35,7 +36,7 @@ def test_verify_imports_no_sqlalchemy(verify):
 @pytest.mark.parametrize("game", ["aedos", "acoes"])
 def test_a_log_verifies_with_everything_in_the_file(game):
     with closing(ScratchStore(spill_at=0)) as store, (KEPT / f"{game}.jsonl").open("rb") as export:
-        verified = replay(export, catalog.games(), lambda *_: store, whole=True)
+        verified = replay(export, Verifier(catalog.games(), lambda *_: store, whole=True))
     assert verified.entries == len((KEPT / f"{game}.jsonl").read_bytes().splitlines())
 
 

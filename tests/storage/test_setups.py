@@ -33,7 +33,7 @@ def revision(referee):
 def test_a_first_release_database_is_marked_as_newer_and_plays_on(db, tmp_path):
     fill(db, KEPT, "0001", tmp_path)
     with Referee(db) as referee:
-        assert revision(referee) == "0002"
+        assert revision(referee) == "0003"
         saga = referee.campaign("Saga")
         assert "".join(saga.export()) == SAGA
         assert data(saga.throw("roll", notation="1d6"))["entry"] == verified(saga).entries == 23

@@ -76,4 +76,20 @@ def test_a_suggestion_takes_one_tap(visit):
     expect(page.locator("#ruling .report")).to_contain_text("6")
     page.fill("#f-notation", "5d10>=7")
     page.press("#f-notation", "Enter")
-    expect(page.locator("#odds .line-notice")).to_contain_text(">>")
+    expect(page.get_by_role("button", name="Usar 5d10>>7").first).to_be_visible()
+    page.get_by_role("button", name="Usar (5d10)>=7").first.click()
+    expect(page.locator("#f-notation")).to_have_value("(5d10)>=7")
+
+
+def test_the_tray_adds_a_die_to_the_sum_and_never_to_the_label(visit):
+    page = visit("/dice")
+    for typed, result in (
+        ("1d20 # sala 3", "1d20+1d6 # sala 3"),
+        ("1d6 dano de fogo", "2d6 dano de fogo"),
+        ("1d20>=12", "1d20+1d6>=12"),
+        ("3#1d6", "3#2d6"),
+        ("5d6>>5", "6d6>>5"),
+    ):
+        page.fill("#f-notation", typed)
+        page.click("[data-add-die='6']")
+        expect(page.locator("#f-notation")).to_have_value(result)

@@ -267,3 +267,13 @@ def test_a_campaigns_game_is_its_narrators_to_edit(host, server):
     editor.do("open game")
     campaign.do("set-game", definition=SMALL.replace("1d6", "1d8"))
     assert "has changed since" in editor.do("open use").page
+
+
+def test_a_file_with_too_many_examples_opens_to_be_mended(client):
+    steps = "".join(f'steps.s{n} = "{"1+" * 400}1"\n' for n in range(5))
+    text = SMALL.replace("outcomes =", steps + "outcomes =") + "[[throws.a.examples]]\n" * 200
+    client.get("/editor")
+    token = {"_csrf": client.cookies["proeza_csrf"]}
+    reply = client.post("/editor/open", data=token, files={"file": ("a.toml", text.encode())})
+    assert (reply.status_code, Form(reply.text).fields["text"]) == (200, text)
+    assert "too many examples" in reply.text

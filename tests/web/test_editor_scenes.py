@@ -31,9 +31,9 @@ def tap(page, action):
     expect(page.locator("#draft[aria-busy]")).to_have_count(0)
 
 
-def downloaded(page, name):
+def downloaded(page, name, inside="body"):
     with page.expect_download() as download:
-        page.get_by_text(name, exact=True).click()
+        page.locator(inside).get_by_text(name, exact=True).click()
     return download.value
 
 
@@ -100,7 +100,8 @@ def test_a_game_is_made_played_changed_and_verified(visit):
         expect(card).to_have_count(0)
 
     go(page, "Data")
-    export = downloaded(page, "Download a backup").path()
+    export = downloaded(page, "Download a backup", "#records").path()
+    page.keyboard.press("Escape")  # with no server, the page asks whether the file arrived
     with export.open("rb") as file:
         assert proeza.verify(file).entries == 9
     go(page, "Verify a campaign")

@@ -96,7 +96,8 @@ def test_a_fight_of_three_against_three_to_its_end(saga, enter):
     choose(page, "=Maza")
     assert blow(page, "Aldara", "Orco 1", (4, 2), 4) <= 4  # 15 against 11
     expect(page.locator(".change")).to_contain_text("Vida 7 → 3/7")
-    expect(player.locator("#last-ruling")).to_contain_text("15 > 11")
+    expect(player.locator("#last-ruling")).to_contain_text("11 + 4 = 15")
+    expect(player.locator("#last-ruling")).not_to_contain_text("Maza")
     expect(player.locator("#last-ruling")).to_be_in_viewport(ratio=1)
     expect(player.locator("#log")).to_contain_text("La ficha de Orco 1 ha cambiado")
 
@@ -163,7 +164,7 @@ def test_a_fight_of_three_against_three_to_its_end(saga, enter):
 
     assert [life(saga, name) for name in faces] == [9, -3, 14, 0, 10, 0]
     assert "/7" not in player.locator("main").inner_text()
-    assert verified(saga.as_player()).rulings == 6
+    assert verified(saga).rulings == verified(saga.as_player()).sealed == 6
 
 
 def test_a_second_hit_comes_off_the_same_value(saga, table):

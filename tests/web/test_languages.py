@@ -73,6 +73,7 @@ def test_a_campaign_in_portuguese(host, enter):
         {"name": "a.csv", "mimeType": "text/csv", "buffer": b"Nome,Destreza\nRui,B"},
     )
     page.click("#upload .primary")
+    page.click("#review .primary")
     expect(page.locator("#alerts .notice-done")).to_have_text("Salvo.")
     page.goto(home)
     tour(page, campaign)

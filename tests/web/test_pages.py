@@ -185,7 +185,7 @@ def test_downloads_come_back_in(host, web):
     again = web.post(
         f"{home}/sheets", files={"file": ("a.csv", web.get(f"{home}/sheets.csv").content)}
     )
-    assert "Nothing changed" in again.text
+    assert re.findall(r'name="public" value="(\w+)" checked', again.text) == ["Iria", "Nuño"]
     public = web.get(f"{home}/export?public=1")
     proeza.verify(io.BytesIO(public.content), [campaign.overview().receipt])
     assert "Lanza" not in public.text
@@ -258,3 +258,11 @@ def test_a_link_that_is_asked_for_twice_is_issued_once(host, web):
 
     assert issued("a") == issued("a") != issued("b")
     assert len(links(campaign)) == 3
+
+
+def test_the_owner_revokes_every_other_owner_s_link(host, web):
+    leaked = host.issue_owner_token()
+    web.post("/join", data={"link": leaked})
+    web.post("/campaigns/owner")
+    assert not host.is_owner(leaked)
+    assert web.post("/campaigns", data={"name": "Nova", "system": "acoes"}).status_code == 200

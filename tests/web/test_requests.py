@@ -5,7 +5,8 @@ from playwright.sync_api import expect
 
 from tests.campaign.tables import acoes_table
 from tests.web import test_scenes
-from tests.web.test_scenes import NAMES, latest
+from tests.web.conftest import HOST
+from tests.web.test_scenes import NAMES, choose, latest, press
 
 pytestmark = pytest.mark.browser
 host, site, enter = test_scenes.host, test_scenes.site, test_scenes.enter
@@ -107,3 +108,32 @@ def test_reload_and_back_send_nothing_again(host, enter):
     expect(page.locator("[name=cells]")).to_have_value("Nome,ND,CA\nAna,10,C")
     expect(page.locator("#results .report")).to_have_count(1)
     assert campaign.overview().entries == 3
+
+
+def test_a_party_is_called_once_through_a_lost_reply_and_a_reload(host, enter):
+    campaign = acoes_table(host, next(NAMES))
+    page = enter(campaign)
+    page.goto(f"{page.url}/call")
+    choose(page, "Alfredo", "Ana", "=Destreza")
+    page.fill("#f-nd", "10")
+
+    def lose_the_reply(route):
+        if route.request.post_data and "_key" in route.request.post_data:
+            route.fetch(
+                url=route.request.url.replace(HOST, "127.0.0.1"),
+                headers=route.request.all_headers(),
+            )
+            route.abort()
+        else:
+            route.fallback()
+
+    page.route("**/c/**", lose_the_reply)
+    press(page, "Call")
+    expect(page.locator("#alerts")).to_contain_text("cannot be reached")
+    assert len(campaign.overview().calls) == 2
+    page.unroute_all()
+    page.reload()
+    expect(page.locator("#f-nd")).to_have_value("10")
+    press(page, "Call")
+    expect(page.locator("#alerts")).to_contain_text("recorded already")
+    assert len(campaign.overview().calls) == 2

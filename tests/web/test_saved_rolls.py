@@ -58,6 +58,6 @@ def test_the_narrator_keeps_rolls_and_taps_them_at_the_table(host, enter):  # no
     page.locator("#table [name=character][value=Guardián]").click()
     page.locator("#saved button[value=Lanzada]").click()
     expect(page.locator("#result .verdict")).to_have_text("12")
-    expect(page.locator("#result")).to_contain_text("so it is hidden")
+    expect(page.locator("#result")).to_contain_text("Lanza 11")
     expect(page.locator("#table [name=character][value=Guardián]")).to_be_checked()
     assert_accessible(page)

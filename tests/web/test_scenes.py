@@ -78,6 +78,8 @@ def test_a_scene_of_acoes_from_an_empty_server(host, visit):
     narrator.get_by_text("Upload a spreadsheet").click()
     narrator.set_input_files("#upload [type=file]", SAMPLES / "personagens.csv")
     press(narrator, "Upload")
+    expect(narrator.locator("#review :checked")).to_have_count(3)
+    narrator.locator("#review").get_by_role("button", name="Save").click()
     expect(narrator.locator("#sheets article")).to_have_count(3)
     go(narrator, "Links")
     players = []
@@ -209,7 +211,8 @@ def test_a_mission_with_forum_dice_and_only_the_narrator(host, enter):
     page.locator("#e5").get_by_role("button", name="Wrong die").click()
     expect(page.locator("#e5")).to_contain_text("voided in entry 9")
     page.locator("#e5").get_by_role("link", name="Permanent page").click()
-    expect(page.locator("main")).to_contain_text("Wrong post")
+    expect(page.locator("main")).to_contain_text("voided in entry 9")
+    expect(page.locator("main")).not_to_contain_text("Wrong post")  # the throw is still hidden
 
 
 def test_table_mode_takes_three_taps(host, enter):

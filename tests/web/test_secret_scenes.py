@@ -71,7 +71,7 @@ def test_a_void_reaches_the_earlier_cards_and_their_pages(host, enter):
     page = enter(campaign, "Ana")
     expect(page.locator("#e5 .verdict")).to_contain_text("Success")
     campaign.do("void", entry=4, reason="Wrong post")
-    expect(page.locator("#e5")).to_contain_text("Wrong post")
+    expect(page.locator("#e5")).to_contain_text("voided in entry 6")
     expect(page.locator(".waiting.yours")).to_be_visible()
     page.locator("#e5").get_by_text("Copy and more").click()
     go(page.locator("#e5"), "Permanent page")

@@ -1,14 +1,20 @@
 """The Verify page, and backing up and restoring on a server."""
 
+import re
 from urllib.parse import unquote
 
 import pytest
+from litestar.testing import TestClient
 from playwright.sync_api import expect
 
 from proeza import Referee
 from proeza.render.bbcode import bbcode
+from proeza.render.markdown import markdown
 from proeza.service.access import issue_link
+from proeza.web.settings import Limits
+from tests.campaign.games.arena import arena_table
 from tests.campaign.tables import acoes_table, exported
+from tests.commandline import proeza
 from tests.web import test_pages
 from tests.web.conftest import assert_accessible
 
@@ -39,6 +45,7 @@ def test_a_player_checks_a_post(visit, tmp_path):
     page.fill("[name=post]", post.replace("Sucesso", "Falha"))
     page.get_by_role("button", name="Verificar").click()
     expect(page.locator("#passed")).to_contain_text("Nada até a entrada 3 foi reescrito")
+    expect(page.locator("#differing")).to_contain_text("Falha")
     expect(page.locator("#named .verdict")).to_contain_text("Sucesso")
     assert_accessible(page)
     page.fill("[name=post]", "Recibo 3-aaaaaaaaaaaaaaaa")
@@ -97,7 +104,8 @@ def test_only_the_owner_restores_and_nothing_is_overwritten(host, web, tmp_path)
     assert "lacks the hidden terms" in restore(public).text
     assert restore(backup).url.path == f"/c/{campaign.id}"
     assert web.get(f"/c/{campaign.id}/export").content == backup
-    assert "It was left as it is" in restore(backup).text
+    host.campaign("Missão").throw("roll", notation="1d6")
+    assert "This backup is older" in restore(backup).text
 
 
 def test_a_strangers_backup_is_refused_before_it_is_read(web):
@@ -111,4 +119,89 @@ def test_the_public_log_is_named_in_the_readers_language(host, web):
     campaign, _post = played(host)
     web.post("/join", data={"link": issue_link(campaign, "narrator")[1]})
     reply = web.get(f"/c/{campaign.id}/export?public", headers={"accept-language": "pt"})
-    assert unquote(reply.headers["content-disposition"]).endswith(" (público).jsonl")
+    name = unquote(reply.headers["content-disposition"])
+    assert re.search(r" \(público\) \d{4}-\d\d-\d\d\.jsonl$", name)
+
+
+def verdict(client, campaign, post):
+    """Whether the page is green, and the lines that it holds against the post."""
+    text = verify(client, exported(campaign.as_player()).read(), post)[1]
+    return "notice-done" in text, 'id="differing"' in text
+
+
+@pytest.mark.parametrize(
+    ("old", "new"), [("Falha", "Sucesso"), ("d10: 3", "d10: 4"), ("d10: 3", "d10: 3, 9")]
+)
+@pytest.mark.parametrize("write", [bbcode, markdown])
+def test_a_post_whose_dice_or_outcome_were_edited_is_not_green(host, web, write, old, new):
+    campaign = acoes_table(host)
+    (entry,) = campaign.throw("test", character="Ana", attribute="força", nd=12, dice=[3]).entries
+    post = write(entry.report(), "pt")
+    assert verdict(web, campaign, f"Ana tenta, sem sucesso.\n{post}") == (True, False)
+    assert old in post
+    assert verdict(web, campaign, post.replace(old, new)) == (False, True)
+
+
+def test_a_receipt_alone_is_not_green(host, web):
+    campaign, _post = played(host)
+    assert verdict(web, campaign, f"Recibo {campaign.entry(3).receipt}") == (False, False)
+
+
+def test_a_long_turn_is_compared_whole_and_says_how_much_is_not_shown(local, web):
+    campaign = acoes_table(local)
+    for face in (3, *[9] * 44):
+        campaign.throw("test", character="Ana", attribute="força", nd=10, dice=[face])
+    post = proeza("forum post Missão --format bbcode").out
+    assert verdict(web, campaign, post) == (True, False)
+    assert verdict(web, campaign, post.replace("Failure", "Success")) == (False, True)
+    shown = verify(web, exported(campaign).read(), post)[1]
+    assert re.search(r"\d+ earlier entries were compared too", shown)
+
+
+def test_words_that_resemble_a_receipt_are_not_one(host, web):
+    campaign, post = played(host)
+    assert verdict(web, campaign, f"Yo recibo 2-3 golpes.\n{post}") == (True, False)
+
+
+@pytest.mark.parametrize(
+    ("export", "post", "cause"),
+    [(b"[" + b"0," * 2_500_000, "", "longer than the limit"), (None, "x" * 200_001, "at most")],
+    ids=["line", "post"],
+)
+def test_what_is_too_long_is_refused(host, web, export, post, cause):
+    assert cause in verify(web, export or exported(played(host)[0]).read(), post)[1]
+
+
+def test_a_server_stops_checking_at_its_limit(host):
+    app = test_pages.app_of(host, limits=Limits(verify_seconds=0))
+    with TestClient(app) as client:
+        reply = verify(test_pages.prepared(client), exported(played(host)[0]).read(), "")
+    assert "too long for this server" in reply[1]
+
+
+@pytest.mark.parametrize("options", ["", "--long", "--flavour forumotion"])
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("12 → 9/12", "12 → 11/12"),
+        ("(3)", "(1)"),
+        ("Acerto", "Quase"),
+        ("14", "24"),
+        ("Orc", "Rui"),
+    ],
+)
+def test_an_edit_to_any_number_or_name_of_a_turn_is_shown(local, web, options, old, new):
+    arena = arena_table(local)
+    arena.throw("ataque", character="Ana", opponent="Orc", atributo="força", dice=[11, 5])
+    arena.do("adjust", character="Ana", value="PV", by="-1d6", dice=[3])
+    post = proeza(f"forum post Arena --format bbcode --lang pt {options}").out
+    assert verdict(web, arena, f"Ana, com 2 flechas, espera o Orc.\n{post}") == (True, False)
+    edited = re.sub(rf"(?<![\w#-]){re.escape(old)}(?!\w)", new, post)
+    assert verdict(web, arena, edited) == (False, True)
+
+
+def test_a_monster_s_bare_total_is_compared(local_saga, web):
+    written = local_saga.throw("roll", character="Guardián", notation="1d6+Lanza", dice=[2])
+    post = bbcode(local_saga.as_player().entry(written.entries[0].number).report(), "es")
+    assert verdict(web, local_saga, post) == (True, False)
+    assert verdict(web, local_saga, post.replace("[b]13[/b]", "[b]7[/b]")) == (False, True)

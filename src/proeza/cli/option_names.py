@@ -94,6 +94,7 @@ NAMES = {
     "plays": ("joga-com", "juega-con"),
     "port": ("porta", "puerto"),
     "proposal": ("proposta", "propuesta"),
+    "public": ("pública", "pública"),
     "public_url": ("endereço-público", "dirección-pública"),
     "reason": ("motivo", "motivo"),
     "receipt": ("recibo", "recibo"),

@@ -3,6 +3,8 @@
 import io
 import os
 import shutil
+import stat
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, redirect_stdout, suppress
 from pathlib import Path
@@ -52,8 +54,17 @@ def _opened(draft: Path, path: Path) -> io.TextIOWrapper:
                     name=printable(path.name),
                 )
                 raise ProezaError("already_exists", message, "output")
+    if draft != path:
+        draft.touch(mode=0o600)  # what a narrator prints may hold secrets
     file = draft.open("w", encoding="utf-8", errors="replace", newline="")
     if path.is_file():
         with suppress(OSError):  # some file systems have no modes
             shutil.copymode(path, draft)
     return file
+
+
+def keep_output_private() -> None:
+    """If standard output is a file, by `--output` or by `>`, let only its owner read it."""
+    with suppress(OSError, AttributeError, ValueError):  # no descriptor, or a system with no modes
+        if stat.S_ISREG(os.fstat(sys.stdout.fileno()).st_mode):
+            os.fchmod(sys.stdout.fileno(), 0o600)

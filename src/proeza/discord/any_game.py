@@ -14,7 +14,7 @@ from proeza.rules.throw import AnyThrow
 from proeza.service.campaign import Campaign
 from proeza.terms.fields import Field, given
 from proeza.terms.kinds import Flag
-from proeza.text import Catalogue, Language, ProezaError, Text, fold, plain, quoted
+from proeza.text import LANGUAGES, Catalogue, Language, ProezaError, Text, fold, plain, quoted
 
 _ = Catalogue(__name__)
 
@@ -32,24 +32,28 @@ def expanded(
     throw = _throw(_game(typed, games, campaign), typed)
     options = {key: value for key, value in typed.items() if key not in _OWN}
     options |= _opponent(throw, typed)
-    pairs = _pairs(typed.get("terms", ""))
-    if len(terms := dict(pairs)) < len(pairs):
-        raise ProezaError("invalid_value", _("A term is given twice."))
-    options |= given(terms, throw.plain_names())
+    options |= given(_by_name(typed.get("terms", ""), throw), throw.plain_names())
     return throw_command(throw), interaction.with_options(options)
 
 
 def _game(typed: Mapping[str, Any], games: Iterable[Game], campaign: Campaign | None) -> Game:
     word = typed.get("game", "")
-    if campaign and (not word or fold(word) == fold(campaign.game.key)):
+    # A command that is pasted or edited holds a suggestion's label in place of its key.
+    if campaign and (not word or _is_called(word, campaign.game.key, campaign.game.title)):
         return campaign.game
     if not word:
         raise ProezaError("missing_term", _("Say which game, since no campaign is played here."))
-    game = catalog.named(word, games)
+    titles = {**catalog.ready_titles(), **{game.key: game.title for game in games}}
+    game = catalog.named(next((k for k in titles if _is_called(word, k, titles[k])), word), games)
     if campaign and game is not campaign.game:
         message = _("This channel plays {game}. Leave the game out.", game=campaign.game.title)
         raise ProezaError("usage", message)
     return game
+
+
+def _is_called(typed: str, key: str, title: Text) -> bool:
+    labels = (clipped(title, language, _LONGEST) for language in LANGUAGES)
+    return fold(typed) in map(fold, (key, *labels))
 
 
 def _throw(game: Game, typed: Mapping[str, Any]) -> type[AnyThrow]:
@@ -62,6 +66,20 @@ def _opponent(throw: type[AnyThrow], typed: Mapping[str, Any]) -> dict[str, Any]
     if (field := throw.opponent_field()) is None:
         raise ProezaError("usage", _("{throw} has no opponent.", throw=throw.info.title))
     return {field.key: typed["opponent"]}
+
+
+def _by_name(text: str, throw: type[AnyThrow]) -> dict[str, str]:
+    """The terms under the names that the throw takes. One may be typed as its label, too."""
+    names = throw.plain_names()
+    titles = {f.title.text(tongue): name for name, f in names.items() for tongue in LANGUAGES}
+    for title in sorted((each for each in titles if " " in each), key=len, reverse=True):
+        text = re.sub(rf"(?i)(?<![\w.]){re.escape(title)}(?= ?=)", titles[title], text)
+    labels = {fold(title): name for title, name in titles.items()} | {fold(n): n for n in names}
+    terms = _pairs(text)
+    by_name = {labels.get(fold(typed), typed): value for typed, value in terms}
+    if len(by_name) < len(terms):
+        raise ProezaError("invalid_value", _("A term is given twice."))
+    return by_name
 
 
 def _pairs(text: str) -> list[tuple[str, str]]:
@@ -91,7 +109,8 @@ def suggested(
         return _labelled({t.info.command: t.info.title for t in game.throws}, text, language)
     throw = _throw(game, typed)
     return fitting(
-        _completions(text, throw, {**typed, **_opponent(throw, typed)}, campaign), language
+        _completions(text, throw, {**typed, **_opponent(throw, typed)}, campaign, language),
+        language,
     )
 
 
@@ -103,7 +122,11 @@ def _labelled(titles: Mapping[str, Text], typed: str, language: Language) -> Seq
 
 
 def _completions(
-    text: str, throw: type[AnyThrow], typed: Mapping[str, Any], campaign: Campaign | None
+    text: str,
+    throw: type[AnyThrow],
+    typed: Mapping[str, Any],
+    campaign: Campaign | None,
+    language: Language,
 ) -> list[str]:
     """The text with its last value or name completed, or else with each term that it lacks."""
     terms = {fold(name): field for name, field in throw.plain_names().items()}
@@ -114,9 +137,12 @@ def _completions(
         return [f"{name}=" for name in lacking if fold(name).startswith(fold(text))]
     start, field = named[-1].end(), terms.get(fold(named[-1][1]))
     begun = fold(text[start:])
-    values = (
-        [v for v in _values(field, throw, typed, campaign) if begun in fold(v)] if field else []
-    )
+    if field and isinstance(field.term.kind, Flag):
+        words = (_("yes").text(language), _("no").text(language))
+        values = [word for word in words if fold(word).startswith(begun)]
+    else:
+        offered = _values(field, throw, typed, campaign) if field else ()
+        values = [value for value in offered if begun in fold(value)]
     if not begun or (values and begun not in map(fold, values)):
         return [text[:start] + value for value in values]
     head, _space, word = text.rpartition(" ")
@@ -129,9 +155,6 @@ def _values(
     field: Field, throw: type[AnyThrow], typed: Mapping[str, Any], campaign: Campaign | None
 ) -> Iterator[str]:
     slash = throw_command(throw)
-    if isinstance(field.term.kind, Flag):
-        yield from ("true", "false")
-        return
     for pick in throw.info.picks:
         if pick.term.fills == field.key:
             yield from names_for(slash, pick, typed, campaign)

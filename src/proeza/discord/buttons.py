@@ -88,7 +88,7 @@ def form_for(custom_id: str, language: Language) -> Form | None:
         custom_id=custom_id.removeprefix("ask-"),
         title=clipped(_("Void this throw"), language, _LONGEST_TITLE),
         key="reason",
-        label=clipped(_("Why, for everyone to read"), language, _LONGEST_TITLE),
+        label=clipped(_("Why (secret only if the throw is)"), language, _LONGEST_TITLE),
         longest=LONGEST_TEXT,
     )
 

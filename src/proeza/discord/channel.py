@@ -110,15 +110,15 @@ class TiedChannel:
         written = self._write(command, self._interaction.id)
         narrates = self.campaign.viewer.narrates
         calls = self._calls(written)
-        panels = self._panels(filter(has_choices, calls)) if narrates else []
+        # The channel's copy lacks a non-player character's numbers.
+        worth_a_panel = (call for call in calls if has_choices(call) or call.keeps_numbers)
+        panels = self._panels(worth_a_panel) if narrates else []
         books = self._books(written) if narrates else []
         return Reply(
             private=[*panels, *books, *self._notices(written)],
             has_new_entries=True,
-            # A narrator's options hold hidden terms, and a blind answer's may hold faces.
-            hides_command=bool(books)
-            or any(call.blind or (narrates and call.hidden) for call in calls)
-            or (narrates and self._interaction.command.startswith("scene ")),
+            # Any of a narrator's options may name a secret, and a blind answer's may hold faces.
+            hides_command=narrates or any(call.blind for call in calls),
         )
 
     def _books(self, written: Written) -> list[Post]:

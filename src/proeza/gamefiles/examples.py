@@ -16,7 +16,7 @@ from proeza.text import Catalogue, Language, Message, ProezaError, choose, joine
 
 _ = Catalogue(__name__)
 
-_LEAST_WORK = 100
+_LEAST_WORK = 50
 
 
 class Example(Struct, frozen=True):
@@ -35,10 +35,8 @@ class Example(Struct, frozen=True):
 
     @property
     def work(self) -> int:
-        """What playing it takes, counted in characters of formula."""
-        procedure = self.kind.procedure
-        formulas = (*(step.formula for step in procedure.steps), *procedure.whens)
-        return _LEAST_WORK + sum(len(each.text) for each in formulas)
+        """What playing it takes, as in `ThrowInfo`."""
+        return _LEAST_WORK + self.kind.info.work
 
     def play(self, line: int) -> "PlayedExample":
         result = None

@@ -40,7 +40,7 @@ def labelled(label: Text, value: Text | int) -> Message:
 def step_lines(procedure: Procedure, worked: Worked) -> Iterator[Line]:
     """A step that is left out of the explanation still shows any dice that it rolled."""
     most = _most_faces(worked)
-    for step in procedure.steps:
+    for step in (each for each in procedure.steps if each.name in worked.steps):
         label, dice = procedure.labels[step.name], shown(worked.steps[step.name].roll, most)
         if step.name.startswith("_"):
             yield from [line(*dice)] if dice else []

@@ -41,7 +41,7 @@ def fill(
             basis[seat].append(f"{found.name} {found.value}")
             if term is leading(terms, 0) and value == found.value:
                 trait = found.name
-    return FilledTerms(filled, trait, "; ".join(", ".join(dict.fromkeys(b)) for b in basis if b))
+    return FilledTerms(filled, trait, tuple(", ".join(dict.fromkeys(own)) for own in basis))
 
 
 def _found(

@@ -85,6 +85,7 @@ class SheetPlan:
             names=names,
             spellings=titles,
             tracked=tracked,
+            counters=spec.counters,
         )
 
     def _claim_headings(self, names: tuple[str, ...], path: KeyPath) -> None:

@@ -24,7 +24,7 @@ from proeza.text.toml import read_toml
 _ = Catalogue(__name__)
 
 MOST_BYTES = 64 * 1024
-_MOST_EXAMPLES_WORK = 400_000
+_MOST_EXAMPLES_WORK = 200_000
 #: The games written in Python, and words that logs and addresses use where a game's key may stand.
 RESERVED_KEYS = ("acoes", "aedos", "roll", "odds", "blind", "file")
 

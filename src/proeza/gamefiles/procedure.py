@@ -7,6 +7,7 @@ from msgspec import Struct
 
 from proeza.dice import MOST_DICE
 from proeza.dice.formulas import Formula, Scope, Step, check_name, name_key, parse_formula
+from proeza.dice.formulas.tree import parts_of
 from proeza.gamefiles.layout import SheetPlan
 from proeza.gamefiles.parsing.mistakes import GameFileError, KeyPath, blaming, claim, used_twice
 from proeza.gamefiles.parsing.model import ThrowSpec
@@ -17,6 +18,9 @@ from proeza.sheets.sheet import Layout
 from proeza.text import Catalogue, Message, choose
 
 _ = Catalogue(__name__)
+
+
+_WORK_OF_A_STEP = 10
 
 
 class Procedure(Struct, frozen=True, kw_only=True):
@@ -31,6 +35,13 @@ class Procedure(Struct, frozen=True, kw_only=True):
     texts: dict[str, Message]
     result: str | None
     layout: Layout[Any]
+
+    @property
+    def work(self) -> int:
+        """For one side, as in `ThrowInfo`: a unit for each part of a formula, more for a step."""
+        formulas = (*(step.formula for step in self.steps), *self.whens)
+        parts = sum(1 for formula in formulas for _part in parts_of(formula.root))
+        return parts + _WORK_OF_A_STEP * len(self.steps)
 
     @property
     def fixed_dice(self) -> str:

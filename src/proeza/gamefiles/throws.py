@@ -1,12 +1,12 @@
 """The classes of a game file's throws, which are made as it is loaded."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from functools import partial
 from itertools import takewhile
 from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 from proeza.dice.formulas import Worked, holds, work_out
-from proeza.gamefiles import explanation, from_sheets
+from proeza.gamefiles import explanation, from_sheets, secrecy
 from proeza.gamefiles.parsing.model import ThrowSpec
 from proeza.gamefiles.procedure import Procedure
 from proeza.gamefiles.terms import AGAINST, FileTerm
@@ -155,8 +155,8 @@ class FileThrow(Throw[Terms, "FileResult"], frozen=True, kw_only=True):
             elif words:
                 yield line(*words)
 
-    def term_words(self, seat: int) -> list[Message]:
-        own = (term for term in self.procedure.terms if term.seat == seat)
+    def term_words(self, seat: int, but: Collection[str] = ()) -> list[Message]:
+        own = (t for t in self.procedure.terms if t.seat == seat and t.name not in but)
         words = (explanation.term_words(term.label, term, self.value_of(term)) for term in own)
         return list(filter(None, words))
 
@@ -188,6 +188,31 @@ class FileThrow(Throw[Terms, "FileResult"], frozen=True, kw_only=True):
     @property
     def faces_tell_terms(self) -> bool:
         return self.gives_number or self.procedure.dice_depend_on_terms
+
+    @classmethod
+    def secret_seats(cls, secret_sides: Collection[int]) -> Collection[int]:
+        seats = {term.seat for term in cls.procedure.terms}
+        hidden = (seat for seat in seats if secrecy.hides_faces(cls.procedure, seat, secret_sides))
+        return {*secret_sides, *hidden}
+
+    @classmethod
+    def with_stand_ins(cls, open_terms: Mapping[str, Any]) -> Self:
+        needed = {term.key: term.usual_value for term in cls.procedure.terms if term.field.required}
+        return cls.read({**needed, **open_terms})
+
+    def own_side(
+        self, seat: int, roller: Roller | None, secret_sides: Collection[int], rules: Terms
+    ) -> Iterator[Line]:
+        procedure = self.procedure
+        words = self.term_words(seat, secrecy.secret_terms(procedure, seat, secret_sides))
+        if name := self.seat_labels()[seat] if self.seats > 1 else None:
+            yield line(Heading(name), *words)
+        elif words:
+            yield line(*words)
+        if roller is not None:
+            steps = secrecy.open_steps(procedure, seat, secret_sides)
+            worked = work_out(steps, self.numbers(seat), partial(roller.roll, seat=seat))
+            yield from explanation.step_lines(procedure, worked)
 
     @classmethod
     def announce(cls, outcome: str, words: Mapping[str, str]) -> Verdict:
@@ -261,6 +286,16 @@ class FileResult(Result[FileThrow], frozen=True, kw_only=True):
     def published(self) -> tuple[str, None]:
         return str(self.total) if self.outcome is None else self.outcome, None
 
+    def open_total(self, secret_sides: Collection[int]) -> int | None:
+        throw = self.terms
+        if self.outcome is None:  # it is the outcome itself
+            return None
+        if 0 in secret_sides:  # what a non-player character does to a player's, such as damage
+            is_blow = throw.seats == 1 and throw.opponent_field() and 1 not in secret_sides
+            return self.total if is_blow else None
+        secret = secrecy.secret_values(throw.procedure, 0, secret_sides)
+        return None if throw.procedure.result in secret else self.total
+
     def measures(self) -> dict[Measure, int]:
         return {} if self.total is None else {"total": self.total}
 
@@ -279,6 +314,7 @@ def throw_class(name: str, spec: ThrowSpec, procedure: Procedure) -> type[FileTh
         picks=tuple(term.pick for term in procedure.terms if term.pick),
         may_retry=any(outcome.tone in ("good", "triumph") for outcome in outcomes.values()),
         dice=procedure.fixed_dice,
+        work=procedure.work * (2 if spec.opposed else 1),
     )
     fields = [term.field for term in procedure.terms]
     if spec.opposed or any(field.term.seat for field in fields):

@@ -6,6 +6,7 @@ _ = Catalogue(__name__)
 
 MOST_ROWS = 10_000
 MOST_COLUMNS = 256
+MOST_CELLS = 1_000_000
 
 
 def too_big() -> ProezaError:

@@ -1,7 +1,7 @@
-"""Reading a long text file, such as an exported log, a line at a time."""
+"""Reading a long file of JSON Lines, such as an exported log, a line at a time."""
 
-import codecs
 import io
+import json
 from collections.abc import Iterator
 from typing import BinaryIO
 
@@ -10,29 +10,19 @@ from proeza.text import Catalogue, ProezaError
 
 _ = Catalogue(__name__)
 
-_LONGEST_LINE = 64 * MEGABYTE
+LONGEST_LINE = 64 * MEGABYTE
 
 
-def lines(file: BinaryIO) -> Iterator[str]:
-    """The lines that are not blank, from UTF-8 or from the UTF-16 that PowerShell writes."""
+def lines(file: BinaryIO, longest: int = LONGEST_LINE) -> Iterator[str]:
+    """The lines, stripped, from UTF-8 or from the UTF-16 that PowerShell writes."""
     buffered = io.BufferedReader(file)  # type: ignore[type-var]
-    head = buffered.peek(2)[:2]
-    if head in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE):
-        encoding = "utf-16"
-    elif head.count(0) == 1:
-        encoding = "utf-16-be" if head[0] == 0 else "utf-16-le"
-    else:
-        encoding = "utf-8-sig"
-    text = io.TextIOWrapper(buffered, encoding, errors="replace")
+    text = io.TextIOWrapper(buffered, json.detect_encoding(buffered.peek(4)), errors="replace")
     try:
-        while line := text.readline(_LONGEST_LINE):
-            if len(line) == _LONGEST_LINE:
-                message = _(
-                    "A line is longer than the limit of {n} MB.", n=_LONGEST_LINE // MEGABYTE
-                )
+        while line := text.readline(longest):
+            if len(line) == longest:
+                message = _("A line is longer than the limit of {n} MB.", n=longest // MEGABYTE)
                 raise ProezaError("too_large", message)
-            if stripped := line.strip().strip("\ufeff\x1a"):
-                yield stripped
+            yield line.strip().strip("\ufeff\x1a")
     finally:
         if not file.closed:
             text.detach().detach()  # the file is the caller's to close

@@ -11,13 +11,13 @@ from collections.abc import Callable
 from xml.parsers import expat
 
 from proeza.readers.decoding import MEGABYTE
-from proeza.readers.limits import MOST_COLUMNS, MOST_ROWS, too_big
+from proeza.readers.limits import MOST_CELLS, MOST_COLUMNS, MOST_ROWS, too_big
 from proeza.text import Catalogue, ProezaError
 
 _ = Catalogue(__name__)
 
 MOST_UNPACKED = 20 * MEGABYTE
-MOST_CELLS = 1_000_000
+_BYTES_OF_A_CELL = 50
 _MOST_WORKSHEETS = 100
 _MOST_MERGES = 10_000
 _REFERENCE = re.compile(r"\$?([A-Za-z]{1,3})\$?([0-9]{1,9})")
@@ -41,13 +41,15 @@ class Survey:
         self.height, self.width = max(self.height, row + 1), max(self.width, column + 1)
 
 
-def survey(data: bytes) -> dict[str, Survey]:
+def survey(data: bytes, most_cells: int) -> dict[str, Survey]:
     """Each worksheet by name. Refuses a workbook that is too large once unpacked."""
     with zipfile.ZipFile(io.BytesIO(data)) as archive:
         parts = [
             one for one in archive.infolist() if not re.search("media/|Pictures/", one.filename)
         ]
-        if sum(part.file_size for part in parts) > MOST_UNPACKED:
+        if sum(part.file_size for part in parts) > min(
+            MOST_UNPACKED, most_cells * _BYTES_OF_A_CELL
+        ):
             raise _too_large()
         members = {part.filename.lower().replace("\\", "/"): part for part in parts}
         if len(members) < len(parts) or ("content.xml" in members) == (
@@ -66,7 +68,7 @@ def survey(data: bytes) -> dict[str, Survey]:
         for (top, _left), (bottom, _right) in sheet.merges.items()
         if top < sheet.height
     )
-    if max(merged, sum(sheet.height * sheet.width for sheet in sheets.values())) > MOST_CELLS:
+    if max(merged, sum(sheet.height * sheet.width for sheet in sheets.values())) > most_cells:
         raise _too_large()
     return sheets
 

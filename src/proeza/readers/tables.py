@@ -3,28 +3,28 @@
 import csv
 import io
 import re
-from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 
 from proeza.readers.decoding import check_size, decode
-from proeza.readers.limits import MOST_COLUMNS, MOST_ROWS, too_big
+from proeza.readers.limits import MOST_CELLS, MOST_COLUMNS, MOST_ROWS, too_big
 from proeza.tabular.cells import is_error
 from proeza.tabular.rows import ErrorCell, Row, unguarded
 from proeza.text import Catalogue, ProezaError
 
 _ = Catalogue(__name__)
 
-_SEPARATORS = "\t;,|"
+_SEPARATORS = "\t;|,"
 _DECLARED = re.compile(r'"?sep=([^\n"])"?[,;\t]*\n', re.IGNORECASE)
-_BETWEEN_QUOTES = re.compile(r'"[^"\n]+"([\t;,|])"[^"\n]+"(?:\1|\n)')
-_PLAIN = re.compile(r'[^\t;,|"]+')
 _SAMPLE = 100_000
 
 
-def read_rows(data: bytes, worksheet: str | None = None) -> list[Row]:
+def read_rows(
+    data: bytes, worksheet: str | None = None, most_cells: int | None = None
+) -> list[Row]:
     """The rows that are not empty, whatever the file is called.
 
     A workbook gives the rows of every visible worksheet, or of the one named `worksheet`.
+    `most_cells` is a limit below the usual ones, which counts blank cells too.
     """
     check_size(data)
     if data.startswith(b"\xd0\xcf\x11\xe0"):
@@ -36,9 +36,14 @@ def read_rows(data: bytes, worksheet: str | None = None) -> list[Row]:
     if data.startswith(b"PK\x03\x04"):
         from proeza.readers.workbooks import workbook_rows
 
-        rows = workbook_rows(data, worksheet)
+        rows = workbook_rows(data, worksheet, most_cells or MOST_CELLS)
     else:
-        rows = _text_rows(decode(data))
+        text = decode(data)
+        # Counted before it is split. Each cell ends at a separator or with its line.
+        if most_cells and max(map(text.count, _SEPARATORS)) + text.count("\n") > most_cells:
+            message = _("The table has more than {n} cells. Split it in parts.", n=most_cells)
+            raise ProezaError("too_large", message)
+        rows = _text_rows(text)
     return [row._replace(cells=tuple(map(_cell, row.cells))) for row in _unfolded(rows)]
 
 
@@ -49,10 +54,10 @@ def _cell(text: str) -> str:
 def _text_rows(text: str) -> list[Row]:
     if declared := _DECLARED.match(text):
         text, separator = text[declared.end() :], declared[1]
-    elif quoted := _BETWEEN_QUOTES.match(text):
-        separator = quoted[1]
     else:
-        separator = max(_SEPARATORS, key=lambda one: _fit(text[:_SAMPLE], one))
+        # The one that most lines have. `csv.Sniffer` gives up on a title or a short row.
+        lines = re.sub('"[^"]*"', "", text[:_SAMPLE]).splitlines()
+        separator = max(_SEPARATORS, key=lambda one: sum(one in line for line in lines))
     try:
         return list(_parsed(text, separator))
     except ProezaError:
@@ -61,30 +66,11 @@ def _text_rows(text: str) -> list[Row]:
         return list(_parsed(re.sub(padding, '"', text, flags=re.MULTILINE), separator))
 
 
-def _reader(text: str, separator: str, *, strict: bool) -> Iterable[list[str]]:
-    return csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True, strict=strict)
-
-
-def _fit(sample: str, separator: str) -> int:
-    """How well `separator` makes a table: many rows of one width, under a plain header.
-
-    The wrong one leaves the right one inside its cells, which are then not plain.
-    """
-    widths: Counter[int] = Counter()
-    header = 0
-    for cells in _reader(sample, separator, strict=False):
-        plain = [bool(_PLAIN.fullmatch(cell)) for cell in cells if cell]
-        if len(cells) > 1 and any(plain):
-            widths[len(cells)] += 1
-            if all(plain) and not any(character.isdigit() for character in "".join(cells)):
-                header = max(header, len(plain))
-    return widths.total() + max(widths.values(), default=0) + 2 * header
-
-
 def _parsed(text: str, separator: str) -> Iterator[Row]:
+    reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True, strict=True)
     number = filled = 0
     try:
-        for number, cells in enumerate(_reader(text, separator, strict=True), 1):
+        for number, cells in enumerate(reader, 1):
             if any(cells):
                 filled += 1
                 if filled > MOST_ROWS or any(cells[MOST_COLUMNS:]):

@@ -21,10 +21,10 @@ _DAMAGE = (
 )
 
 
-def workbook_rows(data: bytes, worksheet: str | None) -> list[Row]:
+def workbook_rows(data: bytes, worksheet: str | None, most_cells: int) -> list[Row]:
     """The filled rows of the visible worksheets, or of the one named."""
     try:
-        surveys = survey(data)
+        surveys = survey(data, most_cells)
         with CalamineWorkbook.from_filelike(io.BytesIO(data)) as book:
             tables = {name: _rows(book, name, surveys[name]) for name in _names(book, worksheet)}
     except BaseException as error:

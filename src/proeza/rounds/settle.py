@@ -15,22 +15,33 @@ from proeza.text import Catalogue, Message, ProezaError, quoted
 _ = Catalogue(__name__)
 
 MOST_DICE = 100_000
+#: In the units of `ThrowInfo.work`. Reading a row and writing out its ruling count too.
+MOST_WORK = 1_000_000
+_WORK_OF_A_ROW, _WORK_OF_A_DIE = 50, 3
 
 
 class DryRun:
     """Tries each row with its own faces, or with dice that do not count, to find any refusal."""
 
-    def __init__(self, rules: Terms) -> None:
-        self._rules = rules
-        self._dice = 0
+    def __init__(self, rules: Terms, most_work: int = MOST_WORK) -> None:
+        self._rules, self._most_work = rules, most_work
+        self._dice = self._work = 0
 
     def check(self, part: ActionRow, throw: Throw[Any, Any]) -> None:
+        self._spend(_WORK_OF_A_ROW + throw.info.work + sum(map(len, part.record.cells.values())))
         result: Result[Any] = throw.resolve(
             dice=part.faces, seed="" if part.faces is None else None, rules=self._rules
         )
         self._dice += len(result.faces)
         if self._dice > MOST_DICE:
             raise ProezaError("limit_exceeded", _("A round rolls at most {n} dice.", n=MOST_DICE))
+        self._spend(_WORK_OF_A_DIE * len(result.faces))
+
+    def _spend(self, work: int) -> None:
+        self._work += work
+        if self._work > self._most_work:
+            message = _("This is too much for one round. Settle it in parts.")
+            raise ProezaError("limit_exceeded", message)
 
 
 class SettledRound(NamedTuple):
@@ -38,11 +49,17 @@ class SettledRound(NamedTuple):
     notices: list[Message]
 
 
-def settle(sheet: Round, game: Game, rules: Terms | None, seed: str | None = None) -> SettledRound:
+def settle(
+    sheet: Round,
+    game: Game,
+    rules: Terms | None,
+    seed: str | None = None,
+    most_work: int = MOST_WORK,
+) -> SettledRound:
     """The results of a round outside any campaign, in the sheet's order."""
     rules = rules or game.rules()
     dice: Source = SecureDice() if seed is None else SeededDice(Seed().read(seed))
-    rehearsal, notices = DryRun(rules), list(sheet.notices)
+    rehearsal, notices = DryRun(rules, most_work), list(sheet.notices)
     throws = []
     for action in sheet.actions:
         own = []

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 _ = Catalogue(__name__)
 
-_COMPARED = {1: Outcome(_("Success"), "good"), 0: Outcome(_("Failure"), "bad")}
+COMPARED = {1: Outcome(_("Success"), "good"), 0: Outcome(_("Failure"), "bad")}
 _SIGNS = {">=": "≥", "<=": "≤", "<>": "≠"}
 _NEGATED = {">": "<=", ">=": "<", "<": ">=", "<=": ">", "=": "<>", "<>": "="}
 _MOST_FACES = 100
@@ -75,8 +75,8 @@ def explain_odds(expression: Expression, totals: "Distribution") -> Iterator[Blo
     if expression.repeats > 1:
         yield note(_("These are the odds of each roll."))
     if expression.is_comparison:
-        chances = shares(_COMPARED, totals.weights)
-        yield Chart(tuple(bar(_COMPARED[value], chance) for value, chance in chances.items()))
+        chances = shares(COMPARED, totals.weights)
+        yield Chart(tuple(bar(COMPARED[value], chance) for value, chance in chances.items()))
     else:
         yield from histogram(totals)
 
@@ -141,7 +141,7 @@ def _verdict(roll: Roll) -> Verdict:
         right=right,
         margin=roll.margin,
     )
-    return Verdict(_COMPARED[roll.total].label, _COMPARED[roll.total].tone, reason)
+    return Verdict(COMPARED[roll.total].label, COMPARED[roll.total].tone, reason)
 
 
 def _roll_data(roll: Roll) -> dict[str, Any]:

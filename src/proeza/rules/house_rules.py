@@ -11,7 +11,16 @@ from proeza.rules.game import Game
 from proeza.terms.fields import Field, Terms, as_json, given, is_blank
 from proeza.terms.kinds import Choice, Names, Notation
 from proeza.terms.ranges import refuse_dice_range
-from proeza.text import Catalogue, Language, ProezaError, choose, fold, printable, quoted
+from proeza.text import (
+    Catalogue,
+    Language,
+    ProezaError,
+    check_spelling,
+    choose,
+    fold,
+    printable,
+    quoted,
+)
 from proeza.text.toml import read_toml
 
 _ = Catalogue(__name__)
@@ -66,18 +75,20 @@ def _read(game: Game, section: dict[str, object]) -> Terms:
     typed = given(section, rules.fields())
     for field in rules.fields():
         try:
-            _check_text(field, typed.get(field.key))
+            check_new_rule(field, typed.get(field.key))
         except ProezaError as error:
             raise error.at(field.title, field.key) from None
     return rules
 
 
-def _check_text(field: Field, raw: object) -> None:
+def check_new_rule(field: Field, raw: object) -> None:
     """Refuses what only a new file can get wrong. Rules in a log are read as they were."""
     kind = field.term.kind
     if isinstance(kind, Notation) and isinstance(raw, str):
         refuse_dice_range(raw)
     if isinstance(kind, Names) and isinstance(raw, Mapping):
+        for typed in raw:
+            check_spelling(str(typed))
         for typed, (name, _value) in product(raw, kind.standard):
             if _is_damaged(typed, name):
                 message = _(

@@ -23,8 +23,10 @@ _MOST_BOXES = 6
 # A tie that is rerolled draws more dice, so the shortest of some made-up throws is listed.
 _TRIALS = 8
 _MISSING = _("Its face is missing.")
-# Each typed box takes more trials. Past this many, the last box takes all further faces.
+# Each typed box takes more trials. Past this many, or this much work for each made-up source,
+# the last box takes all further faces.
 _MOST_FOLLOWED = 24
+_MOST_WORK = 25_000
 
 
 class NamedDie(Struct, frozen=True):
@@ -79,30 +81,33 @@ def named_dice(
     if any(declared_in(throw, seat) for seat in range(throw.seats)):
         # A declared die may end the throw, and the others are listed all the same.
         seeds = range(_TRIALS if throw.seats == 2 else 1)
-        trials = (_boxes(throw, rules, SeededDice(str(seed))) for seed in seeds)
+        trials = (_tried(throw, rules, SeededDice(str(seed))).boxes for seed in seeds)
         return _named(throw, min(trials, key=len))
     faces: tuple[int, ...] = ()
-    dice = _sure(throw, rules, faces)
+    dice, work = _sure(throw, rules, faces)
     with suppress(ProezaError):  # `faces_from` says which box is wrong
         for place in range(_MOST_FOLLOWED):
-            if place >= len(dice):
+            if place >= len(dice) or work > _MOST_WORK:
                 break
             die = dice[place]
             faces += _faces(die, typed(die.key) or "", takes_more=die.several)
-            dice = _sure(throw, rules, faces)
+            dice, more = _sure(throw, rules, faces)
+            work += more
     return dice
 
 
-def _boxes(throw: AnyThrow, rules: Terms, source: Source) -> list[_Box]:
+def _tried(throw: AnyThrow, rules: Terms, source: Source) -> _Lister:
     throw.rule(roller := _Lister(source, throw.seats), rules)
-    return roller.boxes
+    return roller
 
 
-def _sure(throw: AnyThrow, rules: Terms, faces: Sequence[int]) -> list[NamedDie]:
-    """The dice that are asked for however the ones after these faces fall."""
-    trials = [_boxes(throw, rules, GivenDice(faces, then=then)) for then in made_up_dice()]
-    agreed = takewhile(lambda boxes: len(set(boxes)) == 1, zip(*trials, strict=False))
-    return _named(throw, [boxes[0] for boxes in agreed])
+def _sure(throw: AnyThrow, rules: Terms, faces: Sequence[int]) -> tuple[list[NamedDie], int]:
+    """The dice that are asked for however the ones after these faces fall, and a trial's work."""
+    trials = [_tried(throw, rules, GivenDice(faces, then=then)) for then in made_up_dice()]
+    places = zip(*(trial.boxes for trial in trials), strict=False)
+    agreed = takewhile(lambda boxes: len(set(boxes)) == 1, places)
+    work = throw.info.work + max(len(trial.draws) for trial in trials)
+    return _named(throw, [boxes[0] for boxes in agreed]), work
 
 
 def _named(throw: AnyThrow, boxes: Sequence[_Box]) -> list[NamedDie]:

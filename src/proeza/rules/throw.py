@@ -1,6 +1,6 @@
 """The contract of a throw: its terms, its result and its odds."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from typing import (
     TYPE_CHECKING,
     Annotated,
@@ -17,7 +17,7 @@ import msgspec
 from msgspec import Struct
 
 from proeza.dice import DEFAULT_BUDGET, GivenDice, SecureDice, SeededDice, Source, read_faces
-from proeza.reports.report import Bar, Block, Chart, Report, Tone, Verdict
+from proeza.reports.report import Bar, Block, Chart, Line, Report, Tone, Verdict
 from proeza.rules.roller import Roller
 from proeza.sheets.sheet import Sheet, Value
 from proeza.terms.fields import Field, Term, Terms, as_json
@@ -84,6 +84,8 @@ class ThrowInfo(Struct, frozen=True, kw_only=True):
     may_retry: bool = False
     #: What each seat rolls, as in `1d10`, where no term or house rule can change it.
     dice: str = ""
+    #: The most that ruling on it once takes besides its dice, in units of about one die.
+    work: int = 0
     #: What players read in place of hidden terms.
     hidden: Message = _("The terms are hidden.")
 
@@ -115,7 +117,8 @@ class FilledTerms(Struct, frozen=True):
 
     options: dict[str, Any]
     trait: str = ""
-    basis: str = ""
+    #: For each sheet in `SeatSheets`, the values that were taken from it, in words.
+    bases: tuple[str, ...] = ()
 
 
 class Decision(Struct, frozen=True):
@@ -217,10 +220,33 @@ class Throw(Terms, Generic[R, ResultT], frozen=True, kw_only=True):
         """Whether a hidden throw must hide its faces too."""
         return self.gives_number
 
+    # A `side` is whose sheet a term is from: a seat, or 1 for an opponent who does not roll.
+
+    @classmethod
+    def secret_seats(cls, secret_sides: Collection[int]) -> Collection[int]:
+        """The seats whose faces would give away the numbers of these sides."""
+        return secret_sides
+
+    @classmethod
+    def with_stand_ins(cls, open_terms: Mapping[str, Any]) -> Self | None:
+        """The throw with any numbers for the secret terms, if `own_side` has anything to say."""
+        return None
+
+    def own_side(
+        self, seat: int, roller: Roller | None, secret_sides: Collection[int], rules: R
+    ) -> Iterable[Line]:
+        """A seat's terms or, given its dice, its arithmetic, as far as no secret bears on them."""
+        return ()
+
     @classmethod
     def announce(cls, outcome: str, words: Mapping[str, str]) -> Verdict:
         """An outcome for those who see only the throw's free text, which is in `words`."""
         return cls.info.verdict(outcome)
+
+    @classmethod
+    def result_label(cls) -> Message:
+        """What the number that goes with an outcome is called."""
+        return MEASURES["total"]
 
     def unnamed_options(self) -> dict[str, Any]:
         """`options`, without any name that is part of another term."""
@@ -324,6 +350,10 @@ class Result(Struct, Generic[T], frozen=True, kw_only=True):
     def measures(self) -> dict[Measure, int]:
         """The numbers of this result by which the narrator may change a value on a sheet."""
         return {}
+
+    def open_total(self, secret_sides: Collection[int]) -> int | None:
+        """The number that goes with the outcome, unless it would give these sides' away."""
+        return None
 
     def found(self) -> tuple[str, int] | None:
         """What was counted and how many, if that can go among a character's belongings."""

@@ -5,12 +5,14 @@ from contextlib import contextmanager, suppress
 from operator import attrgetter, itemgetter
 from typing import Any, NamedTuple, Self
 
-from proeza.campaign.commands.characters import ImportSheets, Paste
 from proeza.campaign.commands.context import AnyCommand, CommandContext, check_allowed
+from proeza.campaign.commands.game import possible_renames
+from proeza.campaign.commands.imports import ImportPlan, ImportSheets, Paste
 from proeza.campaign.commands.planning import planned_throw
 from proeza.campaign.commands.retry import Retry
 from proeza.campaign.commands.throw import MakeThrow, write_calls
 from proeza.campaign.log.events import Erased
+from proeza.campaign.log.export import with_bookmark
 from proeza.campaign.maps.editing import ImportMap
 from proeza.campaign.state.current import State, call_record_in, throw_named
 from proeza.campaign.state.draft import DraftStore
@@ -31,7 +33,7 @@ from proeza.reports.report import Report
 from proeza.rules.game import Game
 from proeza.rules.throw import AnyThrow
 from proeza.service.backend import Backend
-from proeza.service.commands import COMMANDS
+from proeza.service.commands import COMMANDS, import_of
 from proeza.service.damage import around_damage, exported, naming_damage
 from proeza.service.idempotency import request_mark
 from proeza.storage.campaigns import CampaignRow
@@ -135,16 +137,14 @@ class Campaign:
         return self.run(choose(command, COMMANDS, _("a command")).read(options))
 
     def import_characters(
-        self, data: bytes, *, confirm: bool = False, worksheet: str | None = None
+        self, data: bytes, *, confirm: bool = False, worksheet: str | None = None, title: str = ""
     ) -> Written:
-        """Add or update characters from a spreadsheet or a saved forum sheet, all or nothing."""
-        from proeza.readers.profiles import profile_in
-        from proeza.readers.tables import read_rows
+        """Add or update characters from a spreadsheet or a saved forum sheet, all or nothing.
 
+        `title` is the file's name, which may say that it holds enemies.
+        """
         self.viewer.check_narrates()
-        if (text := profile_in(data)) is not None:
-            return self.run(Paste(text=text, confirm=confirm))
-        return self.run(ImportSheets(read_rows(data, worksheet), confirm))
+        return self.run(import_of(data, confirm=confirm, worksheet=worksheet, title=title))
 
     def import_map(self, name: str, data: bytes, *, worksheet: str | None = None) -> Written:
         from proeza.readers.tables import read_rows
@@ -221,6 +221,19 @@ class Campaign:
             plans, _options = command.plans(context)
             return [ThrowPreview(planned_throw(context, plan), state.rules()) for plan in plans]
 
+    def preview_import(self, command: ImportSheets | Paste) -> ImportPlan:
+        """What the import would do, and all that it would want confirmed. Nothing is recorded."""
+        self.viewer.check_narrates()
+        with self._reading() as (_store, state, _visibility):
+            context = CommandContext(state, NARRATOR, self.backend.environment)
+            return command.plan(context, confirm=command.confirm)
+
+    def possible_renames(self, game: Game) -> tuple[list[str], list[str]]:
+        """The values that this version of the game would leave with no place, and its new ones."""
+        self.viewer.check_narrates()
+        with self._reading() as (_store, state, _visibility):
+            return possible_renames(state, game)
+
     def players_would_see(self, command: MakeThrow) -> list[Report]:
         """The cards that the players would get of a throw, before its dice. Nothing is recorded."""
         self.viewer.check_narrates()
@@ -279,7 +292,10 @@ class Campaign:
         before: int | None = None,
         limit: int = 50,
     ) -> list[EntryView]:
-        """A page in the log's order: the first entries `after` a number, or else the latest."""
+        """A page in the log's order: the first entries `after` a number, or else the latest.
+
+        Huge rolls may end it before the `limit`.
+        """
         number = self.character(character).id if character else None
         low, high = (
             whole_number(after or 0, 0, LAST_ENTRY),
@@ -334,5 +350,6 @@ class Campaign:
                 store.forget()
                 return exported(store, visibility, store.page(after=after, before=before))
 
-            for _number, line in around_damage(page, itemgetter(0)):
-                yield line + "\n"
+            for number, line in around_damage(page, itemgetter(0)):
+                ends_backup = number == store.length and self.viewer.narrates
+                yield with_bookmark(line, store.posted() if ends_backup else 0) + "\n"

@@ -1,16 +1,17 @@
 """The commands that a door may build and hand to `Campaign.run`."""
 
 from proeza.campaign.commands.answer import Answer
-from proeza.campaign.commands.characters import Add, Alias, Copy, Edit, Paste, Retire
+from proeza.campaign.commands.characters import Add, Alias, Copy, Edit, Retire
 from proeza.campaign.commands.clock import NextRound, NextSession, Served
 from proeza.campaign.commands.context import AnyCommand, Command
 from proeza.campaign.commands.erase import Erase
 from proeza.campaign.commands.game import SetGame
+from proeza.campaign.commands.imports import ImportSheets, Paste
 from proeza.campaign.commands.proposals import Propose
 from proeza.campaign.commands.resolve import Drop, Publish, Reveal
 from proeza.campaign.commands.retry import Retry
 from proeza.campaign.commands.rounds import SettleRound
-from proeza.campaign.commands.settings import AllowFaces, SetRules
+from proeza.campaign.commands.settings import AllowFaces, SetRules, ShowNumbers
 from proeza.campaign.commands.throw import MakeThrow
 from proeza.campaign.commands.void import Void
 from proeza.campaign.maps.editing import EditMap, EditPlace
@@ -25,12 +26,14 @@ __all__ = [
     "COMMANDS",
     "AnyCommand",
     "Command",
+    "ImportSheets",
     "MakeThrow",
     "Paste",
     "Retry",
     "SetGame",
     "SetRules",
     "SettleRound",
+    "import_of",
 ]
 
 #: By verb, the commands that each door offers from their declared terms.
@@ -42,6 +45,18 @@ COMMANDS: dict[str, type[Command]] = {
         *(SetScene, NextTurn, Adjust, Track, Give, Take, Note, Describe),
         *(SaveRoll, RemoveRoll),
         *(Add, Edit, Copy, Paste, Retire, Alias, EditPlace, EditMap),
-        *(SetRules, SetGame, AllowFaces, Erase),
+        *(SetRules, SetGame, AllowFaces, ShowNumbers, Erase),
     )
 }
+
+
+def import_of(
+    data: bytes, *, confirm: bool = False, worksheet: str | None = None, title: str = ""
+) -> ImportSheets | Paste:
+    """The command that imports a spreadsheet, or a saved forum sheet."""
+    from proeza.readers.profiles import profile_in
+    from proeza.readers.tables import read_rows
+
+    if (text := profile_in(data)) is not None:
+        return Paste(text=text, confirm=confirm)
+    return ImportSheets(read_rows(data, worksheet), confirm, title)

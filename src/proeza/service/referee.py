@@ -10,18 +10,15 @@ from typing import Any, BinaryIO, Self, cast
 from proeza import catalog
 from proeza.campaign.commands.context import CommandContext, Environment
 from proeza.campaign.commands.settings import create, system_of
-from proeza.campaign.commands.void import recommitted
 from proeza.campaign.definitions import game_from
-from proeza.campaign.log.events import Created
 from proeza.campaign.state.current import State
-from proeza.campaign.state.store import DurableStore
 from proeza.campaign.views.viewer import NARRATOR, PUBLIC, Role, Viewer
 from proeza.rules.game import Game
 from proeza.service.access import Tie, new_token, token_hash
 from proeza.service.backend import Backend
 from proeza.service.campaign import Campaign
 from proeza.service.environment import REAL_ENVIRONMENT
-from proeza.service.replay import replay
+from proeza.service.restoring import Restoration
 from proeza.storage import access, campaigns
 from proeza.storage.campaigns import CampaignRow
 from proeza.storage.database import Database
@@ -128,25 +125,16 @@ class Referee:
         self.backend.changed(number)
 
     def restore(self, export: BinaryIO) -> Campaign:
-        """A campaign from a narrator's export, which is verified on the way in."""
-        begun: list[tuple[CampaignRow, DurableStore]] = []
+        """The campaign in a narrator's export, which is verified on the way in.
+
+        One that is here already is brought forward. An older or a diverged export is refused.
+        """
         with self._database.writing() as connection:
-
-            def begin(created: Created, name: str) -> DurableStore:
-                row = campaigns.add(connection, created.id, _checked(name), created.system)
-                begun.append((row, store := open_store(connection, row.number)))
-                return store
-
-            replay(export, self.games.values(), begin, whole=True)
-            ((row, store),) = begun
-            state = State(store, self.games.get(row.system))
-            # Unopened secrets never leave a database, so the calls that wait need new ones.
-            context = CommandContext(state, NARRATOR, self.backend.environment)
-            pending = map(state.call, state.all("pending", int))
-            if renewed := [event for call in pending for event in recommitted(context, call)]:
-                context.write(renewed)
-            store.flush()
-        return self._handle(row)
+            restoration = Restoration(connection, self.games.values(), _checked)
+            restoration.run(export)
+        self._database.scrub()  # its new entries may have erased text
+        self.backend.changed(restoration.row.number)
+        return self._handle(restoration.row)
 
     # For the server and the bot
 
@@ -166,6 +154,12 @@ class Referee:
             stale = access.links_of(connection, None)[:-_OWNER_LINKS]
             access.remove_links(connection, None, [link.id for link in stale])
         return token
+
+    def revoke_owner_tokens(self) -> int:
+        """Revoke every owner's link, and say how many there were."""
+        with self._database.writing() as connection:
+            numbers = [link.id for link in access.links_of(connection, None)]
+            return access.remove_links(connection, None, numbers)
 
     def is_owner(self, token: str) -> bool:
         link, row = self._link(token)

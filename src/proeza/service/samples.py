@@ -4,8 +4,8 @@ import tomllib
 from importlib.resources import files
 from typing import Any
 
-from proeza.campaign.commands.characters import ImportSheets
 from proeza.campaign.commands.context import AnyCommand
+from proeza.campaign.commands.imports import ImportSheets
 from proeza.campaign.commands.throw import MakeThrow
 from proeza.campaign.maps.editing import ImportMap
 from proeza.readers.tables import read_rows

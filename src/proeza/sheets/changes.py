@@ -1,5 +1,6 @@
-"""The numbers that differ between two versions of a sheet, and taking such a change back."""
+"""What differs between two versions of a sheet, and taking such a change back."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -7,8 +8,9 @@ from msgspec.structs import replace
 from proeza.sheets.belongings import with_belonging
 from proeza.sheets.edits import LEVEL, adjust
 from proeza.sheets.refitting import has_place, refit
-from proeza.sheets.sheet import Layout, R, Sheet
-from proeza.sheets.tracked import maximum_key, numbers
+from proeza.sheets.sheet import Layout, R, Sheet, Value
+from proeza.sheets.tracked import maximum_key, numbers, tracked
+from proeza.text import fold
 
 #: What stands for the section of a belonging.
 BELONGINGS = "belongings"
@@ -21,6 +23,31 @@ class Difference(NamedTuple):
     name: str
     old: int
     new: int
+
+
+class SheetValue(NamedTuple):
+    """A value and its place. The level has no section."""
+
+    section: str
+    name: str
+    value: Value
+
+
+def values_of(sheet: Sheet) -> dict[str, SheetValue]:
+    """The level and the values in the sections, by `maximum_key`."""
+    found = [SheetValue("", LEVEL.key, sheet.level)] if sheet.level else []
+    for section, values in sheet.sections.items():
+        found += (SheetValue(section, name, value) for name, value in values.items())
+    return {maximum_key(each.section, each.name): each for each in found}
+
+
+def with_value(sheet: Sheet, section: str, name: str, value: Value | None) -> Sheet:
+    """The sheet with a value that it has had before, which needs no checking. None is a blank."""
+    if not section:
+        return replace(sheet, level=value if isinstance(value, int) else None)
+    values = {k: v for k, v in sheet.sections.get(section, {}).items() if fold(k) != fold(name)}
+    values |= {} if value is None else {name: value}
+    return replace(sheet, sections=sheet.sections | {section: values})
 
 
 def differences(before: Sheet, after: Sheet) -> list[Difference]:
@@ -38,7 +65,7 @@ def differences(before: Sheet, after: Sheet) -> list[Difference]:
 
 
 def undone(sheet: Sheet, before: Sheet, after: Sheet, layout: Layout[R], rules: R) -> Sheet:
-    """`sheet` without the change from `before` to `after`. What has changed since then stays."""
+    """`sheet` without the change in play from `before` to `after`. Later changes stay."""
     # The game may have changed since, and moved the value or left it without a place.
     before, after = (refit(each, layout, rules).sheet for each in (before, after))
     changes = differences(before, after)
@@ -46,16 +73,48 @@ def undone(sheet: Sheet, before: Sheet, after: Sheet, layout: Layout[R], rules: 
         if section == BELONGINGS:
             sheet = with_belonging(sheet, name, old - new)
         elif section and not has_place(layout, section, name):
-            values = sheet.sections.get(section, {})
-            if isinstance(value := values.get(name), int):
-                values = values | {name: value + old - new}
-                sheet = replace(sheet, sections=sheet.sections | {section: values})
+            if isinstance(value := sheet.sections.get(section, {}).get(name), int):
+                sheet = with_value(sheet, section, name, value + old - new)
         elif maximum_key(section, name) in numbers(sheet):
             sheet = adjust(sheet, f"{section}.{name}", old - new, layout, rules)
         elif not section and sheet.level:
             sheet = adjust(sheet, name, old - new, layout, rules)
-    if changes:
-        return sheet
+    return sheet if changes else _with_earlier_maxima(sheet, before, after)
+
+
+def unedited(sheet: Sheet, before: Sheet, after: Sheet, layout: Layout[R], rules: R) -> Sheet:
+    """The same for an edit or an import. It never makes a secret sheet public again."""
+    before, after = (refit(each, layout, rules).sheet for each in (before, after))
+    old, new, now = values_of(before), values_of(after), values_of(sheet)
+    in_play = {maximum_key(each.section, each.name) for each in tracked(sheet, layout)}
+    for key, (section, name, _value) in (new | old).items():
+        was, became, stands = (own[key].value if key in own else None for own in (old, new, now))
+        if was != became and stands == became:
+            sheet = with_value(sheet, section, name, was)
+        elif key not in in_play:
+            continue  # a later change stands
+        elif isinstance(was, int) and isinstance(became, int) and isinstance(stands, int):
+            sheet = with_value(sheet, section, name, stands + was - became)
+    return replace(
+        _with_earlier_maxima(sheet, before, after),
+        name=before.name if sheet.name == after.name else sheet.name,
+        player=before.player if sheet.player == after.player else sheet.player,
+        npc=sheet.npc or (before.npc and not after.npc),
+        imported=before.imported if sheet.imported == after.imported else sheet.imported,
+    )
+
+
+def _with_earlier_maxima(sheet: Sheet, before: Sheet, after: Sheet) -> Sheet:
     changed = {key for key, _maximum in before.maxima.items() ^ after.maxima.items()}
     maxima = {key: maximum for key, maximum in sheet.maxima.items() if key not in changed}
     return replace(sheet, maxima=maxima | {k: v for k, v in before.maxima.items() if k in changed})
+
+
+def within_maxima(changed: Sheet, earlier: Sequence[Sheet], layout: Layout[R]) -> Sheet:
+    """The sheet with no value above its maximum, beyond where an `earlier` version had it."""
+    for each in tracked(changed, layout):
+        key = maximum_key(each.section, each.name)
+        most = max(each.maximum or each.value, *(numbers(one).get(key, 0) for one in earlier))
+        if each.value > most:
+            changed = with_value(changed, each.section, each.name, most)
+    return changed

@@ -10,6 +10,7 @@ from msgspec.structs import replace
 from proeza.sheets.lists import can_be_listed, check_count, read_list
 from proeza.sheets.sheet import Layout, R, Section, Sheet, Value
 from proeza.sheets.tracked import with_maxima_fixed, with_maximum
+from proeza.sheets.whose import is_narrator, kind_named
 from proeza.tabular.cells import cleaned, is_blank, read_flag, read_name, read_number
 from proeza.tabular.columns import Column, Headings
 from proeza.text import (
@@ -43,12 +44,6 @@ PLAYER = Column("player", ("Jogador", "Jugador", "Player", "Jogadora", "Jugadora
 KIND = Column("kind", ("Tipo", "Tipo", "Type", "Kind", "PJ/PNJ"))
 NPC = Column("npc", ("PNJ", "PNJ", "NPC", "PdM"))
 LEVEL = Column("level", ("Nível", "Nivel", "Level", "Nv", "Lvl"))
-
-_PLAYERS = ("pj", "pc", "jogador", "jugador", "player", "personaje jugador", "player character")
-_OTHERS = (
-    *("pnj", "npc", "pdm", "no jugador", "nao jogador", "non player"),
-    *("personaje no jugador", "personagem do mestre", "non player character"),
-)
 
 
 class Found(NamedTuple):
@@ -90,11 +85,15 @@ class Editor(Generic[R]):
             case "name":
                 return replace(sheet, name=read_name(text))
             case "player":
-                return replace(sheet, player=text and read_name(text))
+                return replace(
+                    sheet, player=text and read_name(text), npc=sheet.npc or is_narrator(text)
+                )
+            case "kind" | "npc" if not text:  # a blank must not make a secret sheet public
+                return sheet
             case "kind":
                 return replace(sheet, npc=_is_npc(text))
             case "npc":
-                return replace(sheet, npc=read_flag(text))
+                return replace(sheet, npc=_is_npc(text) if kind_named(text) else read_flag(text))
             case "level":
                 return replace(sheet, level=read_number(text, 1, HIGHEST_LEVEL) if text else None)
         section_key, _slash, name = key.partition("/")
@@ -121,7 +120,7 @@ class Editor(Generic[R]):
         name = next((known for known in old if fold(known) == folded), name)
         if not text:
             return {known: value for known, value in old.items() if known != name}
-        if not section.names and not can_be_listed(name := read_name(name)):
+        if not (section.names or name in old or can_be_listed(name := read_name(name))):
             message = _(
                 "The name {name} cannot hold a comma, a semicolon or a value.", name=quoted(name)
             )
@@ -137,14 +136,13 @@ class Editor(Generic[R]):
 
 
 def _is_npc(text: str) -> bool:
-    kind = fold(text.replace(".", ""))
-    if text and kind not in _PLAYERS + _OTHERS:
+    if (kind := kind_named(text)) is None:
         message = _(
             "{value} is neither PC (player character) nor NPC (non-player character).",
             value=quoted(text),
         )
         raise ProezaError("invalid_value", message)
-    return kind in _OTHERS
+    return kind == "npc"
 
 
 def new_sheet(name: str, layout: Layout[R], rules: R) -> Sheet:

@@ -2,6 +2,9 @@
 
 import re
 from collections.abc import Mapping
+from typing import Any
+
+from msgspec.structs import replace
 
 from proeza.sheets.sheet import R, Section, Value
 from proeza.tabular.cells import cleaned, is_blank, read_name
@@ -89,6 +92,18 @@ def _read_item(item: str, section: Section[R], rules: R) -> tuple[str, Value]:
         return name, section.read(halves[1], rules)
     except ProezaError as error:
         raise error.at(name) from None
+
+
+def list_changes(before: str, after: str, section: Section[Any]) -> dict[str, str]:
+    """The edits, one for each value, that turn one text of a list into the other."""
+    old, new = (_texts(text, section) for text in (before, after))
+    changed = (key for key in old | new if old.get(key) != new.get(key))
+    return {f"{section.key}.{(new | old)[key][0]}": new.get(key, ("", ""))[1] for key in changed}
+
+
+def _texts(text: str, section: Section[Any]) -> dict[str, tuple[str, str]]:
+    values = read_list(text, replace(section, read=lambda raw, _rules: str(raw)), None)
+    return {fold(name): (name, str(value)) for name, value in values.items()}
 
 
 def check_count(values: Mapping[str, object]) -> None:

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from msgspec import Struct
 
+from proeza.sheets.refitting import values_in
 from proeza.sheets.sheet import Layout, R, Section, Sheet, Value
 from proeza.text import fold
 
@@ -37,7 +38,7 @@ def sheet_numbers(sheet: Sheet, layout: Layout[R], rules: R) -> list[SheetNumber
 
 
 def _of_section(sheet: Sheet, section: Section[R], rules: R) -> Iterator[SheetNumber]:
-    for name, value in sheet.sections.get(section.key, {}).items():
+    for name, value in values_in(sheet, section).items():
         if isinstance(value, int):
             number: int | None = -value if section.sign == "-" else value
         else:

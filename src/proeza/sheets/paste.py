@@ -7,12 +7,11 @@ from typing import Generic, NamedTuple
 
 from proeza.sheets.edits import NAME, Editor, sheet_columns
 from proeza.sheets.lists import items, split_item
-from proeza.sheets.rows import Imported, OwnNames, losses
+from proeza.sheets.rows import Imported, OwnNames
 from proeza.sheets.sheet import Layout, R, Sheet
 from proeza.tabular.cells import cleaned, is_blank, says_blank
 from proeza.tabular.columns import Headings, blanks_notice
-from proeza.text import Catalogue, Message, ProezaError, fold, joined, quoted
-from proeza.text.garbled import ungarbled
+from proeza.text import Catalogue, Message, ProezaError, check_spelling, fold, joined, quoted
 
 _ = Catalogue(__name__)
 
@@ -57,7 +56,6 @@ def paste_sheet(
     if len(text) > LONGEST_PASTE:
         message = _("A pasted sheet holds at most {limit} characters.", limit=LONGEST_PASTE)
         raise ProezaError("too_large", message)
-    text = ungarbled(text)
     old = {fold(sheet.name): sheet for sheet in existing}
     reader = _Reader(text, layout, OwnNames(layout, old.values()))
     fields = reader.read()
@@ -74,10 +72,10 @@ def paste_sheet(
     unsorted = _sort_by_sign(reader.mixed, fields, before, layout)
     for key, field in sorted(fields.items(), key=lambda item: "/" in item[0]):
         try:
-            sheet = editor.put(sheet, key, field.text)
+            sheet = editor.put(sheet, key, field.text) if field.text else sheet
         except ProezaError as error:
             raise error.at(_place(field.line, field.heading)) from None
-    return Imported([sheet], [*unsorted, *reader.notices(), *_blanks(text), *losses(before, sheet)])
+    return Imported([sheet], [*unsorted, *reader.notices(), *_blanks(text)])
 
 
 def _sort_by_sign(
@@ -252,6 +250,10 @@ class _Reader(Generic[R]):
         if _VALUE.fullmatch(piece.text):
             message = _("This value has no label before it. Put each value right after its label.")
             raise ProezaError("invalid_file", message).at(_place(piece.line, piece.text))
+        try:
+            check_spelling(label)
+        except ProezaError as error:
+            raise error.at(_("Line {line}", line=piece.line)) from None
         if text and (key := self._own.adopt(label, [text])):
             return key
         self._unread.append(f"{label}: {text}" if text else label)

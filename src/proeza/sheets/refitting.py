@@ -1,6 +1,6 @@
 """Sheets under a new version of their game. No value is ever dropped."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -43,10 +43,11 @@ def unused_values(sheet: Sheet, layout: Layout[R]) -> list[tuple[str, str, Value
     ]
 
 
-def refit(sheet: Sheet, layout: Layout[R], rules: R) -> Refit:
+def refit(sheet: Sheet, layout: Layout[R], rules: R, renamed: Mapping[str, str] = {}) -> Refit:
+    """`renamed` has the new name of each value that the game now calls otherwise."""
     moved = []
     for old, name, _value in sorted(unused_values(sheet, layout)):
-        homes = list(_homes(name, layout))
+        homes = list(_homes(renamed.get(name, name), layout))
         homes = [home for home in homes if home[0] == old] or homes
         if len(homes) == 1 and homes[0][1] not in sheet.sections.get(homes[0][0], {}):
             sheet = _moved(sheet, (old, name), homes[0])
@@ -70,10 +71,13 @@ def _homes(name: str, layout: Layout[R]) -> Iterator[tuple[str, str]]:
 def _moved(sheet: Sheet, old: tuple[str, str], new: tuple[str, str]) -> Sheet:
     sections = {key: dict(values) for key, values in sheet.sections.items()}
     sections.setdefault(new[0], {})[new[1]] = sections[old[0]].pop(old[1])
-    maxima = dict(sheet.maxima)
-    if maximum_key(*old) in maxima:
-        maxima[maximum_key(*new)] = maxima.pop(maximum_key(*old))
-    return replace(sheet, sections=sections, maxima=maxima)
+    keys = {maximum_key(*old): maximum_key(*new)}
+    return replace(
+        sheet,
+        sections=sections,
+        maxima={keys.get(key, key): each for key, each in sheet.maxima.items()},
+        imported={keys.get(key, key): each for key, each in sheet.imported.items()},
+    )
 
 
 def _fits(value: Value, section: Section[R], rules: R) -> bool:

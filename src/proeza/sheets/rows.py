@@ -1,15 +1,16 @@
 """Importing character sheets from a spreadsheet, and exporting them to one."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import zip_longest
 from typing import Generic, NamedTuple
 
 from msgspec.structs import replace
 
 from proeza.sheets.edits import KIND, LEVEL, NAME, NPC, PLAYER, Editor, sheet_columns, value_key
-from proeza.sheets.groups import group_named
 from proeza.sheets.lists import can_be_listed, write_list
 from proeza.sheets.sheet import Layout, R, Section, Sheet
+from proeza.sheets.whose import group_named, kind_named, mentions_enemies
 from proeza.tabular.cells import cleaned, without_decimals
 from proeza.tabular.columns import Headings, Record, check_unique, read_records
 from proeza.tabular.rows import Row
@@ -31,12 +32,14 @@ _ = Catalogue(__name__)
 
 MOST_SHEETS = 1000
 _MOST_OWN_COLUMNS = 100
+#: How the key starts of a column that says PC or NPC under a heading of its own, such as `Side`.
+_OTHER_KIND = "kind under "
 # Columns of numbers that programs and forms add, and that say nothing of a character.
 _BOOKKEEPING = re.compile(r"\W*|id|no?\.?|n°|num(ero)?|index|indice|unnamed.*|colu(mn|na|mna) ?\d+")
 
 
 class Imported(NamedTuple):
-    """The sheets that were read, in order, each merged over the existing one of its name."""
+    """The sheets that were read, in order, each written over the existing one of its name."""
 
     sheets: list[Sheet]
     notices: list[Message]
@@ -89,16 +92,21 @@ def import_sheets(
     rules: R,
     *,
     confirm: bool = False,
+    title: str = "",
 ) -> Imported:
     """One sheet for each row, or a refusal that names the row, the column and the cause.
 
-    A column that the file lacks keeps its existing value, and a blank cell empties it. A doubtful
-    value is refused, with `confirm` as the error's field, unless `confirm` is true.
+    A blank cell, or a column that the file lacks, keeps the existing value. A doubtful value is
+    refused, with `confirm` as the error's field, unless `confirm` is true. `title` is the file's.
     """
     old = {fold(sheet.name): sheet for sheet in existing}
     own = OwnNames(layout, old.values())
+
+    def adopt(heading: str, cells: Sequence[str]) -> str | None:
+        return _OTHER_KIND + heading if any(map(kind_named, cells)) else own.adopt(heading, cells)
+
     records, notices = read_records(
-        rows, sheet_columns(layout), own.adopt, lambda text: group_named(text) is not None
+        rows, sheet_columns(layout), adopt, lambda text: group_named(text) is not None
     )
     if len(records) > MOST_SHEETS:
         message = _("A file holds at most {limit} sheets.", limit=MOST_SHEETS)
@@ -106,67 +114,86 @@ def import_sheets(
     check_unique(records, NAME.key)
     editor = Editor(layout, rules, confirm)
     sheets, hidden = [], []
-    for record in records:
+    party = {name for name, sheet in old.items() if not sheet.npc}
+    for record, doubted in zip(records, _in_doubt(records, title, party), strict=True):
         with record.at(NAME.key) as name:
             before = old.get(fold(name)) or editor.blank(name)
         sheet = _merged(before, record, editor)
-        if _is_under_npc_banner(record, before, is_known=confirm or fold(name) in old):
+        if _is_narrators(record) or (doubted and fold(name) not in old):
             sheet = replace(sheet, npc=True)
+        if sheet.npc and not (before.npc or _says_kind(record)):
             hidden.append(sheet.name)
         sheets.append(sheet)
-        notices += losses(before, sheet)
         if len(record.cells) > 1 and sheet == editor.blank(name):
             message = _("Row {row} has only a name, {name}.", row=record.row, name=quoted(name))
             notices.append(message)
     if hidden:
         notices.append(
             _(
-                "Non-player characters, going by their heading or worksheet: {names}.",
+                "Kept secret, since nothing says that they are players' characters: {names}.",
                 names=all_of(hidden),
             )
         )
     return Imported(sheets, own.notices() + notices)
 
 
-def _is_under_npc_banner(record: Record, before: Sheet, *, is_known: bool) -> bool:
-    """Whether a banner makes this a non-player character, where the row itself does not say.
+def _says_kind(record: Record) -> bool:
+    return bool(record.text(KIND.key) or record.text(NPC.key))
 
-    Players see a player character's sheet, so a new one under an unknown banner is refused.
-    """
-    if record.banner is None or record.text(KIND.key) or record.text(NPC.key):
+
+def _is_narrators(record: Record) -> bool:
+    """Whether another column or a banner makes this a non-player character."""
+    if _says_kind(record):
         return False
-    group = group_named(record.banner.text)
-    if group is None and not (is_known or record.text(PLAYER.key)):
-        message = _(
-            "Row {row} ({text}) is a heading, and does not tell whether players may see the sheets "
-            "below it. Add a column Type with PC or NPC, or confirm that they are all player "
-            "characters.",
-            row=record.banner.row,
-            text=quoted(record.banner.text),
+    banner = group_named(record.banner.text) if record.banner else None
+    kinds = _other_kinds(record)
+    return "npc" in kinds if kinds else banner == "npc"
+
+
+def _other_kinds(record: Record) -> list[str]:
+    cells = (record.text(key) for key in record.cells if key.startswith(_OTHER_KIND))
+    return list(filter(None, map(kind_named, cells)))
+
+
+def _in_doubt(records: Sequence[Record], title: str, party: set[str]) -> Iterator[bool]:
+    """For each row, whether nothing shows that it is a player's, in a file where some may not be.
+
+    Such a file says whose other rows are, has a heading over this one, is named for enemies, or has
+    nobody from the campaign's `party`.
+    """
+    are_strangers = bool(party) and party.isdisjoint(fold(r.text(NAME.key)) for r in records)
+    is_mixed = (
+        are_strangers
+        or mentions_enemies(title)
+        or any(
+            record.text(PLAYER.key) or record.text(KIND.key) or _other_kinds(record)
+            for record in records
         )
-        raise ProezaError("invalid_file", message, "confirm")
-    return group == "npc" or (group is None and before.npc)
+    )
+    under_a_name = False
+    for record, following in zip_longest(records, records[1:]):
+        group = group_named(record.banner.text) if record.banner else None
+        under_a_name |= _is_only_a_name(record) and bool(
+            following and not _is_only_a_name(following)
+        )
+        is_players = (
+            _says_kind(record) or record.text(PLAYER.key) or "pc" in (group, *_other_kinds(record))
+        )
+        yield not is_players and (is_mixed or under_a_name or record.banner is not None)
+
+
+def _is_only_a_name(record: Record) -> bool:
+    return sum(bool(record.text(key)) for key in record.cells) == 1
 
 
 def _merged(sheet: Sheet, record: Record, editor: Editor[R]) -> Sheet:
-    # A whole list goes in before single values, which it would otherwise wipe out.
-    for key in sorted(record.cells, key=lambda key: "/" in key):
+    # A whole list goes in before single values, which it would otherwise wipe out, and the type
+    # has the last word on whose the sheet is.
+    for key in sorted(record.cells, key=lambda key: ("/" in key, key in (KIND.key, NPC.key))):
         with record.at(key) as text:
-            listed = "/" in key and key.partition("/")[0] in record.cells
-            if key != NAME.key and (text or not listed):
+            if text and key != NAME.key and not key.startswith(_OTHER_KIND):
                 sheet = editor.put(sheet, key, text)
     return sheet
-
-
-def losses(before: Sheet, after: Sheet) -> list[Message]:
-    """A notice of the values that an import took off a sheet, if it took any."""
-    gone = []
-    for key, values in before.sections.items():
-        kept = set(map(fold, after.sections.get(key, {})))
-        gone += [name for name in values if fold(name) not in kept]
-    if not gone:
-        return []
-    return [_("Taken off the sheet of {who}: {names}.", who=after.name, names=all_of(gone))]
 
 
 def sheets_to_rows(

@@ -19,10 +19,13 @@ class Sheet(Struct, frozen=True, kw_only=True):
     npc: bool = False
     level: int | None = None
     sections: dict[str, dict[str, Value]] = {}
-    #: By `tracked.maximum_key`, a tracked value's maximum, or None for one that is not tracked.
+    #: By `tracked.maximum_key`, a tracked value's maximum: 0 for a counter, which has none, and
+    #: None for a value that is not tracked.
     maxima: dict[str, int | None] = {}
     #: What the character carries, and how many of each.
     belongings: dict[str, int] = {}
+    #: By the same keys, what each value that has changed since its import was then.
+    imported: dict[str, Value | None] = {}
 
     def data(self) -> dict[str, Any]:
         """The sheet as JSON, with each section under its own key."""
@@ -47,6 +50,8 @@ class Section(Struct, Generic[R], frozen=True, kw_only=True):
     takes_columns: bool = False
     #: The names whose values go up and down in play, and are shown against a maximum.
     tracked: tuple[str, ...] = ()
+    #: Whether those count up, as stress does, and so have no maximum until one is set.
+    counters: bool = False
     #: Why a value that `read` accepted is still unlikely to be meant, if it is.
     doubt: Callable[[Value, R], Message | None] | None = None
     #: The number that a value in words stands for, such as a class's, if it has one.

@@ -1,7 +1,7 @@
 """Tracked values: numbers on a sheet that go up and down in play, each with a maximum.
 
 The sheet's own number is the present one. Until a maximum is set, it is that number, and the first
-change in play fixes it there.
+change in play fixes it there. One that starts at zero is a counter, and has none.
 """
 
 from collections.abc import Iterator
@@ -20,7 +20,7 @@ class Tracked(Struct, frozen=True):
     section: str
     name: str
     value: int
-    #: None for a value that was already at zero or less when it came to be tracked.
+    #: None for a counter.
     maximum: int | None
 
     @property
@@ -30,7 +30,7 @@ class Tracked(Struct, frozen=True):
 
     @property
     def is_out(self) -> bool:
-        return self.value <= 0
+        return self.value < 0 or (self.value == 0 and self.maximum is not None)
 
     def amount(self) -> Message:
         """As in `27/30`."""
@@ -61,7 +61,8 @@ def _ranked(sheet: Sheet, layout: Layout[R]) -> Iterator[tuple[float, Tracked]]:
             is_tracked = sheet.maxima[key] is not None if key in sheet.maxima else key in usual
             listed = name in section.names or not section.names
             if is_tracked and listed and isinstance(value, int):
-                maximum = sheet.maxima.get(key, value if value > 0 else None)
+                starts_full = value > 0 and not section.counters
+                maximum = sheet.maxima.get(key, value if starts_full else None) or None
                 yield usual.get(key, float("inf")), Tracked(section.key, name, value, maximum)
 
 
@@ -75,11 +76,19 @@ def with_maximum(sheet: Sheet, section: str, name: str, maximum: int | None) -> 
     return replace(sheet, maxima=sheet.maxima | {maximum_key(section, name): maximum})
 
 
+def room_in(sheet: Sheet, section: str, name: str, layout: Layout[R]) -> int | None:
+    """How much a value can gain before it passes its maximum, if it has one."""
+    for each in tracked(sheet, layout):
+        if (each.section, each.name) == (section, name) and each.maximum:
+            return max(0, each.maximum - each.value)
+    return None
+
+
 def with_maxima_fixed(changed: Sheet, before: Sheet, layout: Layout[R]) -> Sheet:
     """A sheet that play has changed, with the maximum that each changed value had before."""
     for each in tracked(before, layout):
-        if each.maximum and changed.sections[each.section].get(each.name) != each.value:
-            changed = with_maximum(changed, each.section, each.name, each.maximum)
+        if changed.sections[each.section].get(each.name) != each.value:
+            changed = with_maximum(changed, each.section, each.name, each.maximum or 0)
     return changed
 
 

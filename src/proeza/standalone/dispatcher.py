@@ -10,6 +10,7 @@ from litestar.exceptions import HTTPException
 from msgspec.structs import replace
 
 from proeza.catalog import games
+from proeza.rounds.settle import MOST_WORK
 from proeza.standalone.cookies import CookieJar
 from proeza.standalone.exchange import Exchange, PageRequest, ResponseHead
 from proeza.text import Catalogue, ProezaError
@@ -28,7 +29,7 @@ StorageState = Literal["ok", "stale", "full", "refused"]
 _FAILURES = {
     "full": _(
         "This device has no room left, so that was not recorded. Everything before it is safe. "
-        "Download a backup, free some space and try again."
+        "Download a backup, then delete a campaign or free some space, and try again."
     ),
     "refused": _(
         "This browser does not let Proeza store data, so nothing was recorded. Leave private "
@@ -50,8 +51,11 @@ class DeviceStore(Protocol):
     async def load(self) -> StorageState:
         """Replace the folder's files with the device's."""
 
-    async def save(self) -> StorageState:
-        """Store all that has changed in the folder, or none of it."""
+    async def save(self, may_use_reserve: bool, /) -> StorageState:
+        """Store all that has changed in the folder, or none of it.
+
+        Some room is held back, for the writes that free more.
+        """
 
 
 @get("/refusal")
@@ -74,7 +78,10 @@ class BrowserApp:
     ) -> None:
         self._database, self._store, self._install = folder / "proeza.db", store, install
         self._cookies = CookieJar(folder / "cookies.json")
-        limits = Limits(requests_per_minute=10**9)  # the only visitor is the device's owner
+        # The only visitor is the device's owner.
+        limits = Limits(
+            requests_per_minute=10**9, verify_seconds=None, round_cells=None, round_work=MOST_WORK
+        )
         self._settings = Settings(games=games(), standalone=True, limits=limits)
         self._tools = create_app(self._settings, [_refusal])
         self._campaigns: OpenCampaigns | None = None
@@ -136,7 +143,7 @@ class BrowserApp:
             campaigns = await self._current()
             exchange = Exchange(campaigns.app, self._cookies.added_to(request))
             head = await self._head(exchange)
-            state = await self._store.save()
+            state = await self._store.save(request.path.endswith("/delete"))
             # A GET makes no entry, and a backup must still download when the device is full.
             if state == "ok" or request.method == "GET":
                 return campaigns, exchange, head

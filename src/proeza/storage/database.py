@@ -84,14 +84,20 @@ class Database:
         begin = "BEGIN ISOLATION LEVEL READ COMMITTED" if self.is_postgres else "BEGIN IMMEDIATE"
         if refusal := self._unmigrated:
             raise ProezaError(refusal.code, refusal.message)
+        with self._writers_lock():
+            try:
+                with self._transaction(begin) as connection:
+                    yield connection
+            except ProezaError as error:
+                self._last_write_failed |= error.code == "storage_failure"
+                raise
+
+    @contextmanager
+    def _writers_lock(self) -> Iterator[None]:
         if self._turn and not self._turn.acquire(timeout=_PATIENCE):
             raise busy()
         try:
-            with self._transaction(begin) as connection:
-                yield connection
-        except ProezaError as error:
-            self._last_write_failed |= error.code == "storage_failure"
-            raise
+            yield
         finally:
             if self._turn:
                 self._turn.release()
@@ -114,7 +120,8 @@ class Database:
     def scrub(self) -> None:
         """Leave no copy of deleted text in SQLite's write-ahead log."""
         if not self.is_postgres:
-            with self._connection() as connection:
+            # Before SQLite 3.51.3, a checkpoint that runs beside a write can lose its commit.
+            with self._writers_lock(), self._connection() as connection:
                 connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)")
 
     @contextmanager

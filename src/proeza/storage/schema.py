@@ -13,9 +13,9 @@ from sqlalchemy import (
 )
 
 #: Every revision that this release knows, the latest last.
-REVISIONS = ("0001", "0002")
+REVISIONS = ("0001", "0002", "0003")
 #: Those whose tables this release can read as they are, where it may not migrate them.
-READABLE = ("0001", "0002")
+READABLE = ("0001", "0002", "0003")
 
 metadata = MetaData()
 

@@ -2,13 +2,26 @@
 
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from functools import cache
+from itertools import accumulate
 from typing import Any, TypeVar
 
-from sqlalchemy import Connection, Select, Table, bindparam, delete, insert, select, text, update
+from sqlalchemy import (
+    Connection,
+    Select,
+    Table,
+    bindparam,
+    delete,
+    func,
+    insert,
+    select,
+    text,
+    update,
+)
 
 from proeza.campaign.log.hashing import Seal, hashed
 from proeza.campaign.state.store import (
     LAST_ENTRY,
+    PAGE_BYTES,
     DamagedEntryError,
     DurableStore,
     RecordKind,
@@ -25,6 +38,7 @@ T = TypeVar("T")
 _Query = Select[*tuple[Any, ...]]
 
 _BATCH = 500
+_FORUM = "forum"
 # Nearly every command needs these, so they come in one read.
 _AT_HAND: tuple[RecordKind, ...] = ("head", "character")
 
@@ -97,6 +111,16 @@ def _intact(number: int, body: bytes, digest: str, token: str) -> StoredEntry:
     if not isinstance(body, bytes) or hashed(body) != digest:
         raise DamagedEntryError(number)
     return StoredEntry(number, body, digest, token)
+
+
+def _count_fitting(sizes: Iterable[int]) -> int:
+    """How many of the first make a page. The one that fills it is the last."""
+    return sum(before < PAGE_BYTES for before in list(accumulate(sizes, initial=0))[:-1])
+
+
+def _fitting(page: list[StoredEntry], latest: bool) -> list[StoredEntry]:
+    count = _count_fitting(len(each.body) for each in (page[::-1] if latest else page))
+    return page[len(page) - count :] if latest else page[:count]
 
 
 def open_store(connection: Connection, campaign: int, *, lock: bool = False) -> DurableStore:
@@ -184,6 +208,12 @@ class SqlStore:
         first = RequestMark(request.key, rows[0][-1]) if rows else request
         return [_intact(*row[:-1]) for row in rows], first
 
+    def posted(self) -> int:
+        return max(access.ties_of(self.connection, self._campaign, "bookmark").get(_FORUM, [0]))
+
+    def set_posted(self, entry: int) -> None:
+        access.tie(self.connection, self._campaign, "bookmark", _FORUM, [entry])
+
     def link_hashes(self) -> frozenset[str]:
         return access.hashes_of(self.connection, self._campaign)
 
@@ -202,7 +232,7 @@ class SqlStore:
         self.flush()
         if character is None:  # entries are numbered without gaps
             numbers = range(after + 1, min(before, self.length + 1))
-            return self._span(numbers[-limit:] if latest else numbers[:limit])
+            return _fitting(self._span(numbers[-limit:] if latest else numbers[:limit]), latest)
         number = mentions.c.number
         query = _STORED.where(
             _own(entries),
@@ -213,7 +243,7 @@ class SqlStore:
         query = query.where(number > after, number < before)
         query = query.order_by(number.desc() if latest else number).limit(limit)
         page = [_intact(*row) for row in self.connection.execute(query, self._own)]
-        return page[::-1] if latest else page
+        return _fitting(page[::-1] if latest else page, latest)
 
     def _span(self, numbers: range) -> list[StoredEntry]:
         if not numbers:
@@ -247,8 +277,10 @@ class SqlStore:
     def latest(self, kind: RecordKind, most: int) -> Sequence[bytes]:
         self.flush()
         query = select(records.c.data).where(_own(records), records.c.kind == kind)
-        latest = query.order_by(records.c.number.desc()).limit(most)
-        return self.connection.scalars(latest, self._own).all()
+        latest = query.order_by(records.c.number.desc())
+        sizes = latest.with_only_columns(func.length(records.c.data)).limit(most)
+        fit = _count_fitting(self.connection.scalars(sizes, self._own))
+        return self.connection.scalars(latest.limit(fit), self._own).all()
 
     def _load(self, kind: RecordKind) -> None:
         if kind in self._whole:

@@ -5,7 +5,15 @@ import unicodedata
 
 from proeza.terms.kinds import LONGEST_NAME, NO, YES, Notation
 from proeza.terms.ranges import refuse_dice_range
-from proeza.text import Catalogue, ProezaError, fold, printable, quoted, whole_number
+from proeza.text import (
+    Catalogue,
+    ProezaError,
+    check_spelling,
+    fold,
+    printable,
+    quoted,
+    whole_number,
+)
 
 _ = Catalogue(__name__)
 
@@ -60,6 +68,7 @@ def read_name(text: str) -> str:
         raise ProezaError("missing_term", _("A name cannot be blank."))
     if is_error(name):
         raise formula_error(name)
+    check_spelling(name)
     if len(name) > LONGEST_NAME:
         message = _(
             "The name {name} is longer than {limit} characters.",

@@ -17,6 +17,7 @@ from proeza.text import (
     ProezaError,
     all_of,
     any_of,
+    check_spelling,
     fold,
     formula,
     joined,
@@ -67,7 +68,7 @@ class Headings:
         """A sentence that offers the nearest known heading, if one is near."""
         close = nearest(heading, self.spellings, likeness=0.75)
         # Idade is inside Agilidade, but is no slip for it.
-        if close is None or (len(close) > len(heading) + 2 and fold(heading) in fold(close)[1:]):
+        if close is None or (len(close) > len(heading) + 1 and fold(heading) in fold(close)[1:]):
             return []
         return [_("Did you mean {name}?", name=quoted(close))]
 
@@ -354,6 +355,7 @@ def _keys(
         if key:
             keys[key] = index
         elif heading:
+            check_spelling(heading)
             unknown = _("The column {name} is unknown, and was left out.", name=quoted(heading))
             notices.append(joined([unknown, *headings.hint(heading)], " "))
         elif cells:

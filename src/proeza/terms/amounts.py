@@ -56,5 +56,3 @@ class HowMuch(Kind, frozen=True):
 
     def schema(self) -> dict[str, Any]:
         return {"anyOf": [Whole().schema(), {"type": "string", "maxLength": _LONGEST}]}
-
-

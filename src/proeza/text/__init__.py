@@ -14,7 +14,7 @@ from proeza.text.messages import (
     plain,
     spans,
 )
-from proeza.text.names import choose, fold, nearest, printable, quoted
+from proeza.text.names import check_spelling, choose, fold, nearest, printable, quoted
 from proeza.text.numbers import decimal, fraction_text, percent, read_integer, whole_number
 
 __all__ = [
@@ -28,6 +28,7 @@ __all__ = [
     "Text",
     "all_of",
     "any_of",
+    "check_spelling",
     "choose",
     "decimal",
     "fold",

@@ -21,12 +21,26 @@ _UNPRINTABLE = re.compile(
     "\ud800-\udfff\ufeff\ufffe\uffff]"
 )
 _GAPS = re.compile(r"[\s_-]+")
+_NOT_IN_A_NAME = re.compile(
+    "[\u2500-\u256c\ufffd¢¤¦¨¯¸ƒˆ‰˜‚]|[a-z]Ã|Ã[¡-¿‡•œš]|â€|(?<=[^\\W\\d])[£¥§‡†‹›¡Æ](?=[a-z])"
+)
 _LOOKALIKES = str.maketrans("’‘´`ʼ‐‑‒–—―−", "'''''-------")
 
 
 def printable(text: str) -> str:
     """`text` on one line, without control or bidirectional characters."""
     return _UNPRINTABLE.sub("", _BREAKS.sub(" ", text))
+
+
+def check_spelling(name: str) -> None:
+    """Refuse a name with characters that no name has, as a wrong encoding leaves: `Dif├¡cil`."""
+    if _NOT_IN_A_NAME.search(name):
+        message = _(
+            "{name} has characters that no name has: its accents were damaged when it was saved. "
+            "Type it again, or save the file as UTF-8.",
+            name=quoted(name),
+        )
+        raise ProezaError("invalid_value", message)
 
 
 def quoted(value: object) -> Message:

@@ -5,7 +5,6 @@ import tomllib
 from typing import Any
 
 from proeza.text.errors import ProezaError
-from proeza.text.garbled import ungarbled
 from proeza.text.messages import Catalogue, Message
 from proeza.text.names import quoted
 
@@ -31,7 +30,7 @@ _TOKEN = re.compile(
 
 def tidied(text: str) -> str:
     """The text without what copying and saving did to it. Every line keeps its number."""
-    lines = re.split(r"\r\n|\r|\n", ungarbled(text).translate(_PASTED))
+    lines = re.split(r"\r\n|\r|\n", text.translate(_PASTED))
     return "\n".join("" if _FENCE.fullmatch(line) else line for line in lines)
 
 

@@ -171,6 +171,11 @@ def query_string(options: Mapping[str, Any]) -> str:
     return urlencode(pairs, safe=":")
 
 
+def pairs_in(form: Form) -> list[tuple[str, Any]]:
+    """Every name and value in the order sent. `multi_items` has another order in each process."""
+    return list(form.items())
+
+
 def text_in(form: Form, name: str) -> str:
     """The last text that a form gives under this name."""
     texts = _all(form, name)

@@ -19,6 +19,11 @@ class Limits(Struct, frozen=True, kw_only=True):
     requests_per_minute: int = 3000
     #: How many costly odds and uploads may be in hand: in campaigns, and as many outside them.
     waiting_odds: int = 8
+    #: The processor time after which Verify gives up, in seconds. None is no limit.
+    verify_seconds: float | None = 2
+    #: The size of a round that anyone may settle, with no campaign. The work is `ThrowInfo`'s.
+    round_cells: int | None = 20_000
+    round_work: int = 65_000
     #: Live viewers in one process, and of one campaign there.
     streams: int = 2000
     campaign_streams: int = 200

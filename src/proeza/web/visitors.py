@@ -6,7 +6,7 @@ from typing import Any, TypeAlias
 import litestar
 from litestar.response import Redirect
 
-from proeza.text import Language, language_of
+from proeza.text import Language, Message, language_of
 from proeza.web.settings import settings_of
 
 Request: TypeAlias = litestar.Request[Any, Any, Any]
@@ -55,10 +55,11 @@ def redirect(request: Request, path: str) -> Response:
     return Redirect(url_for(request, path), status_code=303)
 
 
-def leave_for(request: Request, path: str) -> Response:
+def leave_for(request: Request, path: str, notice: Message | None = None) -> Response:
     """The reply to a form that leads to another page."""
     if wants_fragment(request):
-        return litestar.Response({"go": url_for(request, path)})
+        said = {"notices": [notice.text(language(request))]} if notice else {}
+        return litestar.Response({"go": url_for(request, path), **said})
     return redirect(request, path)
 
 

@@ -2,6 +2,7 @@
 
 import pytest
 
+from proeza import ProezaError
 from proeza.campaign.reports.summaries import places_report
 from proeza.render.formats import formatted
 from proeza.service.commands import MakeThrow
@@ -173,8 +174,10 @@ def test_an_opponent_can_be_a_name_and_a_number(saga):
     tied = data(written)
     assert (tied["outcome"], tied["seats"][1]["name"]) == ("tie", "Lobo")
     assert data(saga.do("publish", call=tied["entry"], rule="tie-loses"))["outcome"] == "loss"
-    close = saga.throw("contest", character="Iria", skill="espada", opponent="Guardiam", against=9)
-    assert "Guardián" in notices(close)
+    close = {"character": "Iria", "skill": "espada", "opponent": "Guardiam", "against": 9}
+    with pytest.raises(ProezaError, match="Did you mean “Guardián”"):
+        saga.throw("contest", **close)
+    assert data(saga.throw("contest", **close, override=True))["seats"][1]["name"] == "Guardiam"
     with refused("unknown_name", "Guardián"):
         saga.throw("contest", **DUEL | {"opponent": "Guardiam"})
 
@@ -221,7 +224,9 @@ def test_a_place_is_secret_until_searched_and_remembers_what_was_found(saga):
     (place,) = public.places()
     assert (place.name, [find.outcome for find in place.found]) == ("Armería", ["40"])
     assert "monedas" not in "".join(public.export())
-    assert "40" in notices(saga.do("search", place="Armería"))
+    with refused("wrong_state", "already searched, in entry 4, and gave 40"):
+        saga.do("search", place="Armería")
+    saga.do("search", place="Armería", confirm=True)
     assert verified(public).rulings == 2
 
 
@@ -278,14 +283,13 @@ def test_a_voided_action_leaves_its_round_free(saga):
     assert "already acted" in notices(saga.throw("check", **LOCK))
 
 
-def test_erasing_an_entry_says_where_its_action_was_copied(saga):
+def test_erasing_an_entry_erases_the_copies_of_its_action(saga):
     proposal = data(saga.as_player("Iria").do("propose", action="Un insulto"))["entry"]
     call = data(saga.throw("check", **LOCK, proposal=proposal, dice=[1]))["entry"]
     retry = data(saga.do("retry", entry=call))["entry"]
     saga.throw("check", **LOCK, action="Otra cosa")
-    assert f"written in: {call} and {retry}." in notices(saga.do("erase", entry=proposal))
-    saga.do("erase", entry=call)
-    assert not notices(saga.do("erase", entry=retry))
+    assert f"erased from: {call} and {retry}." in notices(saga.do("erase", entry=proposal))
+    assert "Otra cosa" in "".join(saga.export())
     assert "insulto" not in "".join(saga.export())
 
 

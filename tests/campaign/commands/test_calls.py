@@ -250,7 +250,7 @@ def test_a_void_throw_keeps_its_faces_and_takes_no_more(mission):
     with refused("wrong_state", "void"):
         mission.do("void", entry=number, reason="again")
     with refused("wrong_state"):
-        mission.do("void", entry=2, reason="a sheet")
+        mission.do("void", entry=1, reason="the campaign itself")
 
 
 def test_a_voided_answer_is_given_again_with_a_new_secret(mission):

@@ -35,7 +35,8 @@ def test_it_goes_with_a_call_that_was_already_waiting_and_with_a_defence(saga):
     call = data(saga.throw("contest", **DUEL, call=True))["entry"]
     saga.throw("destiny", character="Iria", dice=[4])
     saga.do("answer", call=call, seat=0, dice=[6])
-    answer = data(saga.as_player("Iria").do("answer", call=call, nonce="a-good-nonce"))
+    (entry,) = saga.as_player("Iria").do("answer", call=call, nonce="a-good-nonce").entries
+    answer = saga.entry(entry.number).data()
     plain = 12 + answer["seats"][1]["dice"]["faces"][0]
     assert answer["totals"] == [17, plain + plain // 2]
     assert verified(saga).rulings == 2
@@ -96,3 +97,12 @@ def test_defending_is_not_acting(saga):
     assert notices(saga.throw("contest", **DUEL)) == ""
     assert notices(saga.throw("check", **LOCK)) == ""
     assert notices(saga.throw("contest", **DUEL)).count("has already acted") == 1
+
+
+def test_a_call_does_not_deny_a_success_that_a_waiting_destiny_brings(saga):
+    saga.throw("destiny", character="Iria", dice=[5])
+    terms = {"character": "Iria", "skill": "espada", "difficulty": 19}
+    (call,) = saga.throw("check", **terms, call=True).entries
+    assert "No hay forma de tener éxito" not in proeza.explain(call, "es")
+    assert "destino" in proeza.explain(call, "es").lower()
+    assert data(saga.do("answer", call=call.number, dice=[6]))["outcome"] == "success"

@@ -18,7 +18,6 @@ from tests.campaign.tables import (
     acoes_table,
     aedos_table,
     exported,
-    notices,
     refused,
     verified,
 )
@@ -224,7 +223,7 @@ def test_a_non_players_values_and_secret_rolls_reach_no_player(local, saga):
     save(saga, "Emboscada", "1d6+8264", secret=True)
     save(saga, "Maleficio", "1d6-5173", "Iria", secret=True)
     written = saga.throw("roll", notation="1d20+Zarpazo", character="Guardián")
-    assert "so it is hidden" in notices(written)
+    assert written.entries[0].calls[0].keeps_numbers
     bite = roll(saga, "Mordisco", "Guardián", dice=4)
     assert (bite.outcome, bite.basis) == ("7395", "1d6+Zarpazo · Zarpazo 7391 · Mordisco")
     assert roll(saga, "Emboscada", None).hidden

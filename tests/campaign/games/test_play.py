@@ -117,6 +117,7 @@ def test_the_short_post_says_which_dice_may_follow(arena):
 
 
 def test_the_short_post_gives_a_ruling_one_line(arena):
+    arena.do("show-numbers", shown=True)
     post = post_of(arena, arena.throw("ataque", **ATTACK, dice=[11, 5]))
     (ruling,) = (line for line in post.splitlines() if "Ana" in line)
     assert re.search("against Orc.*Defesa: 14.*d20.*11.*d8.*5.*Acerto.*dano: 8", ruling)

@@ -72,9 +72,9 @@ class _Log:
 
     def take(self, line):
         entry, number = line["entry"], len(self.hashes)
-        self.require(line.keys() == {"entry", "hash", "token", "seals"}, "shape")
+        self.require(line.keys() - {"posted"} == {"entry", "hash", "token", "seals"}, "shape")
         self.require(digest(rfc8785.dumps(entry)) == line["hash"], "hash")
-        self.require(entry["format"] in (1, 2), "shape")
+        self.require(entry["format"] in (1, 2, 3), "shape")
         self.require((entry["number"], entry["previous"]) == (number, self.hashes[-1]), "chain")
         self.require(entry["page"] == digest(line["token"].encode("ascii")), "page")
         for named, given in self.receipts:

@@ -76,8 +76,9 @@ def test_it_accepts_real_exports_with_every_receipt(campaign):
     whole = second.verify(text_of(campaign), receipts)
     public = second.verify(text_of(campaign.as_player()), receipts)
     assert (whole["entries"], whole["proved"]) == (public["entries"], public["proved"]) == (22, 4)
-    # The guardian's sheet, three places, the blind roll's identity, text, terms, basis and dice.
-    assert whole["seals"] - public["seals"] == 9
+    # The guardian's sheet, three places, the blind roll's identity, text, terms, basis and dice,
+    # and the reason for voiding a die of the hidden contest.
+    assert whole["seals"] - public["seals"] == 10
     assert "\\ud842\\udfb7\\u7530" in text_of(campaign.as_player())
 
 
@@ -89,7 +90,7 @@ def test_it_follows_a_group_through_a_drop_and_a_restore(tmp_path):
         campaign.do("answer", call=call, character="Ana", nonce="before-it")
         restored = other.restore(io.BytesIO(text_of(campaign).encode()))
         restored.do("answer", call=call, nonce="after-it")
-        assert second.verify(text_of(restored))["proved"] == 2
+        assert second.verify(text_of(restored))["proved"] == 1
 
 
 def event_in(line, name):
@@ -178,17 +179,21 @@ def test_the_whole_log_vector():
     assert second.verify(export, receipts) == {"entries": 4, "seals": 3, "proved": 1}
 
 
+def default_of(field):
+    return field.default_factory() if field.default is msgspec.NODEFAULT else field.default
+
+
 def test_the_page_lists_every_event_with_its_fields_and_defaults():
     listed = {}
     section = REFERENCE[REFERENCE.index("## Events") : REFERENCE.index("## Proved dice")]
-    row = r"^\| (?:`(\w+)` )?\| `(\w+)` \| (?:`?([\w\[\]]+)`? )?\|"
+    row = r"^\| (?:`(\w+)` )?\| `(\w+)` \| (?:`?([\w\[\]{}]+)`? )?\|"
     for event, field, default in re.findall(row, section, re.MULTILINE):
         if event:
             fields = listed[event] = {}
         fields[field] = default
     assert listed == {
         kind.__struct_config__.tag: {
-            field.name: "" if field.required else json.dumps(field.default)
+            field.name: "" if field.required else json.dumps(default_of(field))
             for field in msgspec.structs.fields(kind)
         }
         for kind in get_args(events.Event)

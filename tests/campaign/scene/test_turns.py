@@ -30,9 +30,9 @@ def test_turns_go_round_and_start_the_next_round(fight):
         fight.do("next-turn")
 
 
-def test_a_roll_sets_the_order_and_a_tie_keeps_the_one_given(fight):
-    # 6 + 1, 4 + 3 and 3 + 6.
-    fight.do("scene", characters="Iria; Nuño; Orco", roll="1d6", trait="destreza", dice=[1, 3, 6])
+def test_a_roll_sets_the_order_and_a_tie_goes_to_the_higher_bonus(fight):
+    # 4 + 3, 6 + 1 and 3 + 6.
+    fight.do("scene", characters="Nuño; Iria; Orco", roll="1d6", trait="destreza", dice=[3, 1, 6])
     assert standing(fight) == (1, "Orco", ["Iria", "Nuño"])
     assert verified(fight).entries == 3
 
@@ -79,3 +79,10 @@ def test_a_lowered_easing_limit_does_not_block_another_try(fight):
     assert data(again)["difficulty"] == 11
     assert "less easing" in notices(again)
     assert verified(fight).rulings == 2
+
+
+def test_a_newcomer_rolls_alone_and_takes_their_place(fight):
+    fight.do("scene", characters="Iria; Nuño", roll="1d20", dice=[15, 5])
+    fight.do("scene", add="Orco", roll="1d20", dice=[10])
+    assert standing(fight) == (1, "Iria", ["Orco", "Nuño"])
+    assert verified(fight).entries == 4

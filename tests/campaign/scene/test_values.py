@@ -5,6 +5,7 @@ import json
 import pytest
 
 import proeza
+from proeza import ProezaError
 from proeza.render.terminal import terminal
 from proeza.service.reports import overview_report
 from tests.campaign.tables import acoes_table, data, notices, refused, verified
@@ -39,9 +40,9 @@ def test_a_value_keeps_the_maximum_that_it_had_before_play_changed_it(fight):
     assert life(fight, "Iria") == (10, 12)
     fight.do("edit", character="Iria", set={"Vida": 15})
     assert life(fight, "Iria") == (15, 15)
-    fight.import_characters(b"Nombre,Vida\nIria,7/20")
+    fight.import_characters(b"Nombre,Vida\nIria,7/20", confirm=True)
     assert life(fight, "Iria") == (7, 20)
-    assert "above the maximum" in told(fight.do("adjust", character="Iria", value="Vida", by=14))
+    assert "7 → 20/20" in told(fight.do("adjust", character="Iria", value="Vida", by=14))
 
 
 def test_acoes_tracks_its_three_pools(tmp_path):
@@ -191,3 +192,38 @@ def test_the_command_line_keeps_the_books(fight, tmp_path):
     assert "Turn of Iria · yet to act: Orco" in run("next-turn T")
     assert "Orco 3 · Non-player character · Vida 917/917" in run("status T")
     assert "Nothing changed" in notices(fight.do("adjust", character="Iria", value="Vida", by=0))
+
+
+def test_damage_below_zero_heals_nobody(fight):
+    fight.do("adjust", character="Iria", value="Vida", by=-6)
+    fight.do("adjust", character="Iria", value="Vida", by="-(1d8-4)", dice=[1])
+    assert life(fight, "Iria") == (6, 12)
+    assert verified(fight).entries == 4
+
+
+def test_healing_stops_at_the_maximum_and_its_void_takes_back_only_that(fight):
+    fight.do("adjust", character="Iria", value="Vida", by=-2)
+    cure = data(fight.do("adjust", character="Iria", value="Vida", by="1d8", dice=[7]))["entry"]
+    assert life(fight, "Iria") == (12, 12)
+    with pytest.raises(ProezaError, match="Already at the maximum: Iria"):
+        fight.do("adjust", character="Iria", value="Vida", by=1)
+    fight.do("void", entry=cure, reason="no")
+    assert life(fight, "Iria") == (10, 12)
+    fight.do("adjust", character="Iria", value="Vida", by=5, override=True)
+    assert life(fight, "Iria") == (15, 12)
+    assert verified(fight).entries == cure + 2
+
+
+def test_a_counter_that_starts_at_zero_has_no_maximum(fight):
+    fight.do("edit", character="Iria", set={"Vida": 0})
+    for change in (2, -1, 5):
+        fight.do("adjust", character="Iria", value="Vida", by=change)
+    assert life(fight, "Iria") == (6, None)
+
+
+@pytest.mark.parametrize(
+    ("by", "left"), [("(-1d6)", 9), ("0-1d6", 9), ("2-1d6", 11), ("1d6-5", 12)]
+)
+def test_dice_that_are_taken_away_hurt_however_they_are_written(fight, by, left):
+    fight.do("adjust", character="Iria", value="Vida", by=by, dice=[3])
+    assert life(fight, "Iria") == (left, 12)

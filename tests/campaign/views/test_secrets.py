@@ -6,6 +6,7 @@ import re
 import pytest
 
 import proeza
+from proeza import ProezaError
 from proeza.campaign.reports.summaries import overview_report, places_report
 from proeza.service.commands import MakeThrow
 from tests.campaign.log import second_verifier
@@ -118,7 +119,10 @@ def test_reveal_all_keeps_terms_that_a_waiting_retry_shares(mission):
     written = mission.do("reveal", all=True)
     assert "2 throws stay hidden" in notices(written)
     assert [mission.call(n).hidden for n in (3, 4, 5, 6)] == [True, True, True, False]
-    assert "give away those of: 5" in notices(mission.do("reveal", call=3))
+    with pytest.raises(ProezaError, match="calls that still wait: 5"):
+        mission.do("reveal", call=3)
+    mission.do("reveal", call=3, confirm=True)
+    assert not mission.call(3).hidden
 
 
 def test_reveal_all_keeps_terms_that_another_of_the_party_has_yet_to_roll_against(mission):

@@ -43,7 +43,9 @@ def test_an_outcome_whose_die_was_voided_no_longer_reads_as_standing(mission, pl
     mission.do("void", entry=4, reason="dado errado")
     for viewer in (mission, public):
         assert good_verdicts(viewer.entry(4)) == good_verdicts(viewer.entry(5)) == []
-    assert "A die was voided in entry 6 · dado errado" in proeza.explain(public.entry(5))
+    told = proeza.explain(public.entry(5))
+    assert "A die was voided in entry 6" in told
+    assert ("dado errado" in told) is (play is not hidden_test)
     assert public.entry(5).data()["now"] == {"status": "waiting", "outcome": None}
     # In the joint action, entry 5 holds Alfredo's die, which stands.
     assert public.entry(5).void is (play is not joint_action)

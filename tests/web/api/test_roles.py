@@ -36,7 +36,7 @@ ALLOWED = {
     **each("POST", "/editor", "/questions,/open,/game,/shared,/file", VISITORS),
     **each("POST", "", "/join", MEMBERS | OUTSIDERS | {"owner"}),
     **each("POST", "", "/campaigns,/campaigns/{uid}/narrate,/api/v1/campaigns", {"owner"}),
-    **each("POST", "", "/campaigns/restore,/campaigns/samples", {"owner"}),
+    **each("POST", "", "/campaigns/restore,/campaigns/samples,/campaigns/owner", {"owner"}),
     **each("GET", "", "/api/v1/campaigns", {"owner"}),
     **each("GET", "", "/api/v1/me", MEMBERS | OUTSIDERS),
     **each("GET", API, ",/characters,/places,/calls,/calls/{number},/export,/events", MEMBERS),
@@ -69,7 +69,9 @@ def routes_of(app):
         for method in set(route.methods) - {"OPTIONS", "HEAD"}
         for verb in COMMANDS
     }
-    return sorted(found, key=lambda route: (route == f"DELETE {API}", route))
+    return sorted(
+        found, key=lambda route: (route == f"DELETE {API}", route == "POST /campaigns/owner", route)
+    )
 
 
 def allowed_at(route):

@@ -1,7 +1,7 @@
 """Answering a call: who may, what they declare, and which dice they get."""
 
 import re
-from typing import Annotated
+from typing import Annotated, Any
 
 from msgspec.structs import replace
 
@@ -98,13 +98,17 @@ class Answer(Command, frozen=True, kw_only=True):
             override=self.override,
             granted=(*preset, *compelled, *(kind.info.spends if call.called.overridden else ())),
         )
+        sealed = ruling.seals_faces(seat.index)
+        if sealed and call.called.secret_sides and self.dice and not context.viewer.narrates:
+            message = _("These dice rest on secret numbers, so only the narrator can enter faces.")
+            raise ProezaError("forbidden", message, "dice")
         note_pacing(context, kind, seat.index, character, context.name_at(call, seat))
         secret = context.state.store.take_secret(seat.commitment) if seat.commitment else None
         source: Source = context.environment.dice
         origin: e.Origin = "host"
         if self.dice is not None:
             source, origin = GivenDice(self.dice), "entered"
-        elif self.nonce and secret:
+        elif self.nonce and secret:  # no backup has it, since it would let dice be steered
             source, origin = ProvedDice(secret, call.hash, seat.index, self.nonce), "proved"
         dice = ruling.draw(seat, declared, source)
         if isinstance(source, GivenDice):
@@ -112,7 +116,7 @@ class Answer(Command, frozen=True, kw_only=True):
         answer = e.Answered(
             call=call.number,
             seat=seat.index,
-            dice=context.held(dice, hidden=call.seals_faces),
+            dice=context.held(dice, hidden=sealed),
             origin=origin,
             declared=declared.spent,
             carried=declared.carried,
@@ -123,7 +127,7 @@ class Answer(Command, frozen=True, kw_only=True):
         if not (secret and isinstance(source, ProvedDice)):
             return answer
         proof = e.ProofSecret(secret=secret.hex(), narrowed=tuple(source.narrowed))
-        if call.seals_faces:  # anyone could work the faces out from the secret
+        if sealed:  # anyone could work the faces out from the secret
             return replace(answer, nonce=self.nonce, proof=context.seal(proof, secret=True))
         return replace(answer, nonce=self.nonce, secret=proof.secret, narrowed=proof.narrowed)
 
@@ -166,7 +170,7 @@ def conclude(context: CommandContext, ruling: Ruling) -> None:
     """Once every die is in: draw any that break a tie, and publish unless the call is hidden."""
     break_ties(context, ruling)
     if ruling.call.status == "unpublished" and not ruling.call.hidden:
-        ruling.call.take(context.next_number, ruling.ruled(ruling.result(), {}))
+        publish(context, ruling, {})
 
 
 def break_ties(context: CommandContext, ruling: Ruling) -> None:
@@ -175,6 +179,13 @@ def break_ties(context: CommandContext, ruling: Ruling) -> None:
     if call.status != "unpublished":
         return
     for seat, dice in ruling.extra_dice(context.environment.dice).items():
-        held = context.held(dice, hidden=call.seals_faces)
+        held = context.held(dice, hidden=ruling.seals_faces(seat))
         extra = e.Answered(call=call.number, seat=seat, dice=held, origin="host", extra=True)
         call.take(context.next_number, extra)
+
+
+def publish(context: CommandContext, ruling: Ruling, decisions: dict[str, Any]) -> None:
+    """Give the call its outcome, in the entry that the caller is about to write."""
+    # Sealed even when there are none: that a ten could be raised would give the DF away.
+    shown = context.held(decisions, hidden=ruling.call.sealed)
+    ruling.call.take(context.next_number, ruling.ruled(ruling.result(decisions), shown))

@@ -1,12 +1,12 @@
 """The characters of a campaign: adding, changing and retiring them."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from itertools import count, islice
-from typing import Annotated, Any
+from typing import Annotated, Any, TypeVar
 
 import msgspec
-from msgspec import Struct
+from msgspec.structs import replace
 
 from proeza.campaign.commands.context import Command, CommandContext
 from proeza.campaign.log import events as e
@@ -14,31 +14,30 @@ from proeza.campaign.log.hashing import canonical
 from proeza.campaign.rolls.saving import copy_rolls
 from proeza.campaign.state.records import Character
 from proeza.sheets.edits import edit, new_sheet
-from proeza.sheets.paste import paste_sheet
-from proeza.sheets.rows import Imported, import_sheets
+from proeza.sheets.merging import remembering_import
 from proeza.sheets.sheet import Sheet
 from proeza.sheets.tracked import tracked, with_maxima_fitted
-from proeza.tabular.rows import Row
-from proeza.terms.campaign_kinds import Assignments, CharacterName, Pasted
+from proeza.terms.campaign_kinds import Assignments, CharacterName
 from proeza.terms.fields import Term
 from proeza.terms.kinds import LONGEST_NAME, NAME, Flag, Whole
-from proeza.text import Catalogue, ProezaError, fold, quoted
+from proeza.text import Catalogue, Message, ProezaError, all_of, fold, joined, quoted
 
 _ = Catalogue(__name__)
 
 MOST_CHARACTERS = 1000
+T = TypeVar("T")
 
 Who = Annotated[str, Term(CharacterName(), _("Character"), _("The character's name."), "argument")]
 _Changes = Annotated[
     Mapping[str, Any] | None,
     Term(Assignments(), _("Values"), _("A part of the sheet and its value, such as Destreza=B.")),
 ]
-_Confirm = Annotated[
-    bool, Term(Flag(), _("Confirm"), _("Accept a value that looks like a placeholder."))
+Confirm = Annotated[
+    bool, Term(Flag(), _("Confirm"), _("Go ahead with what was refused until you confirm it."))
 ]
 
 
-def _save(context: CommandContext, sheets: Iterable[tuple[Character | None, Sheet]]) -> None:
+def save_sheets(context: CommandContext, sheets: Iterable[tuple[Character | None, Sheet]]) -> None:
     """Write the sheets that are new or have changed, as one entry."""
     roster = context.state.roster()
     owners = {fold(sheet.name): character.id for character, sheet in roster}
@@ -50,6 +49,8 @@ def _save(context: CommandContext, sheets: Iterable[tuple[Character | None, Shee
             last += 1
         number = character.id if character else last
         sheet = with_maxima_fitted(edited, before.get(number))
+        if character and character.npc and not sheet.npc:  # its earlier values stay secret
+            sheet = replace(sheet, imported={})
         if owners.setdefault(fold(sheet.name), number) != number:
             message = _("There is already a character called {name}.", name=quoted(sheet.name))
             raise ProezaError("already_exists", message, "name")
@@ -66,9 +67,33 @@ def _save(context: CommandContext, sheets: Iterable[tuple[Character | None, Shee
         context.notices.append(_("Nothing changed."))
 
 
+def publication(changes: Iterable[tuple[Sheet, Sheet]]) -> list[Message]:
+    """What to confirm, if any of these changes makes a secret sheet public."""
+    names = [after.name for before, after in changes if before.npc and not after.npc]
+    message = _("This shows the players, for good, the sheet of {names}.", names=all_of(names))
+    return [message] if names else []
+
+
+def confirmed(read: Callable[[bool], tuple[T, list[Message]]], confirm: bool) -> T:
+    """What `read(confirm)` gives, or one refusal with all that there is to confirm.
+
+    Otherwise, confirming the first doubt would let the others through unseen.
+    """
+    try:
+        result, doubts = read(confirm)
+    except ProezaError as error:
+        if error.field == "confirm":
+            error.message = joined([*read(True)[1], error.message], " ")
+        raise
+    if doubts and not confirm:
+        advice = _("Correct it, or confirm that it is meant.")
+        raise ProezaError("rule_forbids", joined([*doubts, advice], " "), "confirm")
+    return result
+
+
 def _comparable(sheet: Sheet) -> bytes:
     filled = {key: values for key, values in sheet.sections.items() if values}
-    return canonical(msgspec.structs.replace(sheet, sections=filled))
+    return canonical(msgspec.structs.replace(sheet, sections=filled, imported={}))
 
 
 def _edited(
@@ -97,12 +122,12 @@ class Add(Command, frozen=True, kw_only=True):
         bool,
         Term(Flag(), _("Non-player character"), _("Players never see such a character's sheet.")),
     ] = False
-    confirm: _Confirm = False
+    confirm: Confirm = False
 
     def decide(self, context: CommandContext) -> None:
         blank = new_sheet(self.name, context.game.layout, context.state.rules())
         blank = msgspec.structs.replace(blank, npc=self.npc)
-        _save(context, [(None, _edited(context, blank, self.set, confirm=self.confirm))])
+        save_sheets(context, [(None, _edited(context, blank, self.set, confirm=self.confirm))])
 
 
 class Edit(Command, frozen=True, kw_only=True):
@@ -111,11 +136,17 @@ class Edit(Command, frozen=True, kw_only=True):
 
     character: Who
     set: _Changes = None
-    confirm: _Confirm = False
+    confirm: Confirm = False
 
     def decide(self, context: CommandContext) -> None:
         character, sheet = context.character(self.character)
-        _save(context, [(character, _edited(context, sheet, self.set, confirm=self.confirm))])
+
+        def read(confirm: bool) -> tuple[Sheet, list[Message]]:
+            edited = _edited(context, sheet, self.set, confirm=confirm)
+            return edited, publication([(sheet, edited)])
+
+        edited = confirmed(read, self.confirm)
+        save_sheets(context, [(character, remembering_import(edited, sheet))])
 
 
 class Copy(Command, frozen=True, kw_only=True):
@@ -138,45 +169,11 @@ class Copy(Command, frozen=True, kw_only=True):
         free = (name for n in count(1) if fold(name := f"{stem} {n}") not in taken)
         names = islice(free, self.count)
         first = len(context.state.store.scan("character")) + 1
-        _save(context, [(None, msgspec.structs.replace(sheet, name=n, player="")) for n in names])
-        copy_rolls(context, original, range(first, first + self.count))
-
-
-def _merge(context: CommandContext, imported: Imported) -> None:
-    known = {fold(sheet.name): character for character, sheet in context.state.roster()}
-    context.notices += imported.notices
-    _save(context, [(known.get(fold(sheet.name)), sheet) for sheet in imported.sheets])
-
-
-class ImportSheets(Struct, frozen=True):
-    """The rows of a spreadsheet of characters. Importing again updates."""
-
-    rows: list[Row]
-    confirm: bool = False
-
-    for_players = False
-
-    def decide(self, context: CommandContext) -> None:
-        sheets = [sheet for _character, sheet in context.state.roster()]
-        layout, rules = context.game.layout, context.state.rules()
-        _merge(context, import_sheets(self.rows, sheets, layout, rules, confirm=self.confirm))
-
-
-class Paste(Command, frozen=True, kw_only=True):
-    verb = "paste"
-    summary = _("Add or update a character from a sheet pasted from a forum profile.")
-
-    text: Annotated[str, Term(Pasted(), _("Sheet"), _("The sheet, as copied from the forum."))]
-    name: Annotated[str, Term(NAME, _("Name"), _("The name, if the sheet has none."))] = ""
-    confirm: _Confirm = False
-
-    def decide(self, context: CommandContext) -> None:
-        sheets = [sheet for _character, sheet in context.state.roster()]
-        layout, rules = context.game.layout, context.state.rules()
-        _merge(
+        save_sheets(
             context,
-            paste_sheet(self.text, sheets, layout, rules, name=self.name, confirm=self.confirm),
+            [(None, msgspec.structs.replace(sheet, name=n, player="", imported={})) for n in names],
         )
+        copy_rolls(context, original, range(first, first + self.count))
 
 
 class Retire(Command, frozen=True, kw_only=True):

@@ -1,16 +1,19 @@
 """A new version of a campaign's game, and what it does to the sheets."""
 
-from collections.abc import Iterator, Sequence
-from typing import Annotated
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Annotated, Any
 
 from proeza.campaign.commands.context import Command, CommandContext
 from proeza.campaign.definitions import digest_of, game_from
 from proeza.campaign.log import events as e
+from proeza.campaign.rolls.saving import renamed_rolls
+from proeza.campaign.state.current import State
 from proeza.campaign.state.projection import check_from_file
-from proeza.sheets.refitting import Refit, refit
-from proeza.terms.campaign_kinds import ENTRY, Pasted
+from proeza.rules.game import Game
+from proeza.sheets.refitting import Refit, has_place, refit, unused_values
+from proeza.terms.campaign_kinds import ENTRY, Assignments, Pasted
 from proeza.terms.fields import Term
-from proeza.text import Catalogue, Message, ProezaError, Text, all_of, formula
+from proeza.text import Catalogue, Message, ProezaError, Text, all_of, choose, fold, formula
 
 _ = Catalogue(__name__)
 
@@ -25,6 +28,14 @@ class SetGame(Command, frozen=True, kw_only=True):
     was: Annotated[
         int | None,
         Term(ENTRY, _("Version"), _("Refuse the change unless this entry's version is in force.")),
+    ] = None
+    rename: Annotated[
+        Mapping[str, Any] | None,
+        Term(
+            Assignments(),
+            _("Renamed"),
+            _("A value's old name and its new one, or nothing if it is gone: Força=Vigor."),
+        ),
     ] = None
 
     def decide(self, context: CommandContext) -> None:
@@ -42,7 +53,9 @@ class SetGame(Command, frozen=True, kw_only=True):
             raise ProezaError("wrong_state", message)
         game = game_from(self.definition)
         characters = state.roster(game.layout)
-        refits = [refit(sheet, game.layout, game.rules()) for _character, sheet in characters]
+        renamed = self._renamed(state, game)
+        refits = [refit(sheet, game.layout, game.rules(), renamed) for _each, sheet in characters]
+        rolls = renamed_rolls(context, renamed)
         moved = [
             e.SheetSaved(
                 character=character.id,
@@ -53,7 +66,7 @@ class SetGame(Command, frozen=True, kw_only=True):
             for (character, _sheet), fit in zip(characters, refits, strict=True)
             if fit.moved
         ]
-        context.write([e.GameSet(definition=self.definition), *moved])
+        context.write([e.GameSet(definition=self.definition, renamed=renamed), *moved, *rolls])
         in_play = (not character.retired for character, _sheet in characters)
         context.notices += _of_sheets(
             [f for f, plays in zip(refits, in_play, strict=True) if plays]
@@ -66,6 +79,56 @@ class SetGame(Command, frozen=True, kw_only=True):
                     waiting,
                 )
             )
+
+    def _renamed(self, state: State, game: Game) -> dict[str, str]:
+        """By old name, the new one. Only the narrator can tell a new name from a new value."""
+        gone, new = possible_renames(state, game)
+        answers = {
+            choose(old, {name: name for name in gone}, _("a value that this version lacks")): str(
+                to
+            )
+            for old, to in (self.rename or {}).items()
+        }
+        if unasked := [name for name in gone if name not in answers]:
+            message = _(
+                "The sheets have {gone}, which this version lacks, and it adds {new}. Say what "
+                "each is now called, as in {example}, or that it is gone, as in {old}=.",
+                gone=_some(unasked),
+                new=_some(new),
+                example=f"{unasked[0]}={new[0]}",
+                old=unasked[0],
+            )
+            raise ProezaError("missing_term", message, "rename")
+        renamed = {
+            old: choose(to, {name: name for name in new}, _("a value that this version adds"))
+            for old, to in answers.items()
+            if to
+        }
+        if len(set(renamed.values())) < len(renamed):
+            raise ProezaError("invalid_value", _("Two values cannot take the same name."), "rename")
+        return renamed
+
+
+def possible_renames(state: State, game: Game) -> tuple[list[str], list[str]]:
+    """The values that a new version would leave with no place, and the names that it adds.
+
+    Both are empty unless there are some of each.
+    """
+    try:
+        old = state.game.layout
+    except ProezaError:  # the version in force cannot be loaded
+        old = game.layout
+    gone = {
+        name: None
+        for _character, sheet in state.roster(game.layout)
+        for section, name, _value in unused_values(
+            refit(sheet, game.layout, game.rules()).sheet, game.layout
+        )
+        if has_place(old, section, name)
+    }
+    known = {fold(name) for section in old.sections for name in section.names}
+    new = [name for part in game.layout.sections for name in part.names if fold(name) not in known]
+    return (list(gone), new) if gone and new else ([], [])
 
 
 def _of_sheets(refits: Sequence[Refit]) -> Iterator[Message]:

@@ -1,6 +1,6 @@
 """From a throw's options to the calls that it would make, with the numbers from the sheets."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from msgspec import Struct
@@ -27,6 +27,8 @@ _ = Catalogue(__name__)
 
 Actor = tuple[Character, Sheet]
 _EVERYONE = ("all", "everyone", "todos", "todas")
+#: A roll that names values is read once for each character: at most so many characters of text.
+_MOST_READ = 10_000
 _HOW = tuple(field.key for field in CampaignOptions.fields())
 
 
@@ -39,7 +41,11 @@ class PlannedCall(Struct, kw_only=True):
     names: list[str]
     declared: list[tuple[str, ...]]
     trait: str = ""
+    #: The sheets' values that it uses, in words: all of them, and those that players can see.
     basis: str = ""
+    open_basis: str = ""
+    #: The sides whose numbers the players may not see: seats, or 1 for `opponent`.
+    secret_sides: tuple[int, ...] = ()
     retry: int | None = None
     place: int | None = None
     #: By seat, the faces of those members of a group who rolled elsewhere.
@@ -66,7 +72,7 @@ def plan_calls(
     actors = _actors(context, how, options)
     if kind.info.seating == "group" and actors:
         return [_plan(context, kind, options, actors)], how
-    opponent = [_opponent(context, kind, options)] if kind.opponent_field() else []
+    opponent = [_opponent(context, kind, options, how)] if kind.opponent_field() else []
     each: Sequence[Actor | None] = [*actors] if actors else [None]
     party = tuple(sheet for _character, sheet in actors)
     return [_plan(context, kind, options, [actor, *opponent], party) for actor in each], how
@@ -78,12 +84,17 @@ def _plan_named_rolls(
     """A saved roll, or one that names a sheet's values, has other dice for each character."""
     plans = []
     each: Sequence[Actor | None] = _actors(context, how, options)
+    if len(each) * len(options["notation"]) > _MOST_READ:
+        message = _("That roll is too long to make for so many characters at once.")
+        raise ProezaError("limit_exceeded", message, "character")
     for actor in each or [None]:
         meant = meant_roll(context, options["notation"], actor)
         terms = options | {"notation": meant.plain.notation}
         plans.append(_plan(context, FreeRoll, as_thawed(FreeRoll, terms), [actor]))
         plans[-1].basis = meant.plain.basis
-        if meant.secret and not (how.hidden or how.blind):
+        if meant.secret:
+            plans[-1].secret_sides = (0,)
+        if meant.hidden and not (how.hidden or how.blind):
             how = how.replace(hidden=True)
             context.notices.append(_("It uses what the players cannot see, so it is hidden."))
     return plans, how
@@ -131,7 +142,7 @@ def _whole_party(context: CommandContext, names: Sequence[str]) -> list[Actor]:
 
 
 def _opponent(
-    context: CommandContext, kind: type[AnyThrow], options: dict[str, Any]
+    context: CommandContext, kind: type[AnyThrow], options: dict[str, Any], how: CampaignOptions
 ) -> Actor | None:
     """The opponent's sheet. Without one, an opponent is just a name and a number."""
     field = kind.opponent_field()
@@ -142,10 +153,8 @@ def _opponent(
     uses_sheet = any(pick.term.seat == 1 and pick.key in options for pick in kind.info.picks)
     if uses_sheet or fold(typed) in map(fold, names):
         return named(typed, roster, field.key)
-    if close := nearest(typed, names, likeness=0.8):
-        context.notices.append(
-            _("{name} has no sheet. Did you mean {close}?", name=quoted(typed), close=quoted(close))
-        )
+    if not how.override:
+        refuse_slip(typed, names, field.key)
     return None
 
 
@@ -167,9 +176,10 @@ def _plan(
     sheets = tuple(actor[1] if actor else None for actor in actors)
     if numbers:
         filled = kind.fill(terms, SeatSheets(sheets, picks, party), context.state.rules())
-        terms, trait, basis = filled.options, filled.trait, filled.basis
+        terms, trait, bases = filled.options, filled.trait, filled.bases
     else:
-        trait = basis = ""
+        trait, bases = "", ()
+    secret = secret_sides(context, kind, characters)
     if kind.info.seating != "group":
         keys = ("who", opposing.key) if (opposing := kind.opponent_field()) else ("who",)
         terms |= {key: sheet.name for key, sheet in zip(keys, sheets, strict=False) if sheet}
@@ -186,6 +196,35 @@ def _plan(
         names=names,
         declared=[declared_in(throw, seat) for seat in range(throw.seats)],
         trait=trait,
-        basis=basis,
+        basis="; ".join(filter(None, bases)),
+        open_basis="; ".join(own for side, own in enumerate(bases) if own and side not in secret),
+        secret_sides=secret,
         opponent=unseated.id if unseated else None,
+    )
+
+
+def refuse_slip(typed: str, names: Iterable[str], field: str) -> None:
+    """Refuse a name with no sheet that is nearly a character's. `Orc 2` is no slip for `Orc 1`."""
+    stem = fold(typed).rstrip("0123456789 ")
+    others = (name for name in names if fold(name).rstrip("0123456789 ") != stem)
+    if close := nearest(typed, others, likeness=0.8):
+        message = _(
+            "{name} has no sheet. Did you mean {close}? For someone else, override.",
+            name=quoted(typed),
+            close=quoted(close),
+        )
+        raise ProezaError("unknown_name", message, field, suggestions=(close,))
+
+
+def secret_sides(
+    context: CommandContext, kind: type[AnyThrow], characters: Sequence[Character | None]
+) -> tuple[int, ...]:
+    """The sides of non-player characters, where the throw takes a number from that side's sheet."""
+    if context.state.head.shows_npc_numbers:
+        return ()
+    reads = {field.term.seat for field in kind.fields() if field.term.role == "sheet"}
+    return tuple(
+        side
+        for side, character in enumerate(characters)
+        if character and character.npc and (side in reads or kind.info.seating == "group")
     )

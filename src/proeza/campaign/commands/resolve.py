@@ -1,14 +1,13 @@
 """What the narrator does with a call: publish, rule, close, drop and reveal."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import Annotated, Any
 
-from proeza.campaign.commands.answer import CallNumber, conclude, find_seat
+from proeza.campaign.commands.answer import CallNumber, conclude, find_seat, publish
 from proeza.campaign.commands.context import Command, CommandContext
 from proeza.campaign.commands.void import forget_secrets
 from proeza.campaign.log import events as e
 from proeza.campaign.state.call import Call
-from proeza.campaign.state.ruling import Ruling
 from proeza.rules.throw import Decision
 from proeza.terms.campaign_kinds import ENTRY, CharacterName, Several
 from proeza.terms.fields import Term
@@ -18,6 +17,9 @@ from proeza.text import Catalogue, ProezaError, all_of, choose, fold, quoted
 _ = Catalogue(__name__)
 
 _FEWEST_IN_A_GROUP = 2
+_Confirm = Annotated[
+    bool, Term(Flag(), _("Confirm"), _("Reveal terms that a call which still waits has too."))
+]
 
 
 class _Entries(Several, frozen=True):
@@ -50,6 +52,7 @@ class Publish(Command, frozen=True, kw_only=True):
         tuple[int, ...],
         Term(_Entries(), _("More calls"), _("Other calls to publish with it."), "argument"),
     ] = ()
+    confirm: _Confirm = False
 
     def decide(self, context: CommandContext) -> None:
         if self.call is None and not self.all:
@@ -67,7 +70,7 @@ class Publish(Command, frozen=True, kw_only=True):
             offered = {fold(each.name) for each in self._offered(context, call)}
             rule = [name for name in self.rule if fold(name) in offered]
             unused = {name: None for name in unused if name not in rule}
-            self._publish(context, call, rule)
+            self._publish(context, call, rule, calls.keys())
         if unused:
             message = _("None of these calls offers {name}.", name=quoted(next(iter(unused))))
             raise ProezaError("unknown_name", message, "rule")
@@ -89,12 +92,14 @@ class Publish(Command, frozen=True, kw_only=True):
         may_rule = not call.waiting or ruling.frozen.info.seating == "group"
         return ruling.result().decisions() if self.rule and may_rule and not call.voided else ()
 
-    def _publish(self, context: CommandContext, call: Call, rule: Sequence[str]) -> None:
+    def _publish(
+        self, context: CommandContext, call: Call, rule: Sequence[str], along: Collection[int] = ()
+    ) -> None:
         call.check_in_play()
         ruling, before = context.ruling(call), len(call.steps)
         if call.waiting and not (self.close and ruling.frozen.info.seating == "group"):
             raise _still_waits(context, call)
-        reveals = self.reveal and call.hidden
+        reveals = self.reveal and call.sealed
         if call.ruled and not (rule or reveals):
             raise ProezaError("wrong_state", _("Call {n} is already published.", n=call.number))
         decisions = ruling.decisions()
@@ -103,7 +108,8 @@ class Publish(Command, frozen=True, kw_only=True):
             choice = choose(name, offered, _("a ruling that this throw offers"))
             decisions |= {choice.key: choice.value}
         if reveals:
-            _note_shared_terms(context, call)
+            if not self.confirm:
+                _check_terms_unused(context, call, along)
             _reveal(context, call)
         # The outcome of a blind throw would mean nothing without what it was, and whose.
         unmask = [e.Revealed(seals=call.mask())] if call.masked and call.mask() else []
@@ -111,13 +117,6 @@ class Publish(Command, frozen=True, kw_only=True):
             publish(context, ruling, decisions)
         forget_secrets(context, call)
         context.write([*(step for _entry, step in call.steps[before:]), *unmask])
-
-
-def publish(context: CommandContext, ruling: Ruling, decisions: dict[str, Any]) -> None:
-    """Give the call its outcome, in the entry that the caller is about to write."""
-    # Sealed even when there are none: that a ten could be raised would give the DF away.
-    shown = context.held(decisions, hidden=ruling.call.hidden)
-    ruling.call.take(context.next_number, ruling.ruled(ruling.result(decisions), shown))
 
 
 def _reveal(context: CommandContext, call: Call) -> None:
@@ -161,13 +160,15 @@ class Reveal(Command, frozen=True, kw_only=True):
     all: Annotated[
         bool, Term(Flag(), _("All"), _("Reveal every throw whose outcome is published."))
     ] = False
+    confirm: _Confirm = False
 
     def decide(self, context: CommandContext) -> None:
         if (self.call is None) != self.all:
             raise ProezaError("usage", _("Name one call, or ask for all."), "call")
         if self.call is not None:
             calls = [context.state.call(self.call)]
-            _note_shared_terms(context, calls[0])
+            if not self.confirm:
+                _check_terms_unused(context, calls[0])
         else:
             calls = _safe_to_reveal(context)
         if not calls:
@@ -187,7 +188,14 @@ def _safe_to_reveal(context: CommandContext) -> list[Call]:
     """The published calls that are still hidden, less those whose terms are still in use."""
     sealed = [context.state.call(number) for number in context.state.all("sealed", int)]
     in_use = {_first_with_terms(context, call) for call in sealed if call.is_open}
-    published = [call for call in sealed if call.ruled]
+    published = [call for call in sealed if call.ruled and not _has_npc_numbers(context, call)]
+    if others := sum(bool(call.ruled) for call in sealed) - len(published):
+        message = _.plural(
+            "{n} throw stays hidden, since it has the numbers of a non-player character.",
+            "{n} throws stay hidden, since they have the numbers of a non-player character.",
+            others,
+        )
+        context.notices.append(message)
     kept = {call.number for call in published if _first_with_terms(context, call) in in_use}
     if kept:
         message = _.plural(
@@ -199,12 +207,26 @@ def _safe_to_reveal(context: CommandContext) -> list[Call]:
     return [call for call in published if call.number not in kept]
 
 
-def _note_shared_terms(context: CommandContext, call: Call) -> None:
-    first = _first_with_terms(context, call)
-    others = (context.state.call(n) for n in context.state.all("pending", int) if n != call.number)
-    if sharing := [o.number for o in others if o.hidden and _first_with_terms(context, o) == first]:
-        message = _("These terms also give away those of: {calls}.", calls=all_of(sharing))
-        context.notices.append(message)
+def _has_npc_numbers(context: CommandContext, call: Call) -> bool:
+    state, called = context.state, call.called
+    if state.head.shows_npc_numbers:
+        return False
+    numbers = filter(None, (*(seat.character for seat in called.seats), called.opponent))
+    return any(state.character(number).npc for number in numbers)
+
+
+def _check_terms_unused(context: CommandContext, call: Call, along: Collection[int] = ()) -> None:
+    """Refuse to reveal terms that a player has yet to roll against, in a call not `along`."""
+    first, pending = _first_with_terms(context, call), context.state.all("pending", int)
+    others = (context.state.call(n) for n in pending if n != call.number and n not in along)
+    waiting = (other for other in others if other.hidden and other.waiting)
+    if sharing := [each.number for each in waiting if _first_with_terms(context, each) == first]:
+        message = _(
+            "These terms would give away those of calls that still wait: {calls}. "
+            "Reveal them later, or confirm.",
+            calls=all_of(sharing),
+        )
+        raise ProezaError("rule_forbids", message, "confirm")
 
 
 def _first_with_terms(context: CommandContext, call: Call) -> int:

@@ -3,7 +3,7 @@
 from typing import Annotated
 
 from proeza.campaign.commands.context import Command, CommandContext
-from proeza.campaign.commands.planning import PlannedCall
+from proeza.campaign.commands.planning import PlannedCall, secret_sides
 from proeza.campaign.commands.throw import write_calls
 from proeza.campaign.log import events as e
 from proeza.campaign.state.ruling import may_retry, without_dropped
@@ -16,6 +16,7 @@ from proeza.rules.campaign_options import (
     PostAddress,
     Waits,
 )
+from proeza.rules.free_roll import FreeRoll
 from proeza.terms.campaign_kinds import ENTRY
 from proeza.terms.fields import Term
 from proeza.terms.kinds import Whole
@@ -69,6 +70,8 @@ class Retry(Command, frozen=True, kw_only=True):
             context.state.character(seat.character) if seat.character else None
             for seat in failed.seated
         ]
+        target = failed.called.opponent
+        sides = [*characters, *([context.state.character(target)] if target else ())]
         plan = PlannedCall(
             throw=throw.eased_by(self.ease),
             characters=characters,
@@ -76,9 +79,13 @@ class Retry(Command, frozen=True, kw_only=True):
             declared=[self.declare, *[()] * (len(characters) - 1)],
             trait=about.trait,
             basis=context.state.unsealed(failed.called.basis, str) or "",
+            open_basis=about.basis,
+            secret_sides=failed.called.secret_sides
+            if kind is FreeRoll
+            else secret_sides(context, kind, sides),
             retry=failed.number,
             place=failed.called.place,
-            opponent=failed.called.opponent,
+            opponent=target,
         )
         how = CampaignOptions(
             call=self.call,

@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from proeza.campaign.commands.context import CommandContext
 from proeza.campaign.commands.declarations import accept_declarations
-from proeza.campaign.commands.planning import PlannedCall
+from proeza.campaign.commands.planning import PlannedCall, refuse_slip
 from proeza.campaign.commands.throw import MakeThrow, check_plan, write_calls
 from proeza.campaign.state.spending import offers
 from proeza.rounds.rows import Action, ActionRow, read_round
@@ -16,7 +16,7 @@ from proeza.rules.campaign_options import CampaignOptions
 from proeza.rules.game import GroupRows
 from proeza.rules.throw import AnyThrow, declarations
 from proeza.tabular.rows import Row
-from proeza.text import Catalogue, ProezaError, fold, joined, nearest, quoted
+from proeza.text import Catalogue, ProezaError, fold, quoted
 
 _ = Catalogue(__name__)
 
@@ -80,10 +80,9 @@ class _Planner:
         if picks or fold(who) in self._names:
             options["character"] = options.pop("who")
             return options
-        words = [_("{name} has no sheet.", name=quoted(who))]
-        if close := nearest(who, self._names.values(), likeness=0.8):
-            words.append(_("Did you mean {name}?", name=quoted(close)))
-        self._context.notices.append(joined(words, " "))
+        if not options.get("override"):
+            refuse_slip(who, self._names.values(), "who")
+        self._context.notices.append(_("{name} has no sheet.", name=quoted(who)))
         return options
 
     def _as_it_will_be(self, plan: PlannedCall, how: CampaignOptions, row: int) -> AnyThrow:
@@ -128,5 +127,7 @@ def _together(action: Action, party: GroupRows, plans: Sequence[PlannedCall]) ->
         declared=[plan.declared[0] for plan in plans],
         trait=plans[0].trait,
         basis="; ".join(f"{plan.names[0]}: {plan.basis}" for plan in plans if plan.basis),
+        open_basis="; ".join(f"{p.names[0]}: {p.open_basis}" for p in plans if p.open_basis),
+        secret_sides=tuple(seat for seat, plan in enumerate(plans) if plan.secret_sides),
         entered={seat: given for seat, given in faces if given is not None},
     )

@@ -7,10 +7,10 @@ from proeza.campaign.commands.context import Command, CommandContext
 from proeza.campaign.log import events as e
 from proeza.dice import EDITION as DICE_EDITION
 from proeza.rules.game import Game
+from proeza.rules.house_rules import check_new_rule
 from proeza.terms.campaign_kinds import Assignments
 from proeza.terms.fields import Term, Terms, as_json, given
-from proeza.terms.kinds import Flag, Notation
-from proeza.terms.ranges import refuse_dice_range
+from proeza.terms.kinds import Flag
 from proeza.text import Catalogue, fold
 
 _ = Catalogue(__name__)
@@ -46,9 +46,8 @@ class SetRules(Command, frozen=True, kw_only=True):
             for name, changed in given({head: value}, kind.fields()).items():
                 rules[name] = _with(rules[name], path, changed)
         for field in kind.fields():
-            typed = rules[field.key]
-            if isinstance(field.term.kind, Notation) and typed != before[field.key]:
-                refuse_dice_range(str(typed))
+            if rules[field.key] != before[field.key]:
+                check_new_rule(field, rules[field.key])
         rules = as_json(kind.read(rules))
         if rules == before:
             context.notices.append(_("Nothing changed."))
@@ -73,5 +72,18 @@ class AllowFaces(Command, frozen=True, kw_only=True):
     def decide(self, context: CommandContext) -> None:
         if self.allowed != context.state.head.players_enter_faces:
             context.write([e.FacesAllowed(entered=self.allowed)])
+        else:
+            context.notices.append(_("Nothing changed."))
+
+
+class ShowNumbers(Command, frozen=True, kw_only=True):
+    verb = "show-numbers"
+    summary = _("Say whether throws show the players the numbers of non-player characters.")
+
+    shown: Annotated[bool, Term(Flag(), _("Shown"), _("Yes or no."), "argument")]
+
+    def decide(self, context: CommandContext) -> None:
+        if self.shown != context.state.head.shows_npc_numbers:
+            context.write([e.NumbersShown(shown=self.shown)])
         else:
             context.notices.append(_("Nothing changed."))

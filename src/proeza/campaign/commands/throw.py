@@ -16,7 +16,7 @@ from proeza.campaign.state.call import Call
 from proeza.campaign.state.records import CallRecord
 from proeza.campaign.state.ruling import Ruling, by_seat
 from proeza.campaign.state.spending import offers
-from proeza.campaign.state.stored_terms import freeze
+from proeza.campaign.state.stored_terms import freeze, open_terms
 from proeza.dice import EDITION as DICE_EDITION
 from proeza.dice import GivenDice, SeededDice, Source
 from proeza.rules.campaign_options import (
@@ -103,6 +103,8 @@ def _called(
 ) -> e.Called:
     hidden, throw = how.hidden or how.blind, plan.throw
     terms, words = freeze(throw)
+    sides = () if how.blind else plan.secret_sides
+    sealed, partly = hidden or bool(sides), bool(sides) and not hidden
     unlisted = [
         "" if character and not character.npc else name
         for character, name in zip(plan.characters, plan.names, strict=True)
@@ -111,18 +113,21 @@ def _called(
         words=words,
         trait=plan.trait,
         names=tuple(unlisted) if any(unlisted) else (),
-        compares=hidden and not throw.info.outcomes and not throw.gives_number,
+        basis=plan.open_basis if partly else "",
+        compares=sealed and not throw.info.outcomes and not throw.gives_number,
     )
     retired = any(character and character.retired for character in plan.characters)
     forced = retired or any(overridden for _declared, overridden in seats)
-    # A hidden call always has a basis, and a blind one a text: lacking one would say something.
+    # A sealed call always has a basis, and a blind one a text: lacking one would say something.
     has_text = how.blind or about != e.CallText()
     return e.Called(
         throw=throw.info.name,
         rules=context.state.head.rules_entry,
         edition=context.game.edition,
         dice_edition=DICE_EDITION,
-        terms=context.held(terms, hidden=hidden),
+        terms=context.held(terms, hidden=sealed),
+        secret_sides=sides,
+        open_terms=open_terms(type(throw), terms, sides) if partly else None,
         seats=tuple(
             e.Seat(
                 character=character.id if character else None,
@@ -132,7 +137,7 @@ def _called(
             for character, (declared, _forced) in zip(plan.characters, seats, strict=True)
         ),
         about=context.seal(about, secret=how.blind) if has_text else None,
-        basis=context.seal(plan.basis, secret=hidden) if plan.basis or hidden else None,
+        basis=context.seal(plan.basis, secret=sealed) if plan.basis or sealed else None,
         blind=how.blind,
         hides_faces=how.hidden and not how.blind and throw.faces_tell_terms,
         overridden=forced or (how.override and plan.retry is not None),
@@ -175,7 +180,7 @@ def _roll(
         answer = e.Answered(
             call=call.number,
             seat=index,
-            dice=context.held(dice, hidden=call.seals_faces),
+            dice=context.held(dice, hidden=ruling.seals_faces(index)),
             origin="host" if how.dice is None and index not in entered else "entered",
             declared=declared[index].spent,
             carried=declared[index].carried,
@@ -183,5 +188,5 @@ def _roll(
         )
         call.take(call.number, answer)
     if not how.blind:
-        call.take(call.number, ruling.ruled(result, context.held({}, hidden=call.hidden)))
+        call.take(call.number, ruling.ruled(result, context.held({}, hidden=call.sealed)))
     context.state.just_ruled[call.number] = result

@@ -29,7 +29,10 @@ class Void(Command, frozen=True, kw_only=True):
     summary = _("Cancel a throw, an answer, a proposal or a change. It stays in the log, as void.")
 
     entry: Annotated[int, Term(ENTRY, _("Entry"), _("The entry to cancel."), "argument")]
-    reason: Annotated[str, Term(Words(), _("Reason"), _("Why, for everyone to read."))]
+    reason: Annotated[
+        str,
+        Term(Words(), _("Reason"), _("Why. The players read it, unless what is voided is secret.")),
+    ]
 
     def decide(self, context: CommandContext) -> None:
         entry = context.state.entry(self.entry)
@@ -38,20 +41,20 @@ class Void(Command, frozen=True, kw_only=True):
             context.write([e.Voided(entry=self.entry, reason=context.seal(self.reason))])
             return
         if is_bookkeeping(entry):
+            _check_sheets_kept(context, entry)
             void_bookkeeping(context, entry, self.reason)
             return
         if not call_numbers(entry):
             message = _(
-                "Entry {n} is not a throw, an answer or a proposal. Correct it with a new change.",
+                "Entry {n} is of a kind that cannot be voided. Correct it with a new change.",
                 n=self.entry,
             )
             raise ProezaError("wrong_state", message)
         call = context.state.call(self.entry)
         _check_die_unused(context, call)
         given_back = returns(context.state, call, self.entry)
-        voided = e.Voided(
-            entry=self.entry, reason=context.seal(self.reason), call=call.number, returns=given_back
-        )
+        reason = context.seal(self.reason, secret=call.sealed)
+        voided = e.Voided(entry=self.entry, reason=reason, call=call.number, returns=given_back)
         call.take(context.next_number, voided)
         # A seat that may answer again needs a secret that nobody has seen.
         renewed = recommitted(context, call)
@@ -59,6 +62,17 @@ class Void(Command, frozen=True, kw_only=True):
             forget_secrets(context, call)
         context.write([voided, *renewed])
         void_consequences(context, call, self.reason)
+
+
+def _check_sheets_kept(context: CommandContext, entry: e.Entry) -> None:
+    state = context.state
+    for event in entry.events:
+        if not isinstance(event, e.SheetSaved):
+            continue
+        is_kept = all(map(state.seal, filter(None, (event.sheet, event.was))))
+        if not is_kept and state.seal(state.character(event.character).sheet):
+            message = _("What that entry did was erased. Correct it with a new change.")
+            raise ProezaError("wrong_state", message)
 
 
 def _check_die_unused(context: CommandContext, call: Call) -> None:

@@ -4,9 +4,10 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 
 from proeza.campaign.reports.calls import ORIGINS, caveats, seat_name
+from proeza.campaign.reports.own_side import own_lines, own_total
 from proeza.campaign.state.blind import BlindThrow
 from proeza.campaign.views.models import CallView, SeatView
-from proeza.reports.report import Block, Die, Faces, Line, Part, Verdict, line
+from proeza.reports.report import Block, Die, Faces, Heading, Line, Part, Verdict, line
 from proeza.rules.game import Game
 from proeza.rules.trials import DiceToRoll, dice_to_roll
 from proeza.text import Catalogue, Message, all_of, formula, joined
@@ -84,7 +85,10 @@ def _seats(call: CallView, game: Game, *, says_roll: bool) -> Iterator[Line]:
         elif seat.state == "absent" and call.status != "void":
             yield line(seat_name(seat), _("did not roll"))
         elif seat.state == "rolled" and call.kind is not BlindThrow:
-            yield line(seat_name(seat), *_faces(call, seat, game))
+            name = seat_name(seat)
+            own = [p for each in own_lines(call, seat) for p in each.parts]
+            said = [part for part in own if part not in (name, Heading(name))]
+            yield line(name, *(said or _faces(call, seat, game)))
 
 
 def _faces(call: CallView, seat: SeatView, game: Game) -> Iterator[Part | None]:
@@ -113,7 +117,7 @@ def _verdict(call: CallView) -> Iterator[Line]:
     elif call.verdict:
         # Between two sides, the outcome alone would not say whose it is.
         whose = {"solo": None, "opposed": call.seats[0].name, "group": _("Group")}[seating]
-        yield line(whose, call.verdict)
+        yield line(whose, call.verdict, own_total(call))
     elif call.status == "unpublished":
         yield line(_("outcome to come"))
 
@@ -149,10 +153,11 @@ def to_roll(call: CallView, seat: SeatView, game: Game) -> Message:
 
 
 def _dice_of(call: CallView, seat: SeatView) -> DiceToRoll:
-    if call.throw is None:
+    throw = call.own_sides.throw_at(seat.seat) if call.own_sides else call.throw
+    if throw is None:
         return DiceToRoll([], [])
     place = [each.seat for each in call.seats if each.state != "dropped"].index(seat.seat)
-    dice = dice_to_roll(call.throw, place, call.rules)
+    dice = dice_to_roll(throw, place, call.rules)
     if seat.declared:  # its die may end the throw, and the others are asked for all the same
         return DiceToRoll([*dice.sure, *dice.perhaps][len(seat.declared) :], [])
     return dice

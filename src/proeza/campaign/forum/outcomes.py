@@ -4,9 +4,9 @@ from collections.abc import Mapping, Sequence
 
 from msgspec import Struct
 
-from proeza.campaign.commands.answer import Answer, break_ties
+from proeza.campaign.commands.answer import Answer, break_ties, publish
 from proeza.campaign.commands.context import CommandContext
-from proeza.campaign.commands.resolve import Publish, publish
+from proeza.campaign.commands.resolve import Publish
 from proeza.campaign.state.call import Call
 from proeza.campaign.state.ruling import Ruling
 from proeza.rules.throw import Decision

@@ -26,6 +26,7 @@ _HOUSEKEEPING = (
     e.AliasAdded,
     e.AliasRemoved,
     e.FacesAllowed,
+    e.NumbersShown,
     e.Recommitted,
     e.PlaceSaved,
     e.RollSaved,
@@ -40,6 +41,8 @@ def is_news(entry: e.Entry) -> bool:
     def is_quiet(event: e.Event) -> bool:
         if isinstance(event, e.SheetSaved):
             return event.npc or event.was is None
+        if isinstance(event, e.Noted):
+            return event.text in entry.secrets
         return isinstance(event, _HOUSEKEEPING)
 
     return entry.number > 1 and not all(map(is_quiet, entry.events))

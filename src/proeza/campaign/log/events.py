@@ -14,7 +14,7 @@ from proeza.text import Catalogue, ProezaError
 
 _ = Catalogue(__name__)
 
-FORMAT = 2
+FORMAT = 3
 #: What a blind call has in place of its throw's name.
 BLIND = "blind"
 #: The `system` of a campaign whose game is defined in its own log.
@@ -48,6 +48,8 @@ class GameSet(_Event, frozen=True, kw_only=True, tag="game"):
     """The game from now on, as the text of its file. That version is known by this entry."""
 
     definition: str
+    #: The new name of each value of the sheets that this version calls otherwise.
+    renamed: dict[str, str] = {}
 
 
 class RulesSet(_Event, frozen=True, kw_only=True, tag="rules"):
@@ -61,6 +63,12 @@ class FacesAllowed(_Event, frozen=True, kw_only=True, tag="allowed"):
     """Whether players may enter their own faces."""
 
     entered: bool
+
+
+class NumbersShown(_Event, frozen=True, kw_only=True, tag="numbers_shown"):
+    """Whether throws show the numbers of non-player characters from now on."""
+
+    shown: bool
 
 
 class SheetSaved(_Event, frozen=True, kw_only=True, tag="character"):
@@ -130,6 +138,8 @@ class SceneSet(_Event, frozen=True, kw_only=True, tag="scene"):
 class Retired(_Event, frozen=True, kw_only=True, tag="retired"):
     character: Number
     back: bool = False
+    #: They leave the campaign altogether, since the entry that added them is void.
+    removed: bool = False
 
 
 class AliasAdded(_Event, frozen=True, kw_only=True, tag="alias"):
@@ -219,6 +229,10 @@ class Called(_Event, frozen=True, kw_only=True, tag="called"):
     game: Number | None = None
     #: The character whom it is made against, where they do not roll and so have no seat.
     opponent: Number | None = None
+    #: The non-player characters whose numbers stay secret: each one's seat, or 1 for `opponent`.
+    secret_sides: tuple[Number, ...] = ()
+    #: Where only those numbers are secret, the rest of the sealed terms.
+    open_terms: dict[str, Any] | None = None
 
 
 class Identity(_Part, frozen=True, kw_only=True):
@@ -245,6 +259,8 @@ class Amount(_Part, frozen=True, kw_only=True):
     origin: Origin | None = None
     call: Number | None = None
     measure: Measure | None = None
+    #: What the source came to, where less was applied: at a maximum, or for damage below zero.
+    unlimited: int | None = None
 
 
 class Narrowed(_Part, frozen=True, kw_only=True):
@@ -314,6 +330,8 @@ class Ruled(_Event, frozen=True, kw_only=True, tag="ruled"):
     remark: str | None = None
     #: The actions that each seat loses, if any does.
     lost: tuple[Number, ...] = ()
+    #: In a call with `open_terms`, the number that goes with the outcome, if players may see it.
+    total: int | None = None
 
 
 class Revealed(_Event, frozen=True, kw_only=True, tag="revealed"):
@@ -352,6 +370,7 @@ Event: TypeAlias = (
     | GameSet
     | RulesSet
     | FacesAllowed
+    | NumbersShown
     | SheetSaved
     | Retired
     | AliasAdded
@@ -410,6 +429,8 @@ class CallText(_Part, frozen=True, kw_only=True):
     names: tuple[str, ...] = ()
     #: Whether the outcome is 1 or 0 for a comparison, and not a total.
     compares: bool = False
+    #: In a call with `open_terms`, the values that came from the sheets that players can see.
+    basis: str = ""
 
 
 class SavedRoll(_Part, frozen=True, kw_only=True):

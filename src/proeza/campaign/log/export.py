@@ -7,7 +7,7 @@ from typing import Annotated, Any
 import msgspec
 from msgspec import Meta, Struct
 
-from proeza.campaign.log.events import Hash
+from proeza.campaign.log.events import Hash, Number
 from proeza.campaign.log.hashing import Seal
 from proeza.campaign.state.store import StoredEntry
 
@@ -28,6 +28,8 @@ class ExportLine(Struct, frozen=True, forbid_unknown_fields=True):
     hash: Hash
     token: _Hex128
     seals: dict[Hash, OpenedSeal]
+    #: The last entry that was posted on the forum. Only a backup has it, on its last line.
+    posted: Number = 0
 
 
 def export_line(stored: StoredEntry, seals: Mapping[str, Seal]) -> str:
@@ -42,3 +44,7 @@ def export_line(stored: StoredEntry, seals: Mapping[str, Seal]) -> str:
         },
     }
     return json.dumps(line, separators=(",", ":"))
+
+
+def with_bookmark(line: str, posted: int) -> str:
+    return f'{line.removesuffix("}")},"posted":{posted}}}' if posted else line

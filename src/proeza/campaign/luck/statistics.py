@@ -193,6 +193,11 @@ def _count_second_chances(
 def _rolls(
     call: CallView, known: dict[Hashable, float | None]
 ) -> Iterator[tuple[int | None, bool, list[tuple[int, int]], float | None, bool]]:
+    if call.own_sides and call.outcome is not None:  # the chance is secret, but not these faces
+        for seat in call.seats:
+            if seat.dice:
+                draws = list(zip(seat.dice.sides, seat.dice.faces, strict=True))
+                yield seat.character, seat.origin == "entered", draws, None, False
     if call.throw is None or call.result is None:
         return
     # The narrator's rulings come after the dice, so luck is measured without them.

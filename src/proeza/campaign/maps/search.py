@@ -2,10 +2,12 @@
 
 from typing import Annotated, Any
 
+from proeza.campaign.commands.characters import Confirm
 from proeza.campaign.commands.context import Command, CommandContext
 from proeza.campaign.commands.planning import plan_calls
 from proeza.campaign.commands.throw import write_calls
 from proeza.campaign.maps.lookup import MapName, PlaceName, Spot, in_place, with_find
+from proeza.campaign.state.current import State
 from proeza.campaign.state.places import finds, maps_of, passed_guard, places
 from proeza.campaign.state.records import PlaceRecord
 from proeza.dice import GivenDice
@@ -15,7 +17,7 @@ from proeza.rules.throw import AnyThrow
 from proeza.terms.campaign_kinds import CharacterName
 from proeza.terms.fields import Term
 from proeza.terms.kinds import NAME
-from proeza.text import Catalogue
+from proeza.text import Catalogue, ProezaError, joined
 
 _ = Catalogue(__name__)
 
@@ -33,6 +35,7 @@ class Search(Command, frozen=True, kw_only=True):
     call: Waits = False
     dice: EnteredDice = None
     address: PostAddress = ""
+    confirm: Confirm = False
 
     def decide(self, context: CommandContext) -> None:
         state = context.state
@@ -41,22 +44,13 @@ class Search(Command, frozen=True, kw_only=True):
         faces = None if self.dice is None else GivenDice(self.dice)
         # After a guard that was called for and passed, searching again only counts what it found.
         passed = [spot for spot in spots if passed_guard(state, spot[0])]
-        for spot in passed or spots:
+        for spot in passed or (spots if self.confirm else _not_yet_found(state, spots)):
             self._search(context, spot, faces)
         if faces is not None:
             faces.finish()
 
     def _search(self, context: CommandContext, spot: Spot, faces: GivenDice | None) -> None:
         state, maps, (place, details) = context.state, maps_of(context.game), spot
-        for entry, found in finds(state, place)[-1:]:
-            context.notices.append(
-                _(
-                    "{place} was already searched, in entry {n}, and gave {found}.",
-                    place=details.name,
-                    n=entry,
-                    found=found,
-                )
-            )
         who = self.character
         if details.guard is not None:
             if not passed_guard(state, place):
@@ -88,3 +82,18 @@ class Search(Command, frozen=True, kw_only=True):
         )
         plan.place = spot[0].id
         write_calls(context, [plan], how)
+
+
+def _not_yet_found(state: State, spots: list[Spot]) -> list[Spot]:
+    if left := [spot for spot in spots if not finds(state, spot[0])]:
+        return left
+    place, details = spots[0]
+    entry, found = finds(state, place)[-1]
+    message = _(
+        "{place} was already searched, in entry {n}, and gave {found}.",
+        place=details.name,
+        n=entry,
+        found=found,
+    )
+    again = _("To roll for it again, confirm.")
+    raise ProezaError("wrong_state", joined([message, again], " "), "confirm")

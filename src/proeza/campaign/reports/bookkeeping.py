@@ -21,14 +21,18 @@ def change_words(event: e.SheetSaved, state: State, unseal: Unseal) -> Message |
     """A change made in play, as in `Iria: Vida 12 → 8/12 · margin of call 7`, if it can be seen."""
     sheet, was = unseal(event.sheet, Sheet), unseal(event.was, Sheet)
     amount = unseal(event.amount, e.Amount)
-    if not (sheet and was and amount):
+    if amount is None:
         return None
+    if not (sheet and was):  # erased, along with a belonging's name
+        by = formula("{name}: {n}", name=name_of(state, event.character, unseal), n=amount.total)
+        return joined(filter(None, [by, *_source(amount), unseal(event.reason, str)]), " · ")
     now = {(each.section, each.name): each for each in tracked(sheet, state.game.layout)}
     changed = [(each, now.get(each[:2])) for each in differences(was, sheet)]
     said = [_difference(*pair) for pair in changed] or [*_tracking(was, sheet, state)]
-    parts: list[Text] = [
+    parts: list[Text | None] = [
         formula("{name}: {changes}", name=sheet.name, changes=joined(said or [_("no change")])),
         *_source(amount),
+        _limit(amount),
         unseal(event.reason, str),
         *(warning for _each, value in changed if value and (warning := _warning(value))),
     ]
@@ -57,6 +61,14 @@ def _warning(value: Tracked) -> Message | None:
     if value.is_out:
         return at_zero(value)
     return _("above the maximum") if value.maximum and value.value > value.maximum else None
+
+
+def _limit(amount: e.Amount) -> Message | None:
+    if amount.unlimited is None:
+        return None
+    if amount.total:
+        return _("{n}, stopped at the maximum", n=amount.unlimited)
+    return _("it came to less than zero")
 
 
 def _source(amount: e.Amount) -> Iterator[Message]:

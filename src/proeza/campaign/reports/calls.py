@@ -1,11 +1,11 @@
 """A call in words. It reads only the view, so it can tell nothing that the viewer may not see."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import groupby
 
 from msgspec.structs import replace
 
 from proeza.campaign.log import events as e
+from proeza.campaign.reports.own_side import faces_by_kind, own_lines, own_total
 from proeza.campaign.state.blind import BlindThrow
 from proeza.campaign.views.models import CallView, SeatView
 from proeza.reports.report import (
@@ -27,7 +27,6 @@ from proeza.text import Catalogue, Message, Text, all_of, formula, joined
 
 _ = Catalogue(__name__)
 
-_MOST_FACES = 100
 _MOST_VOIDED_FACES = 10
 ORIGINS: dict[e.Origin, Message] = {
     "proved": _("proved dice"),
@@ -51,7 +50,10 @@ def call_title(call: CallView) -> Message:
     if call.throw:
         return call.throw.heading()
     who = "" if call.kind.info.seating == "group" else call.seats[0].name
-    return heading(call.kind.info, who, call.action)
+    title = heading(call.kind.info, who, call.action)
+    if call.target is None or len(call.seats) > 1:
+        return title
+    return joined([title, _("against {name}", name=call.target.name)], " · ")
 
 
 def call_report(call: CallView, game: Game) -> Report:
@@ -102,7 +104,7 @@ def _body(call: CallView, game: Game, seats: Sequence[SeatView]) -> Iterator[Blo
         if call.throw and call.outcome is None and len(seats) == len(call.seats):
             yield from call.throw.statement(call.rules)
         for seat in seats:
-            yield from _seat_lines(seat, call, game)
+            yield from own_lines(call, seat) or _seat_lines(seat, call, game)
         yield from _standing(call, game)
     if call.description and call.outcome is not None:
         yield line(_("In the narrator's words: {words}", words=call.description))
@@ -128,14 +130,7 @@ def _seat_lines(seat: SeatView, call: CallView, game: Game) -> Iterator[Line]:
         reading = game.bookkeeper.reading(what, die.face, call.rules)
         yield line(name, Faces(game.bookkeeper.label(what), (die,)), reading)
     if rest := dice[len(seat.declared) :]:
-        yield line(name, *_by_kind(rest))
-
-
-def _by_kind(dice: Sequence[Die]) -> Iterator[Part]:
-    for sides, alike in groupby(dice[:_MOST_FACES], lambda die: die.sides):
-        yield Faces(formula(f"d{sides or 'F'}"), tuple(alike))
-    if (more := len(dice) - _MOST_FACES) > 0:
-        yield _("and {n} more", n=more)
+        yield line(name, *faces_by_kind(rest))
 
 
 def _standing(call: CallView, game: Game) -> Iterator[Line]:
@@ -143,7 +138,7 @@ def _standing(call: CallView, game: Game) -> Iterator[Line]:
     if call.verdict:
         # Between two sides, the outcome alone would not say whose it is.
         side = call.seats[0].name if info.seating == "opposed" else None
-        yield line(side, call.verdict)
+        yield line(side, call.verdict, own_total(call))
         if call.remark:
             yield note(info.remarks[call.remark])
         if call.throw:
@@ -196,6 +191,10 @@ def _footnotes(call: CallView, seats: Sequence[SeatView]) -> Iterator[Line]:
         )
     elif call.hidden:
         yield note(call.kind.info.hidden)
+    elif call.keeps_numbers and call.throw:
+        yield note(_("Players see the outcome and their own side, but no secret numbers."))
+    elif call.keeps_numbers:
+        yield note(_("The narrator's numbers are secret."))
     if call.status == call.now.status == "unpublished" and call.hidden:
         yield note(_("The narrator has yet to publish the outcome."))
 

@@ -34,7 +34,8 @@ def event_lines(entry: e.Entry, state: State, unseal: Unseal) -> Iterator[Line]:
     """A line for each thing that the entry did, as far as `unseal` lets on."""
     told = (
         _of_scene(event, state, unseal) or _told(event, entry, state, unseal)
-        for event in entry.events
+        # The sheets and rolls that follow a new version only take its names.
+        for event in (entry.events[:1] if isinstance(entry.events[0], e.GameSet) else entry.events)
     )
     lines = list(dict.fromkeys(filter(None, told)))
     yield from map(line, lines[:_MOST_LINES])
@@ -63,7 +64,7 @@ def _told(event: e.Event, entry: e.Entry, state: State, unseal: Unseal) -> Messa
             if isinstance(event, e.AliasAdded) and unseal(event.name, str):
                 return _marked(said, event.name, state)
             return said
-        case e.Created() | e.GameSet() | e.RulesSet() | e.FacesAllowed() | e.ClockSet():
+        case e.Created() | e.GameSet() | e.RulesSet() | e.FacesAllowed() | e.NumbersShown():
             return _of_table(event, entry, state, unseal)
         case e.AliasRemoved():
             name = name_of(state, event.character, unseal)
@@ -76,7 +77,7 @@ def _told(event: e.Event, entry: e.Entry, state: State, unseal: Unseal) -> Messa
             return _marked(said, event.value, state)
         case e.Voided():
             return _voiding(event, state, unseal)
-        # After a void they go without saying. After a restore they are the whole entry.
+        # After a void they go without saying. A restore in format 2 made them a whole entry.
         case e.Recommitted() if not isinstance(entry.events[0], e.Voided):
             return _("Call {n} has new secrets for its proved dice.", n=event.call)
         case e.Erased():
@@ -104,6 +105,8 @@ def _of_scene(event: e.Event, state: State, unseal: Unseal) -> Message | None:
         case e.OrderRolled():
             rolled = order_roll_words(event, state, unseal)
             return rolled and _marked(rolled, event.amount, state)
+        case e.ClockSet():
+            return joined([clock_words(event.clock), *_lapses(event, state, unseal)], " · ")
         case e.SceneSet():
             return scene_words(event, state, unseal)
         case e.Described():
@@ -121,7 +124,7 @@ def _marked(said: Message, digest: str, state: State) -> Message:
 
 
 def _of_table(
-    event: e.Created | e.GameSet | e.RulesSet | e.FacesAllowed | e.ClockSet,
+    event: e.Created | e.GameSet | e.RulesSet | e.FacesAllowed | e.NumbersShown,
     entry: e.Entry,
     state: State,
     unseal: Unseal,
@@ -132,15 +135,18 @@ def _of_table(
             return _("{name} begins, a campaign of {game}.", name=name, game=_first_title(state))
         case e.GameSet():
             changed = _("The game has a new version. Earlier calls keep their own.")
-            return changed if entry.number > 1 else None
+            renames = (formula("{old} → {new}", old=o, new=n) for o, n in event.renamed.items())
+            return joined([changed, *renames], " · ") if entry.number > 1 else None
         case e.RulesSet():
             return _house_rules(entry.number, state)
         case e.FacesAllowed(entered=True):
             return _("Players may now enter faces rolled elsewhere.")
         case e.FacesAllowed():
             return _("Players may no longer enter faces rolled elsewhere.")
-        case e.ClockSet():
-            return joined([clock_words(event.clock), *_lapses(event, state, unseal)], " · ")
+        case e.NumbersShown(shown=True):
+            return _("Throws now show the numbers of non-player characters.")
+        case e.NumbersShown():
+            return _("Throws now keep the numbers of non-player characters secret.")
 
 
 def _first_title(state: State) -> Message:
@@ -191,6 +197,8 @@ def _of_character(
             return _sheet(event, unseal(event.sheet, Sheet), unseal(event.was, Sheet))
         case e.Retired(back=True):
             return _("{name} is back in play.", name=name)
+        case e.Retired(removed=True):
+            return _("{name} is taken out of the campaign.", name=name)
         case e.Retired():
             return _("{name} leaves play.", name=name)
         case e.AliasAdded():
@@ -230,10 +238,12 @@ def _values(sheet: Sheet) -> dict[tuple[str, Text], int | str]:
 
 
 def _voiding(event: e.Voided, state: State, unseal: Unseal) -> Message:
-    reason = unseal(event.reason, str) or _BLANK
+    told = unseal(event.reason, str)
+    reason = told or _BLANK
     if event.call is None and isinstance(state.entry(event.entry).events[0], e.Proposed):
         return _("Proposal {n} declined: {reason}", n=event.entry, reason=reason)
-    parts = [_("Entry {n} is void: {reason}", n=event.entry, reason=reason)]
+    said = _("Entry {n} is void: {reason}", n=event.entry, reason=reason)
+    parts = [_marked(said, event.reason, state) if told else _("Entry {n} is void", n=event.entry)]
     for given in event.returns:
         what: list[Message] = [*map(state.game.bookkeeper.label, given.spent)]
         if given.lost:

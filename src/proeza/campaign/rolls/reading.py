@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from heapq import nlargest
 
 from msgspec import Struct
 
@@ -22,11 +23,16 @@ _AFTER_A_NAME = re.compile(r"[-+−–<>=≥≤#]|$")
 _DICE = re.compile(r"(?i)(?<![^\W\d])\d*d(?:[\d%(]|f\b)")
 
 
+_MOST_TRIED = 5
+
+
 class MeantRoll(Struct, frozen=True):
     """A free roll that is ready to be made, and whether it rests on what players may not see."""
 
     plain: PlainRoll
     secret: bool = False
+    #: Whether it is a secret saved roll that is no non-player character's, and so is rolled hidden.
+    hidden: bool = False
 
 
 def name_key(name: str) -> str:
@@ -71,9 +77,11 @@ def _meant(context: CommandContext, text: str, actor: tuple[Character, Sheet] | 
         plain = with_numbers(_expanded(saved, rest, numbers), numbers, saved.dice_edition)
     else:
         plain = with_numbers(text, numbers)
+    is_npc = bool(actor and actor[0].npc)
     if saved and saved.secret:
-        return MeantRoll(plain.secretly_named(saved.name), secret=True)
-    return MeantRoll(plain, secret=bool(actor and actor[0].npc and plain.basis))
+        return MeantRoll(plain.secretly_named(saved.name), secret=True, hidden=not is_npc)
+    shown = context.state.head.shows_npc_numbers
+    return MeantRoll(plain, secret=is_npc and bool(plain.basis) and not shown)
 
 
 def _rolls_of(
@@ -112,7 +120,7 @@ def _expanded(saved: KeptRoll, rest: str, numbers: list[SheetNumber]) -> str:
 def _for_nobody(context: CommandContext, text: str) -> ProezaError | None:
     """Ask who rolls if the text would be a roll for someone, or else point out a misspelt name."""
     misspelt = None
-    for pair in context.state.roster():
+    for pair in likeliest_users(context, text):
         try:
             _meant(context, text, pair)
         except ProezaError as error:
@@ -121,6 +129,19 @@ def _for_nobody(context: CommandContext, text: str) -> ProezaError | None:
             message = _("{roll} takes a sheet. Say which character.", roll=quoted(text))
             return ProezaError("missing_term", message, "character")
     return misspelt
+
+
+def likeliest_users(context: CommandContext, text: str) -> list[tuple[Character, Sheet]]:
+    """The few characters with the most names that the text has. Reading it for all takes long."""
+    roster, typed = context.state.roster(), fold(text)
+    context.state.store.seals([seal for character, _sheet in roster for seal in character.rolls])
+
+    def names_used(pair: tuple[Character, Sheet]) -> int:
+        rolls = kept_rolls(context.state, pair[0].rolls, context.viewer.sees)
+        values = (name for section in pair[1].sections.values() for name in section)
+        return sum(fold(name) in typed for name in (*values, *(roll.name for roll in rolls)))
+
+    return nlargest(_MOST_TRIED, roster, names_used)
 
 
 def needs_reading(notation: object) -> bool:

@@ -1,16 +1,19 @@
 """Saving a roll by name, for a character or for the whole table, and removing one."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Annotated
+
+from msgspec.structs import replace
 
 from proeza.campaign.commands.context import Command, CommandContext
 from proeza.campaign.log import events as e
-from proeza.campaign.rolls.reading import name_key, numbers_of
+from proeza.campaign.rolls.reading import likeliest_users, name_key, numbers_of
 from proeza.campaign.rolls.values import is_plain, with_numbers
 from proeza.campaign.state.records import Character
 from proeza.campaign.state.saved_rolls import KeptRoll, kept_rolls, seals_of
 from proeza.dice import EDITION as DICE_EDITION
+from proeza.dice.formulas.sheet_values import with_names
 from proeza.sheets.sheet import Sheet
 from proeza.terms.campaign_kinds import CharacterName
 from proeza.terms.fields import Term
@@ -63,14 +66,21 @@ class SaveRoll(Command, frozen=True, kw_only=True):
         owner = _owner(context, self.character)
         number = owner[0].id if owner else None
         _check_name(self.name)
-        self._check_dice(context, [owner] if owner else context.state.roster())
+        self._check_dice(context, [owner] if owner else likeliest_users(context, self.notation))
         kept = _kept(context, number)
-        replaced = _removals(kept, self.name, number)
+        secret = self.secret or bool(owner and owner[0].npc)
+        replaced = [e.RollRemoved(character=number, roll=r.seal) for r in _called(kept, self.name)]
+        if self.secret and any(not roll.secret for roll in _called(kept, self.name)):
+            message = _(
+                "The players already have a roll called {name}. Give the secret one another name.",
+                name=quoted(self.name),
+            )
+            raise ProezaError("already_exists", message, "name")
         if len(kept) - len(replaced) >= MOST_SAVED:
             message = _("At most {n} rolls can be saved here. Remove one first.", n=MOST_SAVED)
             raise ProezaError("limit_exceeded", message)
         roll = e.SavedRoll(name=self.name, notation=self.notation, dice_edition=DICE_EDITION)
-        seal = context.seal(roll, secret=self.secret or bool(owner and owner[0].npc))
+        seal = context.seal(roll, secret=secret)
         saved = e.RollSaved(character=number, roll=seal, dice_edition=DICE_EDITION)
         context.write([*replaced, saved])
 
@@ -106,7 +116,7 @@ class RemoveRoll(Command, frozen=True, kw_only=True):
             _("a saved roll of {name}", name=owner[1].name) if owner else _("a roll of the table")
         )
         roll = choose(self.name, {roll.name: roll for roll in kept}, what)
-        context.write(_removals(kept, roll.name, number))
+        context.write([e.RollRemoved(character=number, roll=roll.seal)])
 
 
 def copy_rolls(context: CommandContext, original: Character, copies: Sequence[int]) -> None:
@@ -124,6 +134,27 @@ def copy_rolls(context: CommandContext, original: Character, copies: Sequence[in
         context.write(events)
 
 
+def renamed_rolls(context: CommandContext, renamed: Mapping[str, str]) -> list[e.Event]:
+    """The events that put a game's new names for its values into the saved rolls."""
+    if not renamed:
+        return []
+    roster, events = context.state.roster(), list[e.Event]()
+    names = {
+        spelling: renamed.get(number.name, spelling)
+        for _character, sheet in roster
+        for number in numbers_of(context, sheet)
+        for spelling in (number.name, *number.spellings)
+    }
+    for owner in (None, *(character.id for character, _sheet in roster)):
+        for kept in _kept(context, owner):
+            if (notation := with_names(kept.notation, names)) != kept.notation:
+                roll = replace(context.unsealed(kept.seal, e.SavedRoll), notation=notation)
+                seal = context.seal(roll, secret=kept.secret)
+                events.append(e.RollRemoved(character=owner, roll=kept.seal))
+                events.append(e.RollSaved(character=owner, roll=seal, dice_edition=DICE_EDITION))
+    return events
+
+
 def _owner(context: CommandContext, typed: str) -> tuple[Character, Sheet] | None:
     """The table's rolls are the narrator's to change. A player's are their character's."""
     return context.character(typed) if typed or not context.viewer.narrates else None
@@ -133,9 +164,8 @@ def _kept(context: CommandContext, character: int | None) -> list[KeptRoll]:
     return kept_rolls(context.state, seals_of(context.state, character), context.viewer.sees)
 
 
-def _removals(kept: Sequence[KeptRoll], name: str, character: int | None) -> list[e.RollRemoved]:
-    alike = (roll for roll in kept if name_key(roll.name) == name_key(name))
-    return [e.RollRemoved(character=character, roll=roll.seal) for roll in alike]
+def _called(kept: Sequence[KeptRoll], name: str) -> list[KeptRoll]:
+    return [roll for roll in kept if name_key(roll.name) == name_key(name)]
 
 
 def _check_name(name: str) -> None:

@@ -1,16 +1,20 @@
 """Working out how much a sheet changes by, and writing that change."""
 
+import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import Annotated
+
+from msgspec.structs import replace
 
 from proeza.campaign.commands.context import CommandContext
 from proeza.campaign.commands.planning import Actor
 from proeza.campaign.log import events as e
 from proeza.campaign.state.call import Call
 from proeza.campaign.state.records import Character
-from proeza.dice import GivenDice, Source, parse
+from proeza.dice import GivenDice, Source, parse_amount
 from proeza.rules.throw import MEASURES, Measure
+from proeza.sheets.merging import remembering_import
 from proeza.sheets.sheet import Sheet
 from proeza.terms.campaign_kinds import OneOrSeveral
 from proeza.terms.fields import Term
@@ -28,7 +32,9 @@ Whose = Annotated[
         "argument",
     ),
 ]
-Reason = Annotated[str, Term(Words(), _("Reason"), _("Why, for the log."))]
+Reason = Annotated[
+    str, Term(Words(), _("Reason"), _("Why. The players read it, if they can see the sheet."))
+]
 Disclose = Annotated[
     bool,
     Term(Flag(), _("Confirm"), _("Use a hidden throw's number, though the players will see it.")),
@@ -63,7 +69,7 @@ def dice_from(context: CommandContext, faces: Sequence[int] | None) -> Iterator[
 
 
 def rolled(notation: str, source: Source) -> e.Amount:
-    dice = parse(notation)
+    dice = parse_amount(notation)
     roll = dice.roll(source)
     return e.Amount(
         total=roll.total,
@@ -71,6 +77,18 @@ def rolled(notation: str, source: Source) -> e.Amount:
         dice=e.RolledDice(faces=roll.faces, sides=roll.sides),
         origin="entered" if isinstance(source, GivenDice) else "host",
     )
+
+
+def one_way(amount: e.Amount, by: str) -> e.Amount:
+    """Damage never heals, and healing never hurts. With `2-1d6`, either may be meant."""
+    if re.match(r"[ (]*[-−–]", by):
+        return limited(amount, min(amount.total, 0))
+    subtracts_dice = re.search(r"(?i)[-−–][ (]*\d*d", by)
+    return amount if subtracts_dice else limited(amount, max(amount.total, 0))
+
+
+def limited(amount: e.Amount, total: int) -> e.Amount:
+    return amount if total == amount.total else replace(amount, total=total, unlimited=amount.total)
 
 
 def measure_in(by: int | str) -> Measure | None:
@@ -94,11 +112,18 @@ def measured(context: CommandContext, call: Call, measure: Measure, *, taken: bo
     return e.Amount(total=-number if taken else number, call=call.number, measure=measure)
 
 
-def check_not_disclosed(context: CommandContext, call: Call, actors: Sequence[Actor]) -> None:
-    """Refuse to put a number of a hidden throw on a sheet that the players read."""
-    is_published = call.ruled and context.ruling(call).frozen.gives_number
+def check_not_disclosed(
+    context: CommandContext, call: Call, actors: Sequence[Actor], *, is_damage: bool = False
+) -> None:
+    """Refuse to put a secret throw's number on a sheet that the players read.
+
+    They do learn the damage that they take from a throw that hides only its enemy's numbers.
+    """
+    is_published = call.ruled and (
+        call.ruled.total is not None or context.ruling(call).frozen.gives_number
+    )
     shown = [sheet.name for character, sheet in actors if not character.npc]
-    if call.hidden and shown and not is_published:
+    if (call.hidden if is_damage else call.sealed) and shown and not is_published:
         message = _(
             "Call {n} is hidden, and the players would read its number off the sheet of {name}.",
             n=call.number,
@@ -111,10 +136,10 @@ def sheet_changed(
     context: CommandContext, character: Character, sheet: Sheet, amount: e.Amount, reason: str = ""
 ) -> e.SheetSaved:
     """The event of a change made in play, which a void can take back."""
-    secret = character.npc
+    secret, before = character.npc, context.unsealed(character.sheet, Sheet)
     return e.SheetSaved(
         character=character.id,
-        sheet=context.seal(sheet, secret=secret),
+        sheet=context.seal(remembering_import(sheet, before), secret=secret),
         was=character.sheet,
         npc=secret,
         amount=context.seal(amount, secret=secret),

@@ -13,6 +13,7 @@ from proeza.campaign.scene.amounts import (
     check_not_disclosed,
     dice_from,
     measure_in,
+    one_way,
     rolled,
     ruled_call,
     sheet_changed,
@@ -51,7 +52,9 @@ class Give(Command, frozen=True, kw_only=True):
         with dice_from(context, self.dice) as source:
             for character, sheet in characters_named(context, self.character):
                 by = self.amount
-                amount = e.Amount(total=by) if isinstance(by, int) else rolled(by, source)
+                amount = (
+                    e.Amount(total=by) if isinstance(by, int) else one_way(rolled(by, source), by)
+                )
                 changed = with_belonging(sheet, self.thing, amount.total)
                 events.append(sheet_changed(context, character, changed, amount, self.reason))
         context.write(events)

@@ -22,16 +22,24 @@ class Note(Command, frozen=True, kw_only=True):
 
     character: Who
     text: Annotated[str, Term(Words(), _("Note"), _("What to remember."), "argument")]
-    secret: Annotated[bool, Term(Flag(), _("Secret"), _("Only the narrator reads it."))] = False
+    public: Annotated[
+        bool, Term(Flag(), _("Public"), _("Let the players read a narrator's note."))
+    ] = False
+    secret: Annotated[
+        bool, Term(Flag(), _("Secret"), _("Only the narrator reads it, as is usual for theirs."))
+    ] = False
 
     def decide(self, context: CommandContext) -> None:
         if self.secret:
             context.viewer.check_narrates()
-        character, _sheet = context.character(self.character)
+        character, sheet = context.character(self.character)
+        if self.public and (self.secret or character.npc):
+            message = _("That note on {name} cannot be both public and secret.", name=sheet.name)
+            raise ProezaError("usage", message, "public")
         if len(character.notes) >= MOST_NOTES:
             message = _("A character has at most {n} notes. Void one first.", n=MOST_NOTES)
             raise ProezaError("limit_exceeded", message)
-        text = context.seal(self.text, secret=self.secret or character.npc)
+        text = context.seal(self.text, secret=context.viewer.narrates and not self.public)
         context.write([e.Noted(character=character.id, text=text)])
 
 

@@ -8,7 +8,7 @@ from proeza.campaign.commands.context import Command, CommandContext
 from proeza.campaign.commands.planning import Actor
 from proeza.campaign.log import events as e
 from proeza.campaign.scene.amounts import characters_named, dice_from, rolled
-from proeza.campaign.scene.turn_order import in_play
+from proeza.campaign.scene.turn_order import by_rolls, earlier_rolls, in_play
 from proeza.campaign.state.scene import current_scene
 from proeza.dice import parse
 from proeza.rules.campaign_options import EnteredDice
@@ -35,7 +35,8 @@ class SetScene(Command, frozen=True, kw_only=True):
         Term(Several(), _("Characters"), _("Everyone in the scene, in their order."), "argument"),
     ] = ()
     add: Annotated[
-        tuple[str, ...], Term(Several(), _("Add"), _("Who joins, at the end of the order."))
+        tuple[str, ...],
+        Term(Several(), _("Add"), _("Who joins: last, or where their own roll puts them.")),
     ] = ()
     remove: Annotated[tuple[str, ...], Term(Several(), _("Remove"), _("Who leaves it."))] = ()
     roll: Annotated[
@@ -61,18 +62,21 @@ class SetScene(Command, frozen=True, kw_only=True):
             and (character.id not in scene.order or not character.known_as)
             and state.unsealed(character.known_as, str) != sheet.name
         ]
-        rolls = self._rolls(context, members)
-        for (character, _sheet), amount in zip(members, rolls, strict=False):
-            sealed = context.seal(amount, secret=character.npc)
+        # Whoever joins a scene rolls alone, and the others keep their places and their turn.
+        joins = bool(scene.order and self.add and not self.characters)
+        rolling = [each for each in members if not (joins and each[0].id in scene.order)]
+        rolls = self._rolls(context, rolling)
+        for character, _sheet in rolling if rolls else ():
+            sealed = context.seal(rolls[character.id], secret=character.npc)
             events.append(e.OrderRolled(character=character.id, amount=sealed))
         order = [character.id for character, _sheet in members]
         if rolls:
-            totals = {number: roll.total for number, roll in zip(order, rolls, strict=True)}
-            order.sort(key=lambda number: -totals[number])
+            order = by_rolls(order, rolls, earlier_rolls(state) if joins else {})
+        starts_again = bool(rolls) and not joins
         if not rolls and tuple(order) == scene.order:
             context.notices.append(_("Nothing changed."))
-        elif rolls or (not scene.acted and self.characters) or scene.turn not in order:
-            write_turn(context, order, () if rolls else scene.acted, before=events)
+        elif starts_again or (not scene.acted and self.characters) or scene.turn not in order:
+            write_turn(context, order, () if starts_again else scene.acted, before=events)
         else:  # the turn goes on, so it serves no lost action that it has just brought
             acted = tuple(number for number in order if number in scene.acted)
             context.write([*events, e.SceneSet(order=tuple(order), turn=scene.turn, acted=acted)])
@@ -93,12 +97,14 @@ class SetScene(Command, frozen=True, kw_only=True):
             raise ProezaError("limit_exceeded", message)
         return list(members.values())
 
-    def _rolls(self, context: CommandContext, members: Sequence[Actor]) -> list[e.Amount]:
-        """Each member's roll for the order, or none if it is set by hand."""
+    def _rolls(self, context: CommandContext, members: Sequence[Actor]) -> dict[int, e.Amount]:
+        """Each one's roll for the order, or none if it is set by hand."""
         with dice_from(context, self.dice) as source:
             if not (self.roll or self.trait):
-                return []
-            return [rolled(self._notation(context, sheet), source) for _record, sheet in members]
+                return {}
+            return {
+                each.id: rolled(self._notation(context, sheet), source) for each, sheet in members
+            }
 
     def _notation(self, context: CommandContext, sheet: Sheet) -> str:
         dice = parse(self.roll).text if self.roll else ""

@@ -12,21 +12,27 @@ from proeza.campaign.scene.amounts import (
     characters_named,
     check_not_disclosed,
     dice_from,
+    limited,
     measure_in,
     measured,
+    one_way,
     rolled,
     ruled_call,
     sheet_changed,
 )
+from proeza.campaign.state.current import State
+from proeza.campaign.state.older_sheets import was_a_counter
 from proeza.dice import parse
 from proeza.rules.campaign_options import EnteredDice
-from proeza.sheets.edits import HIGHEST_MAXIMUM, adjust, find
-from proeza.sheets.tracked import tracked, with_maximum
+from proeza.sheets.edits import HIGHEST_MAXIMUM, LEVEL, adjust, find
+from proeza.sheets.sheet import Sheet
+from proeza.sheets.tracked import maximum_key, room_in, tracked, with_maximum
+from proeza.tabular.columns import Headings
 from proeza.terms.amounts import HowMuch
 from proeza.terms.campaign_kinds import ENTRY
 from proeza.terms.fields import Term
 from proeza.terms.kinds import NAME, Flag, Whole
-from proeza.text import Catalogue, ProezaError
+from proeza.text import Catalogue, ProezaError, all_of, joined
 
 _ = Catalogue(__name__)
 
@@ -49,19 +55,42 @@ class Adjust(Command, frozen=True, kw_only=True):
     dice: EnteredDice = None
     reason: Reason = ""
     confirm: Disclose = False
+    override: Annotated[
+        bool, Term(Flag(), _("Past the maximum"), _("Let a tracked value go above its maximum."))
+    ] = False
 
     def decide(self, context: CommandContext) -> None:
         layout, rules = context.game.layout, context.state.rules()
-        actors, events = characters_named(context, self.character), []
-        for (character, sheet), amount in zip(actors, self._amounts(context, actors), strict=True):
+        actors, events, full = characters_named(context, self.character), [], []
+        for (character, saved), asked in zip(actors, self._amounts(context, actors), strict=True):
+            sheet, room = self._room(context.state, character.id, saved)
+            amount = asked if room is None else limited(asked, min(asked.total, room))
             changed = adjust(sheet, self.value, amount.total, layout, rules)
-            if amount.dice or (amount.total and changed != sheet):
+            if room == 0 and asked.total > 0:
+                full.append(sheet.name)
+            elif amount.dice or amount.unlimited or (amount.total and changed != sheet):
                 reason = self.reason or (parse(str(self.by)).label if amount.dice else "")
                 events.append(sheet_changed(context, character, changed, amount, reason))
+        at_most = _("Already at the maximum: {names}.", names=all_of(full))
+        if full and not events:
+            advice = _("To go past it, raise the maximum or override.")
+            raise ProezaError("rule_forbids", joined([at_most, advice], " "), "override")
+        if full:
+            context.notices.append(at_most)
         if events:
             context.write(events)
         else:
             context.notices.append(_("Nothing changed."))
+
+    def _room(self, state: State, character: int, sheet: Sheet) -> tuple[Sheet, int | None]:
+        """The sheet to change, and how much the value may gain if there is a limit."""
+        if self.override or (sheet.level is not None and Headings([LEVEL]).key(self.value)):
+            return sheet, None
+        section, name, _value = find(sheet, self.value, state.game.layout)
+        room = room_in(sheet, section, name, state.game.layout)
+        if room is not None and was_a_counter(state, character, maximum_key(section, name)):
+            return with_maximum(sheet, section, name, 0), None
+        return sheet, room
 
     def _amounts(self, context: CommandContext, actors: list[Actor]) -> list[e.Amount]:
         """What each character's value changes by. Dice are rolled for each of them."""
@@ -75,11 +104,12 @@ class Adjust(Command, frozen=True, kw_only=True):
             if isinstance(self.by, int):
                 return [e.Amount(total=self.by)] * len(actors)
             if measure is None or self.call is None:
-                return [rolled(self.by, source) for _actor in actors]
+                return [one_way(rolled(self.by, source), self.by) for _actor in actors]
             call = ruled_call(context, self.call)
             if not self.confirm:
-                check_not_disclosed(context, call, actors)
-            return [measured(context, call, measure, taken=self.by != measure)] * len(actors)
+                check_not_disclosed(context, call, actors, is_damage=self.by != measure)
+            amount = measured(context, call, measure, taken=self.by != measure)
+            return [one_way(amount, self.by)] * len(actors)
 
 
 class Track(Command, frozen=True, kw_only=True):

@@ -1,6 +1,6 @@
 """What entries of bookkeeping do to the state, and what voiding one takes back.
 
-They are the changes to sheets made in play, notes, saved rolls, descriptions, turns and the
+They are the changes to sheets, notes, saved rolls, descriptions, turns and the
 editing of maps.
 """
 
@@ -13,7 +13,8 @@ from proeza.campaign.state.current import State
 from proeza.campaign.state.records import Character, PlaceRecord
 from proeza.campaign.state.saved_rolls import set_kept
 from proeza.campaign.state.scene import unset_scene
-from proeza.sheets.changes import undone
+from proeza.sheets.changes import undone, unedited, within_maxima
+from proeza.sheets.refitting import refit
 from proeza.sheets.sheet import Sheet
 from proeza.text import Catalogue, ProezaError
 
@@ -27,6 +28,10 @@ _VOIDABLE = (
 
 def is_bookkeeping(entry: e.Entry) -> bool:
     """Whether a void can take the entry back, though it is no throw and no proposal."""
+    if any(isinstance(event, e.GameSet) for event in entry.events):
+        return False
+    if entry.format > 2 and all(isinstance(event, e.SheetSaved) for event in entry.events):
+        return True
     return entry.format > 1 and any(
         isinstance(event, _VOIDABLE) or (isinstance(event, e.SheetSaved) and event.amount)
         for event in entry.events
@@ -100,15 +105,36 @@ def take_back(state: State, entry: e.Entry) -> None:
         state.put("earlier_places", entry.number, None)
 
 
-def restored_sheets(state: State, entry: e.Entry) -> Iterator[tuple[Character, Sheet]]:
-    """Each sheet that the entry changed, as voiding it would leave it. Erased ones are left out."""
+def restored_sheets(
+    state: State, entry: e.Entry, log_format: int = e.FORMAT
+) -> Iterator[tuple[Character, Sheet]]:
+    """Each sheet that the entry changed, as a void in that format leaves it.
+
+    New and erased ones are left out.
+    """
+    layout, rules = state.game.layout, state.rules()
     for event in entry.events:
-        if isinstance(event, e.SheetSaved):
-            character = state.character(event.character)
-            seals = [state.seal(digest) for digest in (character.sheet, event.was, event.sheet)]
-            if all(seals):
-                now, before, after = (state.sheet(seal) for seal in seals if seal)
-                yield character, undone(now, before, after, state.game.layout, state.rules())
+        if not isinstance(event, e.SheetSaved):
+            continue
+        character = state.character(event.character)
+        seals = [state.seal(digest) for digest in (character.sheet, event.was, event.sheet)]
+        if not all(seals):
+            continue
+        now, before, after = (state.sheet(seal) for seal in seals if seal)
+        if log_format > 2:
+            before, after = (_renamed(state, each, entry.number) for each in (before, after))
+        sheet = (undone if event.amount else unedited)(now, before, after, layout, rules)
+        yield character, within_maxima(sheet, [now, before], layout) if log_format > 2 else sheet
+
+
+def _renamed(state: State, sheet: Sheet, since: int) -> Sheet:
+    """An earlier sheet, with its values under the names that later versions of the game gave."""
+    for version in state.store.scan("game") if (state.head.game or 0) > since else ():
+        defined = state.entry(version).events[0] if version > since else None
+        if isinstance(defined, e.GameSet) and defined.renamed:
+            game = state.game_at(version)
+            sheet = refit(sheet, game.layout, game.rules(), defined.renamed).sheet
+    return sheet
 
 
 def check_may_take_back(state: State, entry: e.Entry) -> None:

@@ -95,9 +95,14 @@ class Call:
         )
 
     @property
-    def hidden(self) -> bool:
+    def sealed(self) -> bool:
         """Whether the terms are sealed and not yet revealed."""
         return isinstance(self.called.terms, str) and not self.revealed
+
+    @property
+    def hidden(self) -> bool:
+        """Whether all of the terms are secret, and not only a non-player character's numbers."""
+        return self.sealed and self.called.open_terms is None
 
     @property
     def masked(self) -> bool:
@@ -108,10 +113,6 @@ class Call:
     def was_published(self) -> bool:
         """Whether it ever had an outcome, even one that a void has since undone."""
         return any(isinstance(step, Ruled) for _entry, step in self.steps)
-
-    @property
-    def seals_faces(self) -> bool:
-        return self.hidden and (self.called.blind or self.called.hides_faces)
 
     @property
     def answers(self) -> list[Answered]:
@@ -198,7 +199,7 @@ class Call:
                 self.check_in_play()
                 self.ruled = step
             case Revealed():
-                if not self.hidden:
+                if not self.sealed:
                     raise ProezaError("wrong_state", _("Call {n} hides nothing.", n=self.number))
                 self.revealed = True
             case Voided():

@@ -1,6 +1,7 @@
 """A campaign's present state, read from its store as it is needed."""
 
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from functools import lru_cache
 from typing import Any, TypeVar
 
@@ -42,6 +43,14 @@ _ENCODER = msgspec.json.Encoder(order="deterministic")
 
 def decode_entry(stored: StoredEntry) -> Entry:
     return _ENTRY.decode(stored.body)
+
+
+def definition_in(entry: Entry, event: GameSet) -> str:
+    """The game's text. Format 2 read one that Windows-1252 had garbled as the text that it was."""
+    if entry.format < 3:
+        with suppress(UnicodeError):
+            return event.definition.encode("cp1252").decode()
+    return event.definition
 
 
 def call_record_in(record: bytes) -> CallRecord:
@@ -164,9 +173,10 @@ class State:
 
     def definition(self, version: int) -> str:
         """The text of the game's file, as this entry holds it."""
-        for event in self.entry(version).events:
+        entry = self.entry(version)
+        for event in entry.events:
             if isinstance(event, GameSet):
-                return event.definition
+                return definition_in(entry, event)
         raise ProezaError("not_found", _("Entry {n} holds no version of the game.", n=version))
 
     def rules(self, entry: int | None = None) -> Terms:
@@ -260,9 +270,12 @@ class State:
             raise ProezaError("not_found", _("There is no character {n}.", n=number))
         return character
 
+    def _characters(self) -> list[Character]:
+        return [each for each in self.all("character", Character) if not each.removed]
+
     def roster(self, layout: Layout[Any] | None = None) -> list[tuple[Character, Sheet]]:
-        """Every character whose sheet has not been erased, in the order they joined."""
-        characters = self.all("character", Character)
+        """Every character who has not been erased or removed, in the order they joined."""
+        characters = self._characters()
         seals = self.store.seals([character.sheet for character in characters])
         return [
             (character, self.sheet(seals[character.sheet], layout))
@@ -272,7 +285,7 @@ class State:
 
     def find(self, name: str) -> tuple[Character, Sheet] | None:
         """The character of exactly this name, found without reading every sheet whole."""
-        characters, key = self.all("character", Character), fold(name)
+        characters, key = self._characters(), fold(name)
         seals = self.store.seals([character.sheet for character in characters])
         for character in characters:
             if (seal := seals.get(character.sheet)) and fold(seal.read(_Named).name) == key:

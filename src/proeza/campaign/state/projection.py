@@ -18,7 +18,7 @@ from proeza.campaign.state.bookkeeping import (
 )
 from proeza.campaign.state.call import Call
 from proeza.campaign.state.call_effects import apply_step, take_voided_count
-from proeza.campaign.state.current import State
+from proeza.campaign.state.current import State, definition_in
 from proeza.campaign.state.places import maps_of
 from proeza.campaign.state.records import (
     CallRecord,
@@ -52,7 +52,7 @@ def project(
     checks: Checks | None = None,
 ) -> None:
     """Append an entry and apply it, or refuse one that cannot follow from the state."""
-    projection = _Projection(state, entry.number, stored.hash, seals, checks)
+    projection = _Projection(state, entry, stored.hash, seals, checks)
     for event in entry.events:
         projection.apply(event)
     projection.save_calls()
@@ -72,7 +72,7 @@ class _Projection:
     def __init__(
         self,
         state: State,
-        number: int,
+        entry: e.Entry,
         digest: str,
         seals: Mapping[str, Seal],
         checks: Checks | None,
@@ -80,7 +80,7 @@ class _Projection:
         self._checks = checks
         self._seals = seals
         self.state = state
-        self.number = number
+        self.entry, self.number = entry, entry.number
         self.hash = digest
         self.concerned: set[int] = set()
         self.earlier_places: list[PlaceRecord] = []
@@ -90,10 +90,10 @@ class _Projection:
 
     def apply(self, event: e.Event) -> None:
         match event:
-            case e.Created() | e.RulesSet() | e.FacesAllowed() | e.ClockSet():
+            case e.Created() | e.RulesSet() | e.FacesAllowed() | e.NumbersShown() | e.ClockSet():
                 self.state.put("head", 0, self._head(event))
             case e.GameSet():
-                self._set_game(event.definition)
+                self._set_game(definition_in(self.entry, event))
             case e.SheetSaved() | e.Retired() | e.AliasAdded() | e.ActionServed():
                 self._save(self._character(event))
             case e.AliasRemoved():
@@ -135,7 +135,9 @@ class _Projection:
                 add_description(self.state, self.number, event)
                 self.concerned.update(_characters(self.state.call_record(event.call).called))
 
-    def _head(self, event: e.Created | e.RulesSet | e.FacesAllowed | e.ClockSet) -> CampaignRecord:
+    def _head(
+        self, event: e.Created | e.RulesSet | e.FacesAllowed | e.NumbersShown | e.ClockSet
+    ) -> CampaignRecord:
         if isinstance(event, e.Created):
             if self.state.store.get("head", 0):
                 raise ProezaError("wrong_state", _("A campaign is created only once."))
@@ -149,6 +151,8 @@ class _Projection:
             self.state.put("rules_edition", self.number, event.dice_edition)
         elif isinstance(event, e.FacesAllowed):
             head.players_enter_faces = event.entered
+        elif isinstance(event, e.NumbersShown):
+            head.shows_npc_numbers = event.shown
         else:
             if event.clock.session != head.clock.session:
                 self.state.put("session", event.clock.session, self.number)
@@ -178,7 +182,7 @@ class _Projection:
             return character
         character = self.state.character(event.character)
         if isinstance(event, e.Retired):
-            character.retired = not event.back
+            character.retired, character.removed = not event.back, event.removed
         elif isinstance(event, e.AliasAdded):
             character.aliases += (event.name,)
         else:

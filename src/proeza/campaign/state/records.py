@@ -18,6 +18,7 @@ class CampaignRecord(Struct, kw_only=True):
     rules: dict[str, Any] = {}
     rules_entry: int = 0
     players_enter_faces: bool = False
+    shows_npc_numbers: bool = False
     #: The edition of the dice language in which `rules` were written.
     dice_edition: int = 1
     #: The entry that set the scene in force, or 0 if none ever has.
@@ -49,6 +50,8 @@ class Character(Struct, kw_only=True):
     sheet: str
     npc: bool
     retired: bool = False
+    #: The entry that added them is void, so their name is free again.
+    removed: bool = False
     aliases: tuple[str, ...] = ()
     spent: tuple[Spend, ...] = ()
     lost: int = 0

@@ -98,6 +98,14 @@ class Ruling:
         throw = without_dropped(self.frozen, self.call)
         return throw.replace(**changes) if changes else throw
 
+    def seals_faces(self, seat: int) -> bool:
+        """Whether the players may not see this seat's faces."""
+        called = self.call.called
+        if not self.call.sealed:
+            return False
+        secret = self.frozen.secret_seats(called.secret_sides) if called.secret_sides else ()
+        return called.blind or called.hides_faces or seat in secret
+
     def draw(self, seat: SeatState, declared: Declared, source: Source) -> RolledDice:
         """One seat's dice."""
         seated = self.call.seated
@@ -132,7 +140,7 @@ class Ruling:
     def ruled(self, result: Result[Any], decisions: dict[str, Any] | str) -> Ruled:
         """The event that publishes a result."""
         outcome, remark = result.published()
-        lost = [0] * len(self.call.seats)
+        called, lost = self.call.called, [0] * len(self.call.seats)
         for position, seat in enumerate(self.call.seated):
             lost[seat.index] = result.lost_actions(position)
         return Ruled(
@@ -140,7 +148,8 @@ class Ruling:
             outcome=outcome,
             remark=remark,
             decisions=decisions,
-            edition=self.call.called.edition,
+            edition=called.edition,
+            total=None if called.open_terms is None else result.open_total(called.secret_sides),
             lost=tuple(lost) if any(lost) else (),
         )
 

@@ -14,6 +14,9 @@ _ = Catalogue(__name__)
 #: The largest number that an entry can have.
 LAST_ENTRY = ENTRY.high
 
+#: A page of entries or of calls ends early once it holds this much, as huge rolls make it.
+PAGE_BYTES = 4 * 1024 * 1024
+
 RecordKind = Literal[
     "head",
     "game",  # by the entry that holds each version of a game from a file, its text's digest
@@ -90,7 +93,7 @@ class Store(Protocol):
         """Every record of a kind, in the order of their keys."""
 
     def latest(self, kind: RecordKind, most: int) -> Sequence[bytes]:
-        """The records of a kind that have the highest keys, the highest first."""
+        """The records of a kind that have the highest keys, the highest first, up to a page."""
 
     def put(self, kind: RecordKind, key: int, data: bytes | None) -> None:
         """Write a record, or with None remove it."""
@@ -120,13 +123,21 @@ class DurableStore(Store, Protocol):
         limit: int = ...,
         latest: bool = False,
     ) -> Sequence[StoredEntry]:
-        """The first `limit` entries between two numbers, or the `latest`, in the log's order."""
+        """The first `limit` entries between two numbers, or the `latest`, in the log's order.
+
+        There may be fewer, if they fill a page.
+        """
 
     def claim(self, request: RequestMark) -> tuple[list[StoredEntry], RequestMark]:
         """The entries made earlier under this request's key, and the request that made them.
 
         Entries appended from now on are kept under this request.
         """
+
+    def posted(self) -> int:
+        """The last entry that is known to be posted on the forum, or 0."""
+
+    def set_posted(self, entry: int) -> None: ...
 
     def link_hashes(self) -> frozenset[str]:
         """The hashes of the tokens of the campaign's links."""

@@ -1,6 +1,6 @@
 """A throw's terms as the log stores them, and back."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from typing import Any
 
 from proeza.dice import EDITION as DICE_EDITION
@@ -80,3 +80,13 @@ def _labelled(notation: Notation, dice: str, label: str) -> str:
         except ProezaError:  # too long, or `6 # 4d6`
             continue
     return dice
+
+
+def open_terms(
+    kind: type[AnyThrow], terms: Mapping[str, Any], secret_sides: Collection[int]
+) -> dict[str, Any]:
+    """Stored terms without those of the secret sides. A group's terms belong to all its seats."""
+    if kind.info.seating == "group":
+        return {}
+    public = (field.key for field in kind.fields() if field.term.seat not in secret_sides)
+    return {key: terms[key] for key in public if key in terms}

@@ -1,6 +1,6 @@
 """Checking changes to sheets, rolls for a scene's order, and the voids of those changes."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any
 
 from proeza.campaign.log import events as e
@@ -9,7 +9,7 @@ from proeza.campaign.state.bookkeeping import restored_sheets
 from proeza.campaign.state.current import State
 from proeza.campaign.state.ruling import Unseal
 from proeza.campaign.verify.calls import wrong
-from proeza.dice import roll
+from proeza.dice import as_written_today, roll
 from proeza.sheets.changes import differences
 from proeza.sheets.sheet import Sheet
 from proeza.text import Catalogue
@@ -19,7 +19,9 @@ _ = Catalogue(__name__)
 _NOT_AS_STATED = _("It does not change the sheet by what it says.")
 
 
-def check_bookkeeping(state: State, entry: e.Entry, seals: Mapping[str, Seal]) -> None:
+def check_bookkeeping(
+    state: State, entry: e.Entry, seals: Mapping[str, Seal], tick: Callable[[], None]
+) -> None:
     """Check an entry against the state before it, as far as this copy's seals allow."""
 
     def unseal(digest: str | None, shape: type[Any]) -> Any:
@@ -28,6 +30,7 @@ def check_bookkeeping(state: State, entry: e.Entry, seals: Mapping[str, Seal]) -
 
     totals = {}
     for event in entry.events:
+        tick()
         match event:
             case e.SheetSaved(amount=str()):
                 _check_change(state, event, unseal)
@@ -63,22 +66,26 @@ def _check_change(state: State, event: e.SheetSaved, unseal: Unseal) -> None:
 
 
 def _check_amount(state: State, amount: e.Amount, unseal: Unseal) -> None:
+    whole = amount.total if amount.unlimited is None else amount.unlimited
+    if not min(whole, 0) <= amount.total <= max(whole, 0):
+        raise wrong(_NOT_AS_STATED)
     if amount.dice:
-        again = roll(amount.notation, dice=amount.dice.faces)
-        if (again.total, again.sides) != (amount.total, amount.dice.sides):
+        # An amount has no label, so the first edition reads it as any later one does.
+        again = roll(as_written_today(amount.notation, 1), dice=amount.dice.faces)
+        if (again.total, again.sides) != (whole, amount.dice.sides):
             raise wrong(_("Its dice do not give its number."))
     if amount.call is not None:
         call = state.call(amount.call)
         call.check_in_play()
         if ruling := state.ruling(call, unseal):
             due = ruling.result().measures().get(amount.measure or "total")
-            if due is None or abs(due) != abs(amount.total):
+            if due is None or abs(due) != abs(whole):
                 raise wrong(_("Its number is not that of the ruling that it names."))
 
 
 def _check_void(state: State, voided: e.Entry, entry: e.Entry, unseal: Unseal) -> None:
     saved = {x.character: x.sheet for x in entry.events if isinstance(x, e.SheetSaved)}
-    for character, due in restored_sheets(state, voided):
+    for character, due in restored_sheets(state, voided, entry.format):
         sheet = unseal(saved.get(character.id), Sheet)
         if character.id not in saved or (sheet and differences(due, sheet)):
             raise wrong(_("It does not undo the change that it voids."))

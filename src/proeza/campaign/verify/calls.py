@@ -1,7 +1,7 @@
 """Checking each call and each of its steps: the terms, the dice, what is spent, and the ruling."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any
 
 from proeza.campaign.log import events as e
@@ -13,6 +13,7 @@ from proeza.campaign.state.call_effects import returns
 from proeza.campaign.state.current import State
 from proeza.campaign.state.ruling import Ruling, held, without_dropped
 from proeza.campaign.state.spending import carried_by
+from proeza.campaign.state.stored_terms import open_terms
 from proeza.campaign.verify.findings import Tally
 from proeza.rules.free_roll import FreeRoll
 from proeza.rules.throw import AnyThrow, declarations
@@ -34,7 +35,10 @@ def wrong(why: Message) -> ProezaError:
 class CallChecks:
     """The checks of one entry. Whatever this copy of the log keeps sealed is only counted."""
 
-    def __init__(self, state: State, seals: Mapping[str, Seal], tally: Tally) -> None:
+    def __init__(
+        self, state: State, seals: Mapping[str, Seal], tally: Tally, tick: Callable[[], None]
+    ) -> None:
+        self._tick = tick
         self._state = state
         self._seals = seals
         self._tally = tally
@@ -67,6 +71,10 @@ class CallChecks:
             return
         if ruling.frozen.seats != len(called.seats):
             raise wrong(_("Its seats do not fit its terms."))
+        if called.open_terms is not None:
+            terms = held(called.terms, dict, self._unseal) or {}
+            if called.open_terms != open_terms(type(ruling.frozen), terms, called.secret_sides):
+                raise wrong(_("The terms that it shows are not those that it sealed."))
         if called.retry is None and isinstance(ruling.frozen, FreeRoll):
             self._check_named_values(call, ruling.frozen)
         elif called.retry is None:
@@ -120,6 +128,7 @@ class CallChecks:
                 raise wrong(why)
 
     def step(self, call: Call, step: e.Step) -> None:
+        self._tick()
         if isinstance(step, e.Answered):
             self._check_dice(call, step)
             if not step.extra:

@@ -1,6 +1,6 @@
 """Reading an export line by line, and checking its chain of hashes, its seals and its receipts."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 
 import msgspec
 
@@ -40,6 +40,9 @@ _MALFORMED = (
 )
 
 
+Passed = Callable[[e.Entry, StoredEntry, Mapping[str, Seal]], None]
+
+
 def failure(entry: int, why: Message) -> ProezaError:
     return ProezaError("verification_failed", _("Entry {n} is wrong: {why}", n=entry, why=why))
 
@@ -48,7 +51,8 @@ class Verifier:
     """Replays an export line by line, into a store that `begin` gives for the campaign it names.
 
     With `whole`, the log is to be played on: every secret must be there, as in a narrator's
-    export, and every entry must be one that can be shown.
+    export, and every entry must be one that can be shown. `passed` gets each entry that holds.
+    `tick` is called before each piece of work, and may raise `too_costly`.
     """
 
     def __init__(
@@ -58,7 +62,13 @@ class Verifier:
         receipts: Iterable[str] = (),
         *,
         whole: bool = False,
+        passed: Passed | None = None,
+        tick: Callable[[], None] = lambda: None,
     ) -> None:
+        self._tick = tick
+        self._passed = passed
+        #: The forum's bookmark, as the last line gives it.
+        self.posted = 0
         self._games = {game.key: game for game in games}
         self._begin = begin
         self._whole = whole
@@ -74,11 +84,14 @@ class Verifier:
         self._lacks_terms = False
 
     def feed(self, text: str) -> None:
+        self._tick()
+        if not text:
+            return
         number = self._length + 1
         try:
             self._take(_LINE.decode(text), number)
         except ProezaError as error:
-            if error.is_fault or error.code == "already_exists":
+            if error.is_fault or error.code in ("already_exists", "too_costly"):
                 raise
             raise failure(number, error.message) from None
         except _MALFORMED:
@@ -123,14 +136,17 @@ class Verifier:
         seals = self._seals(entry, exported)
         state = self._state = self._state or self._start(entry, seals)
         _check_against_the_past(state, entry, seals)
-        check_bookkeeping(state, entry, seals)
+        check_bookkeeping(state, entry, seals, self._tick)
         stored = StoredEntry(number, body, exported.hash, exported.token)
-        project(state, entry, stored, seals, CallChecks(state, seals, self._tally))
+        project(state, entry, stored, seals, CallChecks(state, seals, self._tally, self._tick))
         if entry.clock != state.head.clock:
             raise wrong(_("Its session or round is not the log's."))
         self._check(state, entry)
         if self._whole:
             _check_shown(state, entry, stored)
+        if self._passed:
+            self._passed(entry, stored, seals)
+        self.posted = exported.posted
         self._length, self._hash, self._format = number, exported.hash, entry.format
 
     def _seals(self, entry: e.Entry, exported: ExportLine) -> dict[str, Seal]:

@@ -6,15 +6,23 @@ from msgspec.structs import replace
 
 from proeza.campaign.log import events as e
 from proeza.campaign.state.blind import BlindThrow
-from proeza.campaign.state.call import Call, SeatState
+from proeza.campaign.state.call import Call, Declared, SeatState
 from proeza.campaign.state.current import State, name_at
 from proeza.campaign.state.ruling import Ruling, Unseal, dice_at, held, may_retry
 from proeza.campaign.state.spending import carried_by, offers
-from proeza.campaign.state.stored_terms import thaw
-from proeza.campaign.views.models import CallView, Change, Now, Proof, SeatView, VoidedAnswer
+from proeza.campaign.state.stored_terms import in_todays_notation, thaw
+from proeza.campaign.views.models import (
+    CallView,
+    Change,
+    Now,
+    OwnSides,
+    Proof,
+    SeatView,
+    VoidedAnswer,
+)
 from proeza.campaign.views.viewer import Viewer
 from proeza.reports.report import Verdict
-from proeza.rules.throw import AnyThrow, Result
+from proeza.rules.throw import AnyThrow, Result, declarations
 from proeza.sheets.sheet import Sheet
 from proeza.text import Catalogue, Message, ProezaError, joined
 
@@ -29,7 +37,7 @@ def call_view(state: State, viewer: Viewer, unseal: Unseal, call: Call, now: Cal
     kind = state.kind_of(called)
     text = unseal(called.about, e.CallText) or e.CallText()
     seats = tuple(_seat(state, viewer, unseal, call, s, live=now is call) for s in call.seats)
-    throw, result, progress = _explained(state, unseal, call, text, seats)
+    throw, result, progress = _explained(state, unseal, call, now, text, seats)
     outcome = call.ruled.outcome if call.ruled else None
     today = now.ruled.outcome if now.status == "ruled" and now.ruled else None
     amounts = [(n, amount) for n, seal in now.amounts if (amount := unseal(seal, e.Amount))]
@@ -41,12 +49,14 @@ def call_view(state: State, viewer: Viewer, unseal: Unseal, call: Call, now: Cal
         status=call.status,
         hidden=now.hidden,
         blind=called.blind and now.hidden,
+        keeps_numbers=now.sealed and not now.hidden,
+        own_sides=None if throw else _own_sides(state, call, now, seats),
         action=text.words.get("action", ""),
         trait=text.trait,
         seats=seats,
         rules=state.rules(called.rules),
         throw=throw,
-        basis=unseal(called.basis, str) or "",
+        basis=unseal(called.basis, str) or text.basis,
         result=result,
         progress=progress,
         outcome=outcome,
@@ -138,7 +148,12 @@ def _asked(state: State, seat: SeatView, unseal: Unseal) -> SeatView:
 
 
 def _explained(
-    state: State, unseal: Unseal, call: Call, text: e.CallText, seats: tuple[SeatView, ...]
+    state: State,
+    unseal: Unseal,
+    call: Call,
+    now: Call,
+    text: e.CallText,
+    seats: tuple[SeatView, ...],
 ) -> tuple[AnyThrow | None, Result[Any] | None, Message | None]:
     """The throw, its result and a group's progress, for a viewer who may see the terms.
 
@@ -154,7 +169,7 @@ def _explained(
     try:
         named = thaw(kind, terms, text.words).named([seat.name for seat in seats])
         ruling = Ruling(call, named, state.rules(call.called.rules), unseal)
-        throw = ruling.throw()
+        throw = ruling.throw(answering=_to_come(state, call, now))
         if call.ruled or not any(seat.waits for seat in call.seats):
             result = ruling.result()
             agrees = not call.ruled or result.published() == (call.ruled.outcome, call.ruled.remark)
@@ -164,6 +179,34 @@ def _explained(
         if error.is_fault or not call.ruled:
             raise
         return throw, None, None
+
+
+def _to_come(state: State, call: Call, now: Call) -> dict[int, Declared]:
+    """What goes with each seat that waits: what went with its answer since, or else would now."""
+    kind, coming = state.kind_of(call.called), {}
+    for seat in call.waiting:
+        if now.seats[seat.index].answers:
+            coming[seat.index] = now.seats[seat.index].declaration
+        elif seat.character and now.is_open and declarations(kind, seat.index):
+            character = state.character(seat.character)
+            carried = carried_by(state, kind, seat.index, character)
+            spent = (*seat.declared, *offers(state, kind, seat.index, character)[1])
+            coming[seat.index] = Declared(() if carried else spent, carried)
+    return coming
+
+
+def _own_sides(state: State, call: Call, now: Call, seats: tuple[SeatView, ...]) -> OwnSides | None:
+    called = call.called
+    if called.open_terms is None:
+        return None
+    kind = state.kind_of(called)
+    if throw := kind.with_stand_ins(
+        in_todays_notation(kind, called.open_terms, called.dice_edition)
+    ):
+        named = throw.named([seat.name for seat in seats])
+        ruling = Ruling(call, named, state.rules(called.rules), _nothing)
+        throw = ruling.throw({}, _to_come(state, call, now))
+    return OwnSides(called.secret_sides, throw, call.ruled.total if call.ruled else None)
 
 
 def _verdict(kind: type[AnyThrow], outcome: str | None, text: e.CallText) -> Verdict | None:

@@ -80,6 +80,21 @@ class Now(Struct, frozen=True):
     change: Change | None
 
 
+class OwnSides(Struct, frozen=True):
+    """What players have of a throw in which only a non-player character's numbers are secret."""
+
+    secret_sides: tuple[int, ...]
+    #: The throw with made-up numbers for those, so it is good only for the other sides.
+    stand_in: AnyThrow | None
+    #: The number that goes with the outcome, such as the damage.
+    total: int | None
+
+    def throw_at(self, seat: int) -> AnyThrow | None:
+        """The stand-in, if this seat's dice do not rest on a secret."""
+        throw = self.stand_in
+        return None if not throw or seat in throw.secret_seats(self.secret_sides) else throw
+
+
 class CallView(Struct, frozen=True, kw_only=True):
     """A call. `throw`, `result` and `basis` are there only for a viewer who may see the terms."""
 
@@ -90,6 +105,9 @@ class CallView(Struct, frozen=True, kw_only=True):
     #: Whether the players have yet to see the terms, and the faces.
     hidden: bool
     blind: bool
+    #: Whether they see all of it but a non-player character's numbers, and what that leaves them.
+    keeps_numbers: bool = False
+    own_sides: OwnSides | None = None
     action: str
     trait: str
     seats: tuple[SeatView, ...]
@@ -160,6 +178,8 @@ class CallView(Struct, frozen=True, kw_only=True):
                 known["terms"] = self.throw.options()
             if self.outcome is not None:
                 known["outcome"] = self.outcome
+            if self.own_sides and self.own_sides.total is not None:
+                known["total"] = self.own_sides.total
         return known | as_json(
             {
                 "call": self.number,
@@ -167,6 +187,7 @@ class CallView(Struct, frozen=True, kw_only=True):
                 "status": self.status,
                 "hidden": self.hidden,
                 "blind": self.blind,
+                "keeps_numbers": self.keeps_numbers,
                 "action": self.action,
                 "trait": self.trait,
                 "remark": self.remark,
@@ -385,6 +406,7 @@ class Overview(Struct, frozen=True, kw_only=True):
     clock: Clock
     rules: Terms
     players_enter_faces: bool
+    shows_npc_numbers: bool
     entries: int
     receipt: str
     characters: tuple[CharacterView, ...]
@@ -414,6 +436,7 @@ class Overview(Struct, frozen=True, kw_only=True):
                 "last_round": self.clock.last,
                 "rules": self.rules,
                 "players_enter_faces": self.players_enter_faces,
+                "shows_npc_numbers": self.shows_npc_numbers,
                 "entries": self.entries,
                 "receipt": self.receipt,
                 "characters": [character.data() for character in self.characters],

@@ -113,6 +113,7 @@ class Visibility:
             clock=head.clock,
             rules=state.rules(),
             players_enter_faces=head.players_enter_faces,
+            shows_npc_numbers=head.shows_npc_numbers,
             entries=state.store.length,
             receipt=receipt(state.store.length, state.store.last_hash),
             characters=tuple(characters),
@@ -174,9 +175,8 @@ class Visibility:
                 yield NoteView(entry, seal.read(str), not seal.open)
 
     def _saved_rolls(self, seals: tuple[str, ...]) -> tuple[SavedRollView, ...]:
-        """In the order of their names. Of two with one name, the later one is rolled."""
-        latest = {fold(roll.name): roll for roll in kept_rolls(self._state, seals, self._sees)}
-        rolls = (latest[name] for name in sorted(latest))
+        """In the order of their names. A player may save one under the name of a secret one."""
+        rolls = sorted(kept_rolls(self._state, seals, self._sees), key=lambda r: fold(r.name))
         return tuple(SavedRollView(roll.name, roll.notation, roll.secret) for roll in rolls)
 
     def _scene(self, characters: Sequence[CharacterView]) -> SceneView | None:

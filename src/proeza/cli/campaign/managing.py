@@ -16,6 +16,7 @@ from proeza.cli.in_campaign import (
     show_entries,
 )
 from proeza.cli.rules import RULES, check_has_rules, rules_in
+from proeza.cli.saving import keep_output_private
 from proeza.reports.report import Report, Table, line, note
 from proeza.terms.campaign_kinds import Several
 from proeza.terms.fields import Field, Term
@@ -81,7 +82,7 @@ def commands(games: Games) -> Iterator[CliCommand]:
     )
     yield CliCommand(
         "export",
-        _("Print the whole log as JSON Lines, to keep or to verify."),
+        _("Print the whole log as JSON Lines: a backup, with every secret."),
         [WHICH, _AS_PLAYER, DB],
         partial(_export, games),
         aliases=("exportar",),
@@ -89,7 +90,7 @@ def commands(games: Games) -> Iterator[CliCommand]:
     )
     yield CliCommand(
         "restore",
-        _("Bring a campaign back from a narrator's export."),
+        _("Bring a campaign back from a narrator's export, or forward to a newer one."),
         [_EXPORT, DB],
         partial(_restore, games),
         aliases=("restaurar",),
@@ -123,9 +124,12 @@ def _list(games: Games, console: Console, options: Options) -> None:
 
 def _export(games: Games, console: Console, options: Options) -> None:
     with open_campaign(options, games) as campaign:
-        sys.stdout.writelines(
-            (campaign.as_player() if "as_player" in options else campaign).export()
-        )
+        if _AS_PLAYER.key in options:
+            sys.stdout.writelines(campaign.as_player().export())
+            return
+        keep_output_private()
+        sys.stdout.writelines(campaign.export())
+    console.aside(_("This holds every secret. For the players, export with --as-player."))
 
 
 def _restore(games: Games, console: Console, options: Options) -> None:

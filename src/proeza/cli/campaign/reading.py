@@ -107,6 +107,10 @@ def _log(console: Console, campaign: "Campaign", options: Options) -> None:
     if last := options.pop(_LAST.key, None):
         after = options.pop(_AFTER.key, 0)
         latest = campaign.log(**options, limit=last)
+        while 0 < len(latest) < int(last) and (  # huge rolls end a page early
+            more := campaign.log(**options, before=latest[0].number, limit=int(last) - len(latest))
+        ):
+            latest[:0] = more
         show_entries(console, (entry for entry in latest if entry.number > after), public_url)
     else:
         show_entries(console, campaign.entries(**options), public_url)

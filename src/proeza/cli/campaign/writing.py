@@ -85,6 +85,9 @@ _VERSION = Field(
 )
 
 
+_RENAME = SetGame.fields()[-1]
+
+
 def commands(games: Games) -> Iterator[CliCommand]:
     def command(name: str, summary: Message, fields: Sequence[Field], write: Write) -> CliCommand:
         def run(console: Console, options: Options) -> None:
@@ -116,7 +119,7 @@ def commands(games: Games) -> Iterator[CliCommand]:
     yield CliCommand(
         "game",
         _("Print the file of the campaign's game, or change to a new version of it."),
-        [WHICH, _GAME, _VERSION, DB],
+        [WHICH, _GAME, _RENAME, _VERSION, DB],
         partial(_game, games),
         aliases=(SetGame.verb, "jogo", "juego"),
     )
@@ -127,8 +130,8 @@ def _do(verb: str, campaign: "Campaign", options: Options) -> "Written":
 
 
 def _import(campaign: "Campaign", options: Options) -> "Written":
-    with contents(options.pop("file")) as data:
-        return campaign.import_characters(data, **options)
+    with contents(path := options.pop("file")) as data:
+        return campaign.import_characters(data, title=Path(path).stem, **options)
 
 
 def _map(campaign: "Campaign", options: Options) -> "Written":
@@ -149,7 +152,8 @@ def _game(games: Games, console: Console, options: Options) -> None:
             if _VERSION.key in options:
                 raise ProezaError("usage", _("Give a file or an entry, not both."), _VERSION.key)
             with contents(options[_GAME.key]) as data:
-                written = campaign.run(SetGame(definition=decode_nonblank(data)))
+                change = SetGame(definition=decode_nonblank(data), rename=options.get(_RENAME.key))
+                written = campaign.run(change)
             show_written(console, campaign, written)
             return
         typed = options.get(_VERSION.key)

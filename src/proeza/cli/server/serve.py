@@ -13,7 +13,7 @@ from proeza.cli.commands import CliCommand, Games, Options
 from proeza.cli.console import Console, has_colour, is_unicode
 from proeza.cli.in_campaign import DB, PUBLIC_URL, open_referee, public_address
 from proeza.terms.campaign_kinds import Several
-from proeza.terms.fields import Term, Terms
+from proeza.terms.fields import Field, Term, Terms
 from proeza.terms.kinds import Flag, Whole, Words
 from proeza.text import Catalogue, Message, ProezaError, any_of, printable, quoted
 
@@ -91,6 +91,11 @@ class _Serving(Terms, frozen=True, kw_only=True):
     ] = False
 
 
+_REVOKE = Field(
+    "revoke", "revoke", Term(Flag(), _("Revoke"), _("Revoke all of the owner's earlier links."))
+)
+
+
 def commands(games: Games) -> Iterator[CliCommand]:
     yield CliCommand(
         "serve",
@@ -103,7 +108,7 @@ def commands(games: Games) -> Iterator[CliCommand]:
     yield CliCommand(
         "owner-link",
         _("Print a new link for the server's owner, who creates campaigns."),
-        [DB, PUBLIC_URL],
+        [_REVOKE, DB, PUBLIC_URL],
         partial(_owner_link, games),
         output=["json"],
     )
@@ -112,6 +117,8 @@ def commands(games: Games) -> Iterator[CliCommand]:
 def _owner_link(games: Games, console: Console, options: Options) -> None:
     base = public_address(options)
     with open_referee(options, games) as referee:
+        if _REVOKE.key in options:
+            referee.revoke_owner_tokens()
         token = referee.issue_owner_token()
     if console.wants_json:
         console.dump([{"token": token, "url": join_address(base, token)}])
@@ -195,6 +202,7 @@ class _Welcome:
             if self._lan:
                 said = _("The same link, for your own phone:")
                 self._say(said, join_address(self._lan[0], token), scan=True)
+            self._say(_("If someone else gets it: proeza owner-link --revoke"))
         self._say(_("Leave this window open while you play. Ctrl+C stops the server."))
         sys.stdout.flush()
         if serving.open:

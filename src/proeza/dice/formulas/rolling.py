@@ -1,7 +1,8 @@
 """Working out a throw's steps with real dice."""
 
+from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Mapping, Sequence
-from functools import lru_cache, partial, reduce
+from functools import cached_property, lru_cache, partial, reduce
 
 from msgspec import Struct
 
@@ -16,7 +17,7 @@ from proeza.dice.tree import RELATIONS, Chain, Comparison, Dice, FunctionCall, N
 from proeza.text import Message, ProezaError
 
 
-class WorkedStep(Struct, frozen=True):
+class WorkedStep(Struct, frozen=True, dict=True):
     """A formula's value, the dice that it rolled in the order drawn, and how they came to it."""
 
     value: int
@@ -26,6 +27,11 @@ class WorkedStep(Struct, frozen=True):
     @property
     def roll(self) -> Roll:
         return Roll(self.value, self.groups)
+
+    @cached_property
+    def kept(self) -> list[int]:
+        """The dice that count, the lowest first, so that counting them never goes through all."""
+        return sorted(die for group in self.groups for die in group.kept)
 
     @property
     def working(self) -> Message | None:
@@ -109,7 +115,6 @@ class _Evaluator:
         self._against = against
         self._tray = tray
         self._groups: list[Group] = []
-        self._kept: dict[Name, list[int]] = {}
 
     def run(self, formula: Formula, name: str) -> WorkedStep:
         try:
@@ -157,10 +162,10 @@ class _Evaluator:
             case ComputedDice(dice, slots, numbers):
                 return self._rolled(filled(dice, slots, [self._part(n)[0] for n in numbers]))
             case Count(step, relation, number):
-                meets, value = RELATIONS[relation], self._part(number)[0]
-                return sum(meets(die, value) for die in self._dice_of(step))
+                return _counted(self._dice_of(step), relation, self._part(number)[0])
             case Extreme(step, highest):
-                return (max if highest else min)(self._dice_of(step), default=0)
+                kept = self._dice_of(step)
+                return kept[-1 if highest else 0] if kept else 0
 
     def _side(self, name: Name) -> Worked:
         side = self._against if name.against else self._own
@@ -168,15 +173,19 @@ class _Evaluator:
         return side
 
     def _dice_of(self, step: Name) -> list[int]:
-        if step not in self._kept:
-            groups = self._side(step).steps[step.name].groups
-            self._kept[step] = [die for group in groups for die in group.kept]
-        return self._kept[step]
+        return self._side(step).steps[step.name].kept
 
     def _rolled(self, dice: Dice) -> int:
         assert self._tray is not None, "a condition has no dice"
         self._groups.append(self._tray.roll(dice))
         return self._groups[-1].total
+
+
+def _counted(dice: Sequence[int], relation: str, number: int) -> int:
+    """How many of these sorted dice are in that relation to the number."""
+    below, up_to = bisect_left(dice, number), bisect_right(dice, number)
+    by_sign = {-1: below, 0: up_to - below, 1: len(dice) - up_to}
+    return sum(count for sign, count in by_sign.items() if RELATIONS[relation](sign, 0))
 
 
 def _called(name: str, values: Sequence[int]) -> int:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from contextlib import suppress
 
 from proeza.dice.editions import EDITION, as_written_today
 from proeza.dice.expression import parse, with_suggestions
@@ -61,6 +62,16 @@ def with_values(
     return plain, tuple(parser.used)
 
 
+def with_names(text: str, names: Mapping[str, str]) -> str:
+    """`text` with each name that it uses spelt as `names` has it. A label stays as it is."""
+    scanner, repeats = opening(text)
+    parser = _NamingParser(scanner, repeats, dict.fromkeys(names, 1))
+    with suppress(ProezaError):  # a name that the game no longer has, or never had
+        parser.expression()
+    changes = [(at, end, names[name]) for at, end, name in parser.places if names[name] != name]
+    return scanner.replacing_each(changes)
+
+
 def _key(text: str) -> str:
     """As `fold`, but a hyphen is no space: `Ataque-2` must not be taken for `Ataque 2`."""
     return "-".join(map(fold, text.split("-")))
@@ -76,6 +87,8 @@ class _NamingParser(RollParser):
         for name in values:
             self._names.setdefault(_key(Scanner(name).text), []).append(name)
         self.used: dict[str, None] = {}
+        #: Where each name starts and ends.
+        self.places: list[tuple[int, int, str]] = []
         self.replacements: list[tuple[int, int, str]] = []
 
     def _leaf(self, at: int) -> Node | None:
@@ -116,6 +129,7 @@ class _NamingParser(RollParser):
             raise scanner.refusal("ambiguous_name", at, why)
         scanner.at, value = keys[key], self._values[name]
         self.used[name] = None
+        self.places.append((at, scanner.at, name))
         checked(scanner, at, value)
         self._write(at, value)
         return value

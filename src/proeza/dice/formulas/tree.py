@@ -81,6 +81,14 @@ def _find_deciders(part: Part, deciders: list[Part]) -> bool:
     return is_dice(part) or any(with_dice)
 
 
+def _names_in_value(part: Part) -> Iterator[str]:
+    if isinstance(part, Name):
+        yield part.name
+    is_if = isinstance(part, FunctionCall) and part.name == "if"
+    for each in _right_under(part)[is_if:]:
+        yield from _names_in_value(each)
+
+
 class Formula(Struct, frozen=True):
     """What `parse_formula` gives."""
 
@@ -107,6 +115,23 @@ class Formula(Struct, frozen=True):
         """The names that decide which dice it rolls, and which its faces could give away."""
         parts = (part for decider in self._deciders for part in parts_of(decider))
         return frozenset(part.name for part in parts if isinstance(part, Name))
+
+    @property
+    def value_names(self) -> frozenset[str]:
+        """The names that its value is made of, without those that only choose a branch."""
+        return frozenset(_names_in_value(self.root))
+
+    @property
+    def size_names(self) -> frozenset[str]:
+        """The names that say how many dice it rolls, of how many sides, or which are rerolled."""
+        groups = (part for part in parts_of(self.root) if isinstance(part, ComputedDice))
+        return frozenset(
+            name
+            for group in groups
+            for slot, number in zip(group.slots, group.numbers, strict=True)
+            if slot in ("count", "sides", "reroll")
+            for name in _names_in_value(number)
+        )
 
     @property
     def fixed_dice(self) -> tuple[str, ...] | None:

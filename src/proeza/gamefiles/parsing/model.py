@@ -28,6 +28,7 @@ class SectionSpec(_Spec, frozen=True, kw_only=True):
     #: A name in several languages is stored under the first, and may be typed in any.
     names: tuple[Wording, ...] = ()
     tracked: tuple[str, ...] = ()
+    counters: bool = False
     min: int | None = None
     max: int | None = None
     table: str = ""

@@ -263,6 +263,7 @@ _SECTION = _record(
     label=_wording(LONGEST_NAME),
     names=_list(_wording(LONGEST_NAME), MOST_VALUES),
     tracked=_list(_name, MOST_VALUES),
+    counters=_flag,
     min=_number,
     max=_number,
     table=_name,

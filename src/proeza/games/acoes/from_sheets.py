@@ -66,10 +66,10 @@ def solo(options: dict[str, Any], seated: SeatSheets) -> FilledTerms:
         "reducer": options.get("reducer", 0) + sum(perk.reducer for perk in perks),
     }
     if "ca" in options and "attribute" not in seated.picks:
-        return FilledTerms(options | added, basis=", ".join(map(str, perks)))
+        return FilledTerms(options | added, bases=(", ".join(map(str, perks)),))
     attribute = _attribute(sheet, seated, options, "ca")
     return FilledTerms(
-        options | added | {"ca": attribute.value}, attribute.name, _basis(attribute, perks)
+        options | added | {"ca": attribute.value}, attribute.name, (_basis(attribute, perks),)
     )
 
 
@@ -82,7 +82,7 @@ def group(options: dict[str, Any], seated: SeatSheets) -> FilledTerms:
         bonus, reducer = sum(p.bonus for p in perks), sum(p.reducer for p in perks)
         members.append(Member(sheet.name, attribute.value, bonus, reducer))
         basis.append(f"{sheet.name}: {_basis(attribute, perks)}")
-    return FilledTerms(options | {"member": members}, attributes[0].name, "; ".join(basis))
+    return FilledTerms(options | {"member": members}, attributes[0].name, tuple(basis))
 
 
 def trait_note(trait: str) -> Message | None:

@@ -154,7 +154,18 @@ class Check(Throw[Rules, "CheckResult"], frozen=True, kw_only=True):
             self.against(rules),
         )
         difficulty = self.target(rules).value - self.eased
-        if not self._possible(difficulty, rules):
+        if self._possible(difficulty, rules):
+            return
+        side = self.side(rules)
+        may_help = rules.destiny and not side.has_destiny
+        if may_help and self.replace(destiny=True)._possible(difficulty, rules):
+            message = _(
+                "Without destiny, this check cannot succeed: {sum} never beats {difficulty}.",
+                sum=side.sum(),
+                difficulty=difficulty,
+            )
+            yield notice(message)
+        else:
             yield self.hopeless(difficulty, rules)
 
     def _possible(self, difficulty: int, rules: Rules) -> bool:

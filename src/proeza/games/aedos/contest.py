@@ -1,6 +1,7 @@
 """The contest: two characters each make a Total, and the greater wins."""
 
-from typing import Annotated, Any
+from collections.abc import Collection, Iterator, Mapping
+from typing import Annotated, Any, Self
 
 from proeza.dice import parse
 from proeza.games.aedos import from_sheets, terms
@@ -8,6 +9,8 @@ from proeza.games.aedos.destiny import SPEND
 from proeza.games.aedos.opposed import OUTCOMES, Opposed
 from proeza.games.aedos.rules import Rules
 from proeza.games.aedos.sides import Side
+from proeza.reports.report import Line, line
+from proeza.rules.roller import Roller
 from proeza.rules.throw import FilledTerms, SeatSheets, ThrowInfo
 from proeza.terms.fields import Term
 from proeza.terms.kinds import Flag, Notation, Sum, Whole
@@ -76,6 +79,22 @@ class Contest(Opposed, frozen=True, kw_only=True):
                 self.carried_at(1),
             ),
         )
+
+    @classmethod
+    def with_stand_ins(cls, open_terms: Mapping[str, Any]) -> Self:
+        return cls.read({"subtotal": 0, "against": 0, **open_terms})
+
+    def own_side(
+        self, seat: int, roller: Roller | None, secret_sides: Collection[int], rules: Rules
+    ) -> Iterator[Line]:
+        side, label = self.sides(rules)[seat], self.seat_labels()[seat]
+        if roller is None:
+            yield line(label, side.sum(), _("with destiny") if side.has_destiny else None)
+            return
+        if destiny := side.fate(roller, rules):
+            yield destiny.line(label)
+        while not roller.exhausted(seat):  # a tie may have been rolled again
+            yield line(label, *side.play(roller, destiny).parts())
 
     def sheet_values(self) -> tuple[int, int]:
         return self.subtotal, self.against

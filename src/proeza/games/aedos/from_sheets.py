@@ -43,7 +43,7 @@ def check(options: dict[str, Any], seated: SeatSheets) -> FilledTerms:
     if trait is None:
         return FilledTerms(options)
     found = {"subtotal": trait.value, "kind": _KINDS[trait.section]}
-    return FilledTerms(options | found, trait.name, f"{trait.name} {trait.value}")
+    return FilledTerms(options | found, trait.name, (f"{trait.name} {trait.value}",))
 
 
 def contest(options: dict[str, Any], seated: SeatSheets) -> FilledTerms:
@@ -53,7 +53,7 @@ def contest(options: dict[str, Any], seated: SeatSheets) -> FilledTerms:
     return FilledTerms(
         options | {key: trait.value for key, trait in traits.items()},
         ours.name if ours else "",
-        "; ".join(f"{trait.name} {trait.value}" for trait in traits.values()),
+        tuple(f"{trait.name} {trait.value}" if trait else "" for trait in (ours, theirs)),
     )
 
 

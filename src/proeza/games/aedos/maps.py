@@ -22,7 +22,13 @@ _COLUMNS = (
         required=True,
     ),
     Column("notation", ("Dados", "Dados", "Dice", "Dado", "Rolagem", "Tirada", "Roll"), True),
-    Column("of", ("Achado", "Hallazgo", "Find", "Found", "Finding", "Descoberta", "Of")),
+    Column(
+        "of",
+        (
+            *("Achado", "Hallazgo", "Find", "Found", "Finding", "Descoberta", "Of"),
+            *("Objeto", "Objetos", "Item", "Itens", "Items", "Tesouro", "Tesoro", "Botín", "Loot"),
+        ),
+    ),
     Column("tens", ("Dezenas", "Decenas", "Tens", "Em dezenas", "En decenas", "In tens")),
     Column(
         "guard",
@@ -38,11 +44,11 @@ def read_places(rows: Iterable[Row]) -> tuple[list[Place], list[Message]]:
         message = _("A map holds at most {limit} places.", limit=MOST_PLACES)
         raise ProezaError("limit_exceeded", message)
     places = [_place(record) for record in records]
-    _check_unique(records, places)
+    _check_unique(records, places, notices)
     return places, notices
 
 
-def _check_unique(records: list[Record], places: list[Place]) -> None:
+def _check_unique(records: list[Record], places: list[Place], left_out: list[Message]) -> None:
     """A place may have several rows, each for a different find."""
     seen: dict[tuple[str, str], int] = {}
     for record, place in zip(records, places, strict=True):
@@ -53,7 +59,9 @@ def _check_unique(records: list[Record], places: list[Place]) -> None:
                 name=quoted(place.name),
                 row=first,
             )
-            raise ProezaError("invalid_file", message).at(record.place("name"))
+            # The finds may differ in a column that was not understood.
+            said = joined([message, *left_out], " ")
+            raise ProezaError("invalid_file", said).at(record.place("name"))
 
 
 def read_guard(text: str) -> dict[str, Any] | None:

@@ -12,13 +12,10 @@ from proeza.campaign.views.models import EntryView, Written
 from proeza.campaign.views.viewer import PUBLIC
 from proeza.campaign.views.visibility import Visibility
 from proeza.reports.report import Report
-from proeza.service.access import tie, ties
 from proeza.service.campaign import Campaign
 from proeza.text import Catalogue, ProezaError, quoted, read_integer
 
 _ = Catalogue(__name__)
-
-_FORUM = "forum"
 
 
 class ForumNews(Struct, frozen=True):
@@ -81,7 +78,9 @@ def _post(
 
 def bookmark(campaign: Campaign) -> int:
     """The last entry that is known to be posted, or 0."""
-    return max(ties(campaign, "bookmark").get(_FORUM, [0]))
+    campaign.viewer.check_narrates()
+    with campaign.backend.reading(campaign.number) as store:
+        return store.posted()
 
 
 def mark_posted(campaign: Campaign, until: str, *, may_go_back: bool = True) -> int:
@@ -89,7 +88,9 @@ def mark_posted(campaign: Campaign, until: str, *, may_go_back: bool = True) -> 
     number = _entry_named(campaign, until)
     if not may_go_back and number <= (current := bookmark(campaign)):
         return current
-    tie(campaign, "bookmark", _FORUM, [number])
+    campaign.viewer.check_narrates()
+    with campaign.backend.writing(campaign.number) as store:
+        store.set_posted(number)
     return number
 
 

@@ -40,7 +40,23 @@ function showFailure(word) {
   showWords();
 }
 
+// Without these, the download would be in vain.
+const canRun = () => ["DecompressionStream", "Worker", "BroadcastChannel"].every((name) => name in self) && "adoptedStyleSheets" in document && Boolean(self.WebAssembly?.Tag && [].toSorted);
+
+// Why this browser may not keep a campaign: it is inside an app, or is a tab on an iPhone or iPad.
+function fleetingStorage() {
+  const agent = navigator.userAgent;
+  const isIos = /iPhone|iPad/.test(agent) || (/Macintosh/.test(agent) && navigator.maxTouchPoints > 1);
+  if (navigator.standalone || matchMedia("(display-mode: standalone)").matches) return null;
+  if (/; wv\)|FBAN|FBAV|Instagram|Snapchat|musical_ly|MicroMessenger| Line\//.test(agent) || (isIos && !/Safari/.test(agent))) return "app";
+  return isIos ? "safari" : null;
+}
+
 addEventListener("error", () => firstScreen.body.isConnected && showFailure("unsupported"));
 document.getElementById("again").onclick = () => location.reload();
 document.getElementById("wants-sample").onclick = ({ target }) => (firstScreen.wantsSample = target.disabled = true);
+document.getElementById("no-scripts").remove();
+if (fleetingStorage()) document.documentElement.dataset.fleeting = fleetingStorage();
+document.documentElement.toggleAttribute("data-shares", Boolean(navigator.canShare?.({ files: [new File([""], "a.txt", { type: "text/plain" })] })));
 showWords();
+if (!canRun()) showFailure("unsupported");

@@ -51,4 +51,4 @@ async function start() {
   if (!build.embedded) await keepForOffline().catch(() => {}); // offline already, or plain HTTP
 }
 
-start();
+if (canRun()) start();

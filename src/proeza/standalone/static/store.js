@@ -5,6 +5,8 @@
 const FOLDER = "/data";
 const FILES = ["proeza.db", "cookies.json"];
 const BLOCK = 16384;
+// Room that is held back, since deleting a campaign has to write before it frees any.
+const RESERVE = 4 * 1024 * 1024;
 
 const resultOf = (request) => new Promise((resolve, reject) => {
   request.onsuccess = () => resolve(request.result);
@@ -19,6 +21,7 @@ class DeviceStore {
   // Changes at every save. It is random, so that storage that was cleared never seems current.
   #revision;
   #changed = new Map();
+  #hasReserve = false;
 
   constructor(fs, onSave) {
     this.#fs = fs;
@@ -52,7 +55,27 @@ class DeviceStore {
     });
   }
 
-  async save() {
+  async save(mayUseReserve) {
+    const state = await this.#save();
+    if (state !== "full" || !mayUseReserve) return state;
+    await this.#transact("readwrite", (files) => files.delete("reserve"));
+    const retried = await this.#save();
+    this.#hasReserve = false;
+    return retried;
+  }
+
+  #keepReserve() {
+    this.#hasReserve = true;
+    return this.#transact("readwrite", async (files) => {
+      if (await resultOf(files.count("reserve"))) return;
+      const bytes = new Uint8Array(RESERVE);
+      // Random, or the browser would compress it away.
+      for (let at = 0; at < RESERVE; at += BLOCK) crypto.getRandomValues(bytes.subarray(at, at + BLOCK));
+      files.put(bytes, "reserve");
+    });
+  }
+
+  async #save() {
     if (!this.#changed.size) return "ok";
     const revision = crypto.getRandomValues(new Uint32Array(4)).join();
     const state = await this.#transact("readwrite", async (files) => {
@@ -71,6 +94,7 @@ class DeviceStore {
       this.#revision = revision;
       this.#changed.clear();
       this.#onSave();
+      if (!this.#hasReserve) this.#keepReserve();
     }
     return state;
   }
@@ -90,7 +114,9 @@ class DeviceStore {
       if (number * BLOCK >= size) continue; // written, then rolled back
       const bytes = new Uint8Array(Math.min(BLOCK, size - number * BLOCK));
       this.#fs.read(stream, bytes, 0, bytes.length, number * BLOCK);
-      files.put({ number, bytes }, [name, number]);
+      // SQLite fills what it deletes with zeros, and so does `load` a block that is missing.
+      if (bytes.some(Boolean)) files.put({ number, bytes }, [name, number]);
+      else files.delete([name, number]);
     }
     this.#fs.close(stream);
     return size;

@@ -137,12 +137,16 @@ def call(campaign: Campaign, request: Request) -> Response:
 )
 def entries(campaign: Campaign, request: Request) -> Response:
     paging = query(request, _Paging)
-    page = campaign.log(**msgspec.structs.asdict(paging))
+    asked = msgspec.structs.asdict(paging)
+    page = campaign.log(**asked)
     following = None
-    if len(page) == paging.limit:
+    if page:
         backwards = paging.after is None
         step = {"before": page[0].number} if backwards else {"after": page[-1].number}
-        following = f"{own_path(request)}?{urlencode(paging.options() | step)}"
+        # Huge rolls end a page early.
+        asked |= {**step, "limit": 1}
+        if len(page) == paging.limit or campaign.log(**asked):
+            following = f"{own_path(request)}?{urlencode(paging.options() | step)}"
     return reply({"entries": [entry_data(request, each) for each in page], "next": following})
 
 

@@ -12,6 +12,7 @@ from proeza.service.campaign import Campaign
 from proeza.terms.fields import Terms
 from proeza.text import Catalogue, ProezaError, quoted
 from proeza.web.api.shapes import Json
+from proeza.web.forms import pairs_in
 from proeza.web.hosting import campaign_id, in_thread, referee_of
 from proeza.web.limits.turns import in_turn
 from proeza.web.settings import settings_of
@@ -76,7 +77,7 @@ def idempotency_key(request: Request) -> str | None:
 
 def query(request: Request, kind: type[Q]) -> Q:
     options: dict[str, object] = {}
-    for key, value in request.query_params.multi_items():
+    for key, value in pairs_in(request.query_params):
         if key in options:
             raise ProezaError("invalid_value", _("{key} is given twice.", key=quoted(key)), key)
         if key != "lang":

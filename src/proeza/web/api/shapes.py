@@ -43,12 +43,6 @@ _CHANCES = {
     "odds": _told({"type": "object", "additionalProperties": TEXT}, "Reduced fractions."),
     "mean": TEXT,
 }
-_NOTICES = {
-    "notices": _told(
-        many(record({"suggestion": TEXT}, code=TEXT, message=TEXT)),
-        "Where the dice were read as typed, but something else may have been meant.",
-    )
-}
 _CALL = {
     "throw": TEXT,
     "call": _told(WHOLE, "The entry that made the call."),
@@ -56,6 +50,7 @@ _CALL = {
     "status": _one_of(Status),
     "hidden": FLAG,
     "blind": FLAG,
+    "keeps_numbers": _told(FLAG, "Whether a non-player character's numbers are secret in it."),
     "action": TEXT,
     "trait": TEXT,
     "remark": maybe(TEXT),
@@ -75,16 +70,16 @@ _CALL = {
 SHAPES: dict[str, Json] = {
     "Error": record(
         error=record(
-            {"field": TEXT, "position": WHOLE, "suggestion": TEXT},
+            {"field": TEXT, "position": WHOLE, "suggestion": TEXT, "suggestions": many(TEXT)},
             code=_one_of(ErrorCode),
             message=TEXT,
         )
     ),
     "Answer": _told(
-        record(_RULING | _CHANCES | _NOTICES, throw=TEXT, terms=TABLE),
+        record(_RULING | _CHANCES, throw=TEXT, terms=TABLE),
         "A ruling or its odds, with the throw's own keys as on the command line.",
     ),
-    "Odds": record({"mean": TEXT} | _NOTICES, throw=TEXT, terms=TABLE, odds=_CHANCES["odds"]),
+    "Odds": record({"mean": TEXT}, throw=TEXT, terms=TABLE, odds=_CHANCES["odds"]),
     "Seat": record(
         seat=WHOLE,
         character=maybe(WHOLE),
@@ -193,6 +188,7 @@ SHAPES: dict[str, Json] = {
         last_round=FLAG,
         rules=TABLE,
         players_enter_faces=FLAG,
+        shows_npc_numbers=FLAG,
         entries=WHOLE,
         receipt=TEXT,
         characters=many(ref("Character")),

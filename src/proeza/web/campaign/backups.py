@@ -1,7 +1,7 @@
 """When this browser last took a campaign's backup, and whether to remind the narrator."""
 
 import re
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, datetime
 
 from msgspec import Struct
 
@@ -10,9 +10,6 @@ from proeza.web.hosting import referee_of
 from proeza.web.visitors import Request, Response, forget, remember
 
 _COOKIE = "proeza_backup_"
-# Safari may clear a site's storage after a week without a visit.
-_OLD = timedelta(days=3)
-_MANY_ENTRIES = 50
 
 
 class Backup(Struct, frozen=True):
@@ -41,13 +38,13 @@ def length(request: Request, campaign: Campaign) -> int:
 
 
 def entries_at_risk(request: Request, campaign: Campaign) -> int:
-    """How many entries no backup has, once they are many or the last backup is old. Else 0."""
+    """How many entries no backup has. Even a first evening's may be gone by the next visit."""
     last = last_backup(request, campaign)
-    unsaved = length(request, campaign) - (last.entries if last else 0)
-    if not 0 < unsaved < _MANY_ENTRIES:
-        return max(unsaved, 0)
-    since = last.time if last else datetime.fromisoformat(campaign.entry(1).time)
-    return unsaved if _now(request) - since >= _OLD else 0
+    return max(0, length(request, campaign) - (last.entries if last else 0))
+
+
+def file_name(request: Request, name: str) -> str:
+    return f"{name} {_now(request).date().isoformat()}.jsonl"
 
 
 def _now(request: Request) -> datetime:

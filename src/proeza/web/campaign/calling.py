@@ -19,7 +19,7 @@ from proeza.web.campaign.faces import FaceBoxes, typed_boxes
 from proeza.web.campaign.layout import campaign_page, done, narrated, number_in, submit
 from proeza.web.campaign.secrecy import SECRECIES, last_secrecy, remember_secrecy
 from proeza.web.campaign.throw_setup import ThrowSetup
-from proeza.web.forms import Form, text_in
+from proeza.web.forms import Form, pairs_in, text_in
 from proeza.web.hosting import in_thread
 from proeza.web.limits.compute import compute_pool
 from proeza.web.questions import difficulty_found
@@ -122,7 +122,7 @@ def _seen(campaign: Campaign, throw: str, options: dict[str, Any]) -> dict[str, 
 
 async def _page(request: Request, campaign: Campaign, overview: Overview, form: Form) -> Response:
     if "secrecy" not in form:
-        form = MultiDict([*form.multi_items(), ("secrecy", last_secrecy(request))])
+        form = MultiDict([*pairs_in(form), ("secrecy", last_secrecy(request))])
     setup, odds = _setup(overview, form), []
     terms, seen, boxes = _terms(setup), {}, FaceBoxes((), form)
     with CaughtRefusal():  # the odds report it

@@ -2,14 +2,16 @@
 
 from litestar import get, post
 
+from proeza.campaign.views.models import Written
 from proeza.service.campaign import Campaign
-from proeza.text import Catalogue, ProezaError, fold
+from proeza.text import Catalogue, ProezaError, fold, whole_number
 from proeza.web.campaign import backups
-from proeza.web.campaign.layout import LINK_COOKIE, campaign_page, narrated, visited
+from proeza.web.campaign.layout import LINK_COOKIE, campaign_page, done, narrated, visited
 from proeza.web.forms import text_in
 from proeza.web.hosting import in_thread, referee_of
 from proeza.web.limits.turns import in_turn
 from proeza.web.replies.downloads import attachment, spooled_export
+from proeza.web.settings import settings_of
 from proeza.web.visitors import Request, Response, forget, language, leave_for
 
 _ = Catalogue(__name__)
@@ -33,9 +35,21 @@ async def export(request: Request) -> Response:
     name = campaign.name if campaign.viewer.narrates else public
     entries = await in_thread(backups.length, request, campaign)  # first, so the file has them all
     chunks = await in_thread(spooled_export, campaign)
-    response = attachment(chunks, f"{name}.jsonl", "application/x-ndjson")
-    if campaign.viewer.narrates:
+    response = attachment(chunks, backups.file_name(request, name), "application/x-ndjson")
+    # With no server, a browser may drop the download in silence, so the page says when it has not.
+    if campaign.viewer.narrates and not settings_of(request).standalone:
         backups.note_backup(request, response, campaign, entries)
+    return response
+
+
+@post("/c/{uid:str}/backups", status_code=200)
+async def backed_up(request: Request) -> Response:
+    """The narrator has a file with this many `entries`."""
+    campaign = await narrated(request)
+    length = await in_thread(backups.length, request, campaign)
+    entries = whole_number(text_in(await request.form(), "entries"), 1, length)
+    response = done(request, campaign, Written(()))
+    backups.note_backup(request, response, campaign, entries)
     return response
 
 
@@ -60,4 +74,4 @@ def _forgetting(request: Request, campaign: Campaign) -> Response:
     return response
 
 
-ROUTES = (records, export, leave, delete)
+ROUTES = (records, export, backed_up, leave, delete)

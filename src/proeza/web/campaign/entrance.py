@@ -31,13 +31,11 @@ OWNER_COOKIE = "proeza_owner"
 _RANKS: dict[Role, int] = {"spectator": 0, "player": 1, "narrator": 2}
 _MOST_HELD = 100
 _LARGEST_BACKUP = 128 * 1024 * 1024
-_RESTORE_ADVICE = {
-    "already_exists": _(
-        "It was left as it is. To replace it, back it up and delete it on its Data page, then "
-        "restore this file."
-    ),
-    "verification_failed": _("Nothing was restored. Is this the file of a Proeza backup?"),
-}
+_NOT_A_BACKUP = _("Nothing was restored. Is this the file of a Proeza backup?")
+_NAME_TAKEN = _(
+    "That is another campaign, and was left as it is. To restore this one here, back that one up "
+    "and delete it first."
+)
 
 
 def _held(request: Request, uid: str) -> Campaign | None:
@@ -65,8 +63,10 @@ def _setup(game: Game) -> list[Field]:
     return [field for field in game.rules.fields() if field.term.role == "setup"]
 
 
-def _let_in(request: Request, campaign: Campaign, token: str) -> Response:
-    response = leave_for(request, home(campaign))
+def _let_in(
+    request: Request, campaign: Campaign, token: str, notice: Message | None = None
+) -> Response:
+    response = leave_for(request, home(campaign), notice)
     remember(request, response, LINK_COOKIE + campaign.id, token)
     return response
 
@@ -177,13 +177,26 @@ async def restore(request: Request) -> Response:
     except ProezaError as error:
         if error.code == "storage_failure":
             raise
-        advice = _RESTORE_ADVICE.get(error.code)
+        advice = _NOT_A_BACKUP if error.code == "verification_failed" else None
+        advice = _NAME_TAKEN if (error.code, error.field) == ("already_exists", "name") else advice
         message = joined([error.message, advice], " ") if advice else error.message
         raise ProezaError("invalid_file", message, "file") from None
     _link, token = await in_turn(request, issue_link, campaign, "narrator")
-    response = _let_in(request, campaign, token)
     entries = await in_thread(backups.length, request, campaign)
+    notice = _("The campaign is now as in the backup, up to entry {n}.", n=entries)
+    response = _let_in(request, campaign, token, notice)
     backups.note_backup(request, response, campaign, entries)
+    return response
+
+
+@post("/campaigns/owner", status_code=200)
+async def revoke_owner(request: Request) -> Response:
+    """Revoke the owner's links, and give this browser a new one."""
+    await _check_owner(request)
+    await in_turn(request, referee_of(request).revoke_owner_tokens)
+    token = await in_turn(request, referee_of(request).issue_owner_token)
+    response = leave_for(request, "/campaigns")
+    remember(request, response, OWNER_COOKIE, token)
     return response
 
 
@@ -209,4 +222,4 @@ async def narrate(request: Request) -> Response:
     raise ProezaError("not_found", _("There is no such campaign."))
 
 
-ROUTES = (invitation, join, listing, create, restore, samples, narrate)
+ROUTES = (invitation, join, listing, create, restore, revoke_owner, samples, narrate)

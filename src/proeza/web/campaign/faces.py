@@ -12,7 +12,7 @@ from proeza.rules.free_roll import FreeRoll
 from proeza.rules.game import Bookkeeper
 from proeza.rules.named_dice import NamedDie, box_faces, exact_faces, named_dice
 from proeza.text import Catalogue, ProezaError
-from proeza.web.forms import Form, text_in
+from proeza.web.forms import Form, pairs_in, text_in
 
 _ = Catalogue(__name__)
 
@@ -21,7 +21,7 @@ _PREFIX = "dice."
 
 def typed_boxes(form: Form) -> dict[str, str]:
     """What the boxes that are not blank hold, by their dice's keys."""
-    names = (name for name, _text in form.multi_items() if name.startswith(_PREFIX))
+    names = (name for name, _text in pairs_in(form) if name.startswith(_PREFIX))
     return {name.removeprefix(_PREFIX): text for name in names if (text := text_in(form, name))}
 
 
@@ -57,7 +57,7 @@ class FaceBoxes:
         if not faces or len(faces) != len(self.dice):
             return form
         dealt = [(_PREFIX + die.key, face) for die, face in zip(self.dice, faces, strict=True)]
-        return MultiDict([*(pair for pair in form.multi_items() if pair[0] != "dice"), *dealt])
+        return MultiDict([*(pair for pair in pairs_in(form) if pair[0] != "dice"), *dealt])
 
     def faces(self, form: Form) -> tuple[int, ...]:
         """The faces for all the throws, in order."""

@@ -5,7 +5,7 @@ from litestar import get, post
 from proeza.readers.decoding import decode_nonblank
 from proeza.service.commands import SetGame
 from proeza.text import Catalogue, ProezaError
-from proeza.web.campaign.layout import done, narrated, number_in, submit, visited
+from proeza.web.campaign.layout import campaign_page, done, narrated, number_in, submit, visited
 from proeza.web.forms import Form, file_in, text_in
 from proeza.web.games import loaded
 from proeza.web.hosting import in_thread
@@ -36,8 +36,14 @@ async def download(request: Request) -> Response:
 async def change(request: Request) -> Response:
     campaign, form = await narrated(request), await request.form()
     definition = await definition_in(form)
-    _game = await loaded(request, definition)  # now, while the campaign's writers need not wait
-    command = SetGame.read({"definition": definition, "was": text_in(form, "was")})
+    game = await loaded(request, definition)  # now, while the campaign's writers need not wait
+    given = {"definition": definition, "was": text_in(form, "was")}
+    gone, new = await in_thread(campaign.possible_renames, game)
+    if gone and "rename" not in form:
+        return campaign_page(
+            request, campaign, "campaign/renames.html", given=given, gone=gone, new=new
+        )
+    command = SetGame.read(given | {"rename": form.getall("rename", [])})
     return done(request, campaign, await submit(request, campaign, form, command))
 
 

@@ -3,9 +3,11 @@
 import re
 import secrets
 from collections.abc import Sequence
+from operator import itemgetter
 from typing import Any
 
 import litestar
+from msgspec.structs import replace
 
 from proeza.campaign.views.models import Written
 from proeza.service.campaign import Campaign
@@ -15,8 +17,9 @@ from proeza.service.reports import call_report, clock_words
 from proeza.terms.campaign_kinds import ENTRY
 from proeza.text import Catalogue, ProezaError, whole_number
 from proeza.web.campaign.backups import entries_at_risk
-from proeza.web.forms import Form, text_in
+from proeza.web.forms import Form, pairs_in, text_in
 from proeza.web.hosting import in_thread, referee_of
+from proeza.web.limits.protection import CSRF_FIELD
 from proeza.web.limits.turns import in_turn
 from proeza.web.replies.pages import page
 from proeza.web.settings import settings_of
@@ -102,7 +105,10 @@ async def submit(
 
     What it says is part of the key, since one page's forms and buttons all carry the same `_key`.
     """
-    said = [pair for pair in form.multi_items() if isinstance(pair[1], str)]
+    # The token against forgery may be another by the time that the form is sent again.
+    said = [pair for pair in pairs_in(form) if isinstance(pair[1], str) and pair[0] != CSRF_FIELD]
+    # A restored draft may have its fields in another order, and more empty boxes.
+    said = sorted(filter(itemgetter(1), said), key=itemgetter(0))
     key = ascii((list(map(lasting_name, commands)), said)) if text_in(form, "_key") else None
     written = await in_turn(request, campaign.run, *commands, key=key)
     if written.entries:
@@ -116,6 +122,10 @@ def done(
     """The reply to a form that worked. `?then=sheets` names the page to show next."""
     then = request.query_params.get("then", "")
     go = f"{home(campaign)}/{then if re.fullmatch('[a-z]+', then) else ''}".rstrip("/")
+    if written.repeated:
+        written = replace(
+            written, notices=(_("That was recorded already, and is not done twice."),)
+        )
     if wants_fragment(request):
         return litestar.Response(
             {

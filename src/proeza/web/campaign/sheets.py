@@ -69,26 +69,6 @@ async def spreadsheet(request: Request) -> Response:
     return attachment([text.encode("utf-8-sig")], f"{campaign.name}.csv", "text/csv")
 
 
-async def _upload(request: Request) -> tuple[bytes, str | None]:
-    """The file, and the worksheet to read in it."""
-    form = await request.form()
-    if (data := await file_in(form)) is None:
-        raise ProezaError("missing_term", _("Choose a file."), "file")
-    return data, text_in(form, "worksheet") or None
-
-
-@post("/c/{uid:str}/sheets", status_code=200)
-async def import_sheets(request: Request) -> Response:
-    campaign = await narrated(request)
-    data, worksheet = await _upload(request)
-    confirm = bool(text_in(await request.form(), "confirm"))
-    # Reading a file takes time, during which the campaign's other writes must not wait.
-    written = await compute_pool(request).run_long(
-        lambda: campaign.import_characters(data, confirm=confirm, worksheet=worksheet)
-    )
-    return done(request, campaign, written)
-
-
 @get("/c/{uid:str}/maps")
 async def maps(request: Request) -> Response:
     campaign = await visited(request)
@@ -118,14 +98,16 @@ async def maps(request: Request) -> Response:
 
 @post("/c/{uid:str}/maps", status_code=200)
 async def import_map(request: Request) -> Response:
-    campaign = await narrated(request)
-    data, worksheet = await _upload(request)
-    if not (name := text_in(await request.form(), "name")):
+    campaign, form = await narrated(request), await request.form()
+    if (data := await file_in(form)) is None:
+        raise ProezaError("missing_term", _("Choose a file."), "file")
+    if not (name := text_in(form, "name")):
         raise ProezaError("missing_term", _("A map needs a name."), "name")
+    worksheet = text_in(form, "worksheet") or None
     written = await compute_pool(request).run_long(
         lambda: campaign.import_map(name, data, worksheet=worksheet)
     )
     return done(request, campaign, written)
 
 
-ROUTES = (sheets, editor, spreadsheet, import_sheets, maps, import_map)
+ROUTES = (sheets, editor, spreadsheet, maps, import_map)

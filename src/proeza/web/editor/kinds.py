@@ -191,6 +191,12 @@ SECTION = PartKind(
         WordingBox("label", _("Name")),
         *_LIMITS,
         _TABLE,
+        FlagBox(
+            "counters",
+            _("Its values count up"),
+            _("As stress does. What they start at is no maximum."),
+            folded=True,
+        ),
         KeyBox("key", _("Key"), _KEY_HELP, folded=True),
     ),
     children=(TRAIT,),

@@ -67,7 +67,11 @@ def rolled(draft: Draft, form: Form | None) -> Trial:
     shown = {
         key: value for key, value in options.items() if key in given or key not in (form or ())
     }
-    trial = Trial(game=game, kind=kind, options=options, examples=check_examples(game).examples)
+    try:
+        examples = check_examples(game).examples
+    except ProezaError as error:  # too many to play, which only the editor can put right
+        return Trial(mistake=error, options=options)
+    trial = Trial(game=game, kind=kind, options=options, examples=examples)
     trial.controls = controls(fields, shown, game.rules())
     try:
         trial.result = kind.read(options).resolve(seed=draft.seed)

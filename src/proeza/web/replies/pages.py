@@ -7,6 +7,7 @@ import litestar
 
 from proeza.text import LANGUAGES
 from proeza.web import visitors
+from proeza.web.forms import pairs_in
 from proeza.web.limits.protection import CSRF_COOKIE, csrf_token
 from proeza.web.settings import settings_of
 from proeza.web.templating import render
@@ -16,7 +17,7 @@ from proeza.web.visitors import Request, Response
 def page(request: Request, template: str, /, status: int = 200, **values: Any) -> Response:
     """A page or a part of one. Its template also gets `path`, `hosts`, `csrf` and `switches`."""
     language, token = visitors.language(request), csrf_token(request)
-    query = [(key, value) for key, value in request.query_params.multi_items() if key != "lang"]
+    query = [(key, value) for key, value in pairs_in(request.query_params) if key != "lang"]
     if status >= 400:
         query = []  # an error page repeats nothing of the address, which may hold a secret
     switches = {code: "?" + urlencode([*query, ("lang", code)]) for code in LANGUAGES}

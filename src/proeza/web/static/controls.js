@@ -36,8 +36,9 @@ const plus = (sum, more) => `${sum}${/^$|[-+*/(#<>=]$/.test(sum) ? "" : "+"}${mo
 on("click", "[data-add-die]", (button) =>
   changeSum(button, (sum) => {
     const die = `d${button.dataset.addDie}`;
-    const last = sum.match(new RegExp(`^(|\\d+#|.*\\+\\s*)(\\d*)${die}$`));
-    return last ? `${last[1]}${Number(last[2] || 1) + 1}${die}` : plus(sum, `1${die}`);
+    // The last dice grow by one if they are of this kind, whatever they keep or count.
+    const last = sum.match(new RegExp(`^(|\\d+#|.*\\+\\s*)(\\d*)(${die}(?:[a-z!<>][\\w!<>=]*)?)$`));
+    return last ? `${last[1]}${Number(last[2] || 1) + 1}${last[3]}` : plus(sum, `1${die}`);
   }),
 );
 

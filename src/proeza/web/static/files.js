@@ -2,7 +2,8 @@
 //   data-drop            a form that takes a file dropped anywhere on the page
 //   data-send-on-choice  a form that is sent as soon as its file is chosen
 //   data-answer          the id of a form's answer, which is cleared when the form changes
-//   data-backup          a link whose download makes the reminder out of date
+//   data-backup          a link that downloads a backup, and `data-share-backup` a button that shares one
+//   data-noted-at        around those, where to say that the narrator has the file
 "use strict";
 
 for (const type of ["dragover", "drop"]) {
@@ -25,6 +26,39 @@ document.addEventListener("input", ({ target }) => document.getElementById(targe
 document.addEventListener("click", ({ target }) => {
   // Or choosing the same file again, after a refusal, would be no change.
   if (target.matches("[data-send-on-choice] [type=file]")) target.value = "";
-  if (!target.closest("[data-backup]")) return;
-  for (const status of document.querySelectorAll("[data-backup-status]")) status.hidden = true;
 });
+
+// The file that was made for the share sheet, which opens only just after a tap.
+let toShare;
+
+async function shareBackup(address, entries) {
+  if (toShare?.entries !== entries) {
+    const response = await respond(address);
+    if (!response.ok) return false;
+    const name = decodeURIComponent(response.headers.get("content-disposition").split("''")[1]);
+    // The share sheet takes only the kinds of file that it knows.
+    toShare = { entries, file: new File([await response.blob()], `${name}.txt`, { type: "text/plain" }) };
+  }
+  await navigator.share({ files: [toShare.file] });
+  return true;
+}
+
+document.addEventListener("click", async ({ target }) => {
+  const button = target.closest("[data-backup], [data-share-backup]");
+  if (!button) return;
+  const { notedAt, question, agree, again } = button.parentElement.dataset;
+  const entries = document.getElementById("entries").dataset.at;
+  if (!notedAt) return document.querySelector("[data-backup-status]")?.setAttribute("hidden", "");
+  const isSafe = button.dataset.shareBackup
+    ? await shareBackup(button.dataset.shareBackup, entries).catch(({ name }) => void (name === "NotAllowedError" && announce(again)))
+    : await confirmed(question, { innerText: agree }, "primary");
+  if (isSafe) await request(notedAt, new URLSearchParams({ entries })).then(refreshQuietly, reportNoReply);
+});
+
+// The same site in the phone's own browser, from one that is inside an app.
+for (const link of document.querySelectorAll("[data-open-outside]")) {
+  const site = document.URL.split("#")[0];
+  const [scheme, rest] = site.split("://");
+  link.setAttribute("href", /Android/.test(navigator.userAgent) ? `intent://${rest}#Intent;scheme=${scheme};end` : `x-safari-${site}`);
+  link.parentElement.querySelector("textarea").value = site;
+}

@@ -10,7 +10,11 @@
 // A form rests this long after it has worked, so that a double tap is one tap.
 const REST = 500;
 // Each form's key, kept until it has worked, so that sending again after a lost reply is a repeat.
-const attempts = new WeakMap();
+// It is kept for the tab, since a reload is what most people try next.
+const attempts = new Map(handOver("attempts"));
+const attemptKey = (form) => `${location.pathname} ${form.getAttribute("id")}`;
+const keepAttempts = () => handOver("attempts", [...attempts].slice(-50));
+keepAttempts();
 // The button that sent each form which was refused, and has not been changed since.
 const refused = new WeakMap();
 let latestPreview = 0;
@@ -101,7 +105,7 @@ function clearRefusals(form) {
 function showRefusal(form, reason) {
   if (!form.isConnected) return announce(reason.firstChild.textContent, "error");
   const { field } = reason.dataset;
-  const input = [...form.elements].find((each) => field && each.type !== "hidden" && [field, `set.${field}`].includes(each.name));
+  const input = [...form.elements].find((each) => field && field !== "confirm" && each.type !== "hidden" && [field, `set.${field}`].includes(each.name));
   const refusal = element("p", "refusal field-error", "");
   refusal.append(...reason.childNodes);
   refusal.setAttribute("role", "alert");
@@ -117,7 +121,6 @@ function showRefusal(form, reason) {
 }
 
 function renew(form) {
-  attempts.delete(form);
   if (!form.matches("[data-keep]")) form.reset();
 }
 
@@ -127,20 +130,24 @@ async function act(form, submitter) {
   if (submitter?.name) values.append(submitter.name, submitter.value);
   const seen = { ...form.dataset };
   // The host must never know a nonce before it commits to a secret.
-  if (!attempts.has(form) || attempts.get(form).commitment !== seen.commitment) {
-    attempts.set(form, { key: random(), nonce: random(), commitment: seen.commitment });
+  const attempt = attemptKey(form);
+  if (!attempts.has(attempt) || attempts.get(attempt).commitment !== seen.commitment) {
+    attempts.set(attempt, { key: random(), nonce: random(), commitment: seen.commitment });
   }
-  const { key, nonce } = attempts.get(form);
+  keepAttempts();
+  const { key, nonce } = attempts.get(attempt);
   const declaredFace = [...form.querySelectorAll(".declared-face input")].some((box) => box.offsetParent && box.value.trim());
   const proved = seen.commitment && !declaredFace && !values.get("dice")?.trim();
   values.set("_key", key);
   if (proved) values.set("nonce", nonce);
+  if (form === pageForm()) saveDraft();
   const reply = await sendForm(form, values);
+  if (reply.ok) attempts.delete(attempt);
+  keepAttempts();
   if (reply.page) return showPage(form, reply);
   const { go, notices = [], entry, answers } = reply.data;
   if (form.matches("[data-remember]")) setState(null);
   if (go && go !== location.pathname) {
-    if (form === pageForm()) saveDraft();
     handOver("notices", notices);
     handOver("entry", entry);
     location.assign(go);
@@ -151,7 +158,7 @@ async function act(form, submitter) {
     announce(seen[verdict], { proved: "done", sealed: "" }[verdict] ?? "error");
   }
   for (const notice of notices) announce(notice);
-  if (seen.done && entry) announce(seen.done, "done");
+  if (seen.done && entry !== null) announce(seen.done, "done");
   await refresh(form);
   renew(form);
   if (proved || form.matches("#free-roll, [data-rolls]") || document.activeElement === document.body) {
@@ -180,11 +187,12 @@ function showPage(form, reply) {
 }
 
 // Whether the visitor agrees. The button that agrees repeats the words of the one that asked.
-function confirmed(question, submitter) {
+function confirmed(question, submitter, tone = "danger") {
   const dialog = document.getElementById("confirmation");
   const yes = dialog.querySelector("[value=yes]");
   dialog.firstElementChild.textContent = question;
   yes.textContent = submitter?.innerText ?? yes.textContent;
+  yes.className = `button ${tone}`;
   dialog.returnValue = "";
   // The second half of a double tap must not answer the question.
   dialog.onclick = ({ target, detail }) => detail < 2 && target.matches("button") && dialog.close(target.value);

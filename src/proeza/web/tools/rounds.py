@@ -55,18 +55,18 @@ class RoundForm(Struct, frozen=True):
         data = await file_in(form)
         return cls(**{key: text for key, text in texts.items() if isinstance(text, str)}, file=data)
 
-    def rows(self) -> list[Row]:
+    def rows(self, most_cells: int | None = None) -> list[Row]:
         if self.file is None and not self.cells.strip():
             raise ProezaError("usage", _("Either paste the cells or choose a file."))
         data = self.cells.encode(errors="replace") if self.file is None else self.file
-        return read_rows(data, self.worksheet.strip() or None)
+        return read_rows(data, self.worksheet.strip() or None, most_cells)
 
-    def with_file_as_cells(self) -> Self:
+    def with_file_as_cells(self, most_cells: int | None = None) -> Self:
         """The file's rows in the box, where they outlast the page and can be put right."""
         if self.file is None:
             return self
         with CaughtRefusal() as caught:
-            rows = self.rows()
+            rows = self.rows(most_cells)
         if caught.error or not _fits_a_box(rows):
             return self
         text = io.StringIO()
@@ -121,19 +121,21 @@ async def _offered(request: Request) -> dict[str, Any]:
 @post("/round", status_code=200)
 async def submit(request: Request) -> Response:
     offered, sent = await _offered(request), await RoundForm.sent(await request.form())
-    games = offered["games"]
+    games, limits = offered["games"], settings_of(request).limits
 
     def work() -> Response:
-        given = sent.with_file_as_cells()
+        given = sent.with_file_as_cells(limits.round_cells)
         shown = unsettled(given)
         with CaughtRefusal() as caught:
             house = read_rules(given.rules, games) if given.rules.strip() else {}
-            rows = given.rows()
+            rows = given.rows(limits.round_cells)
             game = catalog.named(given.system, games) if given.system else game_of(rows, games)
             sheet = read_round(rows, game, throw=given.throw.strip(), ignore=given.ignored)
             # Other rows get other dice, or the next round would repeat this one's faces.
             drawn = sha256(ascii((given.draw, rows)).encode()).hexdigest() if given.draw else None
-            results, notices = settle(sheet, game, house.get(game.key), given.seed or drawn)
+            results, notices = settle(
+                sheet, game, house.get(game.key), given.seed or drawn, limits.round_work
+            )
             reports = [result.report() for result in results]
             shown.update(reports=reports, posts=posts(reports, language(request)), notices=notices)
         shown["error"] = caught.error

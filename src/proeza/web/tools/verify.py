@@ -1,5 +1,7 @@
 """The page on which a player checks an export against the receipts in a post."""
 
+import time
+from collections.abc import Callable
 from io import BytesIO
 
 from litestar import get, post
@@ -33,9 +35,11 @@ async def submit(request: Request) -> Response:
     if export is None:
         raise ProezaError("missing_term", _("Choose the file with the campaign's log."), "file")
 
+    seconds = settings_of(request).limits.verify_seconds
+
     def work() -> Response:
         try:
-            check, failure = check_post(BytesIO(export), pasted, games), None
+            check, failure = check_post(BytesIO(export), pasted, games, _timer(seconds)), None
         except ProezaError as error:
             if error.code == "newer_format":  # which is no sign that the log is wrong
                 raise ProezaError("invalid_file", error.message, "file") from None
@@ -45,6 +49,21 @@ async def submit(request: Request) -> Response:
         return page(request, "verify.html", post=pasted, check=check, failure=failure)
 
     return await compute_pool(request).run_long(work)
+
+
+def _timer(seconds: float | None) -> Callable[[], None]:
+    """A function that refuses once this thread has worked for so long."""
+    end = None if seconds is None else time.thread_time() + seconds
+
+    def tick() -> None:
+        if end is not None and time.thread_time() > end:
+            message = _(
+                "This log is too long for this server to check. Verify it on your own device: in "
+                "the Proeza that runs with no server, or with the command “proeza verify”."
+            )
+            raise ProezaError("too_costly", message, "file")
+
+    return tick
 
 
 ROUTES = (show, submit)

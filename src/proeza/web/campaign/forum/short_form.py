@@ -10,7 +10,7 @@ from proeza.campaign.views.models import Overview
 from proeza.rules.throw import AnyThrow
 from proeza.terms.fields import Field
 from proeza.web.campaign.throw_setup import ThrowSetup
-from proeza.web.forms import Control, Form, text_in
+from proeza.web.forms import Control, Form, pairs_in, text_in
 
 
 class ShortForm:
@@ -76,9 +76,9 @@ def _is_main(control: Control) -> bool:
 
 
 def fields_under(form: Form, prefix: str) -> MultiDict[Any]:
-    pairs = form.multi_items()
+    pairs = pairs_in(form)
     return MultiDict([(k.removeprefix(prefix), v) for k, v in pairs if k.startswith(prefix)])
 
 
 def without(form: Form, *prefixes: str) -> MultiDict[Any]:
-    return MultiDict([pair for pair in form.multi_items() if not pair[0].startswith(prefixes)])
+    return MultiDict([pair for pair in pairs_in(form) if not pair[0].startswith(prefixes)])

@@ -39,11 +39,8 @@ def cards(campaign: Campaign, entries: Sequence[EntryView]) -> list[Card]:
     public = campaign.as_player()
     # Asking for a filtered page's span would fetch all that lies between its entries.
     run = entries and entries[-1].number - entries[0].number < len(entries)
-    posts = (
-        public.log(after=entries[0].number - 1, limit=len(entries))
-        if run
-        else [public.entry(entry.number) for entry in entries]
-    )
+    posts = public.log(after=entries[0].number - 1, limit=len(entries)) if run else []
+    posts += (public.entry(entry.number) for entry in entries[len(posts) :])
     made = (Card(e, post, _open_call(campaign, e)) for e, post in zip(entries, posts, strict=True))
     return list(made)[::-1]
 

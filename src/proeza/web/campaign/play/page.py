@@ -11,6 +11,8 @@ from proeza.rules.free_roll import FreeRoll
 from proeza.service.campaign import Campaign
 from proeza.service.commands import COMMANDS, MakeThrow
 from proeza.service.rolls import value_names
+from proeza.sheets.lists import list_changes
+from proeza.sheets.sheet import Layout
 from proeza.text import Catalogue, ProezaError
 from proeza.web.campaign.faces import answer_faces
 from proeza.web.campaign.layout import campaign_page, done, submit, visited
@@ -56,7 +58,7 @@ async def command(request: Request) -> Response:
     if not kind.for_players:
         campaign.viewer.check_narrates()
     options = submitted(kind.fields(), form)
-    if changes := _changes(form):
+    if changes := _changes(form, campaign.game.layout):
         options["set"] = changes
     if kind.verb == "answer" and any(name.startswith("dice.") for name in form):
         options["dice"] = answer_faces(form, campaign.game.bookkeeper)
@@ -65,13 +67,21 @@ async def command(request: Request) -> Response:
     return done(request, campaign, written, answers)
 
 
-def _changes(form: Form) -> dict[str, str]:
-    """The boxes named `set.…` that differ from their `was.…`, so that no other edit is undone."""
-    names = (
-        name.removeprefix("set.") for name, _text in form.multi_items() if name.startswith("set.")
-    )
-    typed = {name: text_in(form, f"set.{name}") for name in names}
-    return {name: text for name, text in typed.items() if text != text_in(form, f"was.{name}")}
+def _changes(form: Form, layout: Layout[Any]) -> dict[str, str]:
+    """The boxes named `set.…` that differ from their `was.…`, so that no other edit is undone.
+
+    A box that holds a whole list gives a change for each item of it that differs.
+    """
+    names = sorted(name.removeprefix("set.") for name in form if name.startswith("set."))
+    lists = {section.spellings[0]: section for section in layout.sections if not section.names}
+    changes: dict[str, str] = {}
+    for name in names:
+        typed, was = text_in(form, f"set.{name}"), text_in(form, f"was.{name}")
+        if name in lists and was:
+            changes |= list_changes(was, typed, lists[name])
+        elif typed != was:
+            changes[name] = typed
+    return changes
 
 
 def _answers(campaign: Campaign, written: Written) -> list[Any]:

@@ -10,7 +10,7 @@ from proeza.service.campaign import Campaign
 from proeza.service.commands import MakeThrow, Retry
 from proeza.text import Catalogue, Message, ProezaError
 from proeza.web.campaign.throw_setup import ThrowSetup
-from proeza.web.forms import Form, text_in
+from proeza.web.forms import Form, pairs_in, text_in
 
 _ = Catalogue(__name__)
 
@@ -66,7 +66,7 @@ class TableForm:
         """What stays chosen for the next throw."""
         throws = self._campaign.game.throws
         switches = {f.key for throw in throws for f in throw.fields() if f.term.declares}
-        pairs = (pair for pair in self._form.multi_items() if pair[0] not in _PASSING | switches)
+        pairs = (pair for pair in pairs_in(self._form) if pair[0] not in _PASSING | switches)
         return [(name, value) for name, value in pairs if value and isinstance(value, str)]
 
     @property

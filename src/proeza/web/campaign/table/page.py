@@ -23,7 +23,7 @@ from proeza.web.campaign.table.aftermath import recent
 from proeza.web.campaign.table.form import TableForm, asked_for
 from proeza.web.campaign.table.memory import Memory
 from proeza.web.campaign.throw_setup import ThrowSetup
-from proeza.web.forms import Form, text_in
+from proeza.web.forms import Form, pairs_in, text_in
 from proeza.web.hosting import in_thread
 from proeza.web.replies.refusals import CaughtRefusal
 from proeza.web.visitors import Request, Response
@@ -56,7 +56,7 @@ class _Screen:
             opposing = {field.key for throw in throws if (field := throw.opponent_field())}
             form = MultiDict(self.memory.for_turn(overview.scene, opposing, text_in(form, "throw")))
         usual = self.memory.usual_traits(ThrowSetup(overview, throws, form, several=False))
-        return MultiDict([*(p for p in form.multi_items() if p[0] not in dict(usual)), *usual])
+        return MultiDict([*(p for p in pairs_in(form) if p[0] not in dict(usual)), *usual])
 
     async def page(
         self,

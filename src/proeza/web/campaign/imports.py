@@ -1,0 +1,78 @@
+"""Importing characters: a look at whose sheet each will be, and only then the entry."""
+
+from base64 import b64decode, b64encode
+from pathlib import PurePath
+from typing import Any
+
+from litestar import post
+from litestar.datastructures import UploadFile
+from msgspec.structs import replace
+
+from proeza.service.campaign import Campaign
+from proeza.service.commands import ImportSheets, Paste, import_of
+from proeza.text import Catalogue, ProezaError
+from proeza.web.campaign.layout import campaign_page, done, narrated, submit
+from proeza.web.forms import Form, file_in, text_in
+from proeza.web.limits.compute import compute_pool
+from proeza.web.visitors import Request, Response
+
+_ = Catalogue(__name__)
+
+# The file comes back in the form that records it, a third larger as Base64.
+_MOST_BYTES = 7 * 1024 * 1024
+
+
+@post("/c/{uid:str}/sheets", status_code=200)
+async def review(request: Request) -> Response:
+    campaign, form = await narrated(request), await request.form()
+    given = {key: text_in(form, key) for key in ("worksheet", "text", "name")}
+    if (data := await file_in(form)) is not None:
+        upload: UploadFile = form["file"]
+        given |= {"data": b64encode(data).decode(), "title": PurePath(upload.filename).stem}
+    elif not given["text"]:
+        raise ProezaError("missing_term", _("Choose a file."), "file")
+    # Reading a file takes time, during which the campaign's other writes must not wait.
+    found = await compute_pool(request).run_long(lambda: _previewed(campaign, _command(given)))
+    return campaign_page(request, campaign, "campaign/import.html", given=given, **found)
+
+
+def _previewed(campaign: Campaign, command: ImportSheets | Paste) -> dict[str, Any]:
+    try:
+        return {"plan": campaign.preview_import(command), "doubt": None}
+    except ProezaError as error:
+        if error.field != "confirm":
+            raise
+        plan = campaign.preview_import(replace(command, confirm=True))
+        return {"plan": plan, "doubt": error.message}
+
+
+@post(
+    "/c/{uid:str}/sheets/record",
+    status_code=200,
+    request_max_body_size=_MOST_BYTES,
+    opt={"most_bytes": _MOST_BYTES},
+)
+async def record(request: Request) -> Response:
+    campaign, form = await narrated(request), await request.form()
+    given = {key: text_in(form, key) for key in ("worksheet", "text", "name", "data", "title")}
+    read = await compute_pool(request).run_long(lambda: _command(given))
+    command = replace(read, confirm=True, public=_ticked(form))
+    written = await submit(request, campaign, form, command)
+    return done(request, campaign, replace(written, notices=()))  # they were on the page
+
+
+def _command(given: dict[str, str]) -> ImportSheets | Paste:
+    if given["text"]:
+        return Paste(text=given["text"], name=given["name"])
+    try:
+        data = b64decode(given.get("data", ""), validate=True)
+    except ValueError:
+        raise ProezaError("missing_term", _("Choose a file."), "file") from None
+    return import_of(data, worksheet=given["worksheet"] or None, title=given.get("title", ""))
+
+
+def _ticked(form: Form) -> tuple[str, ...]:
+    return tuple(name for name in form.getall("public", []) if isinstance(name, str))
+
+
+ROUTES = (review, record)

@@ -19,6 +19,9 @@ function runTable(form) {
     if (!form.hasAttribute("aria-busy")) sent = { name: submitter?.name, value: submitter?.value, entered: entered() };
   });
 
+  // A new choice starts another throw, whose first face is no double tap.
+  form.addEventListener("input", () => (sent = {}));
+
   form.addEventListener("click", (event) => {
     const key = event.target.closest("button[name=face]");
     if (!key || !form.hasAttribute("aria-busy")) return;

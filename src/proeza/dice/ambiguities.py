@@ -10,7 +10,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from proeza.dice.spelling import spelt
-from proeza.dice.tree import Comparison, Condition, Dice, Node, dice_in
+from proeza.dice.tree import Comparison, Condition, Dice, Node, rolls_no_die
 from proeza.text import Catalogue, Message
 
 _ = Catalogue(__name__)
@@ -29,7 +29,7 @@ class Ambiguity(NamedTuple):
 
 def ambiguity_in(root: Node, typed: str) -> Ambiguity | None:
     """`typed` is the roll without its repeats and its label, in lower case and plain signs."""
-    if not any(dice.count for dice in dice_in(root)):
+    if rolls_no_die(root):
         why = _("No die is rolled here. Dice are written as in 2d6.")
         return None if typed.startswith("(") else Ambiguity(why, _as_dice(typed))
     if isinstance(root, Comparison) and typed[0] != "(" and (counted := _as_a_count(root)):
@@ -52,7 +52,7 @@ def spelt_clearly(root: Node) -> str:
     text = spelt(root)
     if ambiguity_in(root, text) is None:
         return text
-    if not any(dice.count for dice in dice_in(root)):
+    if rolls_no_die(root):
         return f"({text})"
     if isinstance(root, Comparison) and _as_a_count(root):
         return f"({spelt(root.left)}){root.relation}{root.right}"

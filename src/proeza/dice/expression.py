@@ -12,7 +12,7 @@ from proeza.dice.reading import reading
 from proeza.dice.rolling import Roll, roller
 from proeza.dice.sources import GivenDice, SecureDice, SeededDice, Source, read_faces
 from proeza.dice.spelling import spelt
-from proeza.dice.tree import Comparison, Node, dice_in
+from proeza.dice.tree import Comparison, Node, rolls_no_die
 from proeza.text import Catalogue, Message, ProezaError, any_of, joined, quoted
 
 if TYPE_CHECKING:
@@ -142,7 +142,7 @@ def with_suggestions(error: ProezaError) -> ProezaError:
     meant = list(filter(None, map(_corrected, error.suggestions)))
     texts = tuple(f"{each.text} # {each.label}" if each.label else each.text for each in meant)
     sentences = [error.message]
-    if len(meant) == 1 and not any(dice.count for dice in dice_in(meant[0].root)):
+    if len(meant) == 1 and rolls_no_die(meant[0].root):
         sentences.append(_("For only the sum, write “{text}”.", text=texts[0]))
         texts = ()
     elif meant:

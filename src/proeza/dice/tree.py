@@ -184,3 +184,7 @@ OPERATIONS: dict[str, Callable[[int, int], int]] = {
     "min": min,
     "max": max,
 }
+
+
+def rolls_no_die(root: Node) -> bool:
+    return not any(dice.count for dice in dice_in(root))

@@ -203,7 +203,7 @@ def _against_log(
             text = "\n".join(markdown(report, language) for report in reports)
             lines = (line for line in text.splitlines() if not re.search(_RECEIPT, line))
             found.append(compared(claims, reader.read(lines)))
-    return max(found, key=_closeness) if found else compared(claims, [])
+    return max(found, key=_closeness)
 
 
 def _closeness(found: PostComparison) -> tuple[int, int, bool, int]:

@@ -155,11 +155,10 @@ class Referee:
             access.remove_links(connection, None, [link.id for link in stale])
         return token
 
-    def revoke_owner_tokens(self) -> int:
-        """Revoke every owner's link, and say how many there were."""
+    def revoke_owner_tokens(self) -> None:
         with self._database.writing() as connection:
             numbers = [link.id for link in access.links_of(connection, None)]
-            return access.remove_links(connection, None, numbers)
+            access.remove_links(connection, None, numbers)
 
     def is_owner(self, token: str) -> bool:
         link, row = self._link(token)

@@ -41,6 +41,10 @@ def values_of(sheet: Sheet) -> dict[str, SheetValue]:
     return {maximum_key(each.section, each.name): each for each in found}
 
 
+def value_in(values: dict[str, SheetValue], key: str) -> Value | None:
+    return values[key].value if key in values else None
+
+
 def with_value(sheet: Sheet, section: str, name: str, value: Value | None) -> Sheet:
     """The sheet with a value that it has had before, which needs no checking. None is a blank."""
     if not section:
@@ -88,7 +92,7 @@ def unedited(sheet: Sheet, before: Sheet, after: Sheet, layout: Layout[R], rules
     old, new, now = values_of(before), values_of(after), values_of(sheet)
     in_play = {maximum_key(each.section, each.name) for each in tracked(sheet, layout)}
     for key, (section, name, _value) in (new | old).items():
-        was, became, stands = (own[key].value if key in own else None for own in (old, new, now))
+        was, became, stands = (value_in(own, key) for own in (old, new, now))
         if was != became and stands == became:
             sheet = with_value(sheet, section, name, was)
         elif key not in in_play:

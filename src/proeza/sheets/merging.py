@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from proeza.sheets.changes import SheetValue, values_of, with_value
+from proeza.sheets.changes import value_in, values_of, with_value
 from proeza.sheets.sheet import Layout, R, Sheet, Value
 from proeza.sheets.tracked import maximum_key, tracked
 
@@ -28,9 +28,11 @@ class Merged(NamedTuple):
 def remembering_import(changed: Sheet, before: Sheet) -> Sheet:
     """A sheet that was changed by play or by hand, with a note of what each value was."""
     old, new = values_of(before), values_of(changed)
-    earlier = {key: _value(old, key) for key in old | new if _value(old, key) != _value(new, key)}
+    earlier = {
+        key: value_in(old, key) for key in old | new if value_in(old, key) != value_in(new, key)
+    }
     imported = earlier | before.imported
-    return replace(changed, imported={k: v for k, v in imported.items() if v != _value(new, k)})
+    return replace(changed, imported={k: v for k, v in imported.items() if v != value_in(new, k)})
 
 
 def merged(sheet: Sheet, written: Sheet, layout: Layout[R]) -> Merged:
@@ -39,7 +41,7 @@ def merged(sheet: Sheet, written: Sheet, layout: Layout[R]) -> Merged:
     maxima = {maximum_key(each.section, each.name): each.maximum for each in tracked(sheet, layout)}
     result, imported = Merged(written, [], []), dict(sheet.imported)
     for key, place in (old | new).items():
-        now, wanted, maximum = _value(old, key), _value(new, key), maxima.get(key)
+        now, wanted, maximum = value_in(old, key), value_in(new, key), maxima.get(key)
         earlier = [imported.get(key, now), *filter(None, [maximum])]
         if wanted == now:
             continue
@@ -66,7 +68,3 @@ def merged(sheet: Sheet, written: Sheet, layout: Layout[R]) -> Merged:
 def _is_higher_maximum(wanted: Value | None, maximum: int, written_maximum: int | None) -> bool:
     """As in `35` or `35/35` for `20/30`, which keeps its damage and becomes `25/35`."""
     return isinstance(wanted, int) and wanted > maximum and written_maximum in (maximum, wanted)
-
-
-def _value(values: dict[str, SheetValue], key: str) -> Value | None:
-    return values[key].value if key in values else None

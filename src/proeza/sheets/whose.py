@@ -32,8 +32,8 @@ _ONE = re.compile(
 )
 _NARRATOR = re.compile(
     r"(?:(?:o|a|el|la|the|game|dungeon) |.*\()?(?:mestr[ea]|master|narradora?|narrator|direc?tora?"
-    r"|narracao|narracion|gm|dm|dj|mj|guardiao|guardian|keeper|storyteller|pnj|npc|pdm|nenhum|ninguem|nadie|ninguno"
-    r"|none|nobody)(?:\)| \(.*| d[eo]l? j[ou]e?go)?"
+    r"|narracao|narracion|gm|dm|dj|mj|guardiao|guardian|keeper|storyteller|pnj|npc|pdm"
+    r"|nenhum|ninguem|nadie|ninguno|none|nobody)(?:\)| \(.*| d[eo]l? j[ou]e?go)?"
     r"|(?:mestr[ea]|narradora?|direc?tora?|[gd]m)\W.*|\W+"
 )
 

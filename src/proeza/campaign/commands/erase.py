@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from proeza.campaign.commands.characters import Confirm
 from proeza.campaign.commands.context import Command, CommandContext
 from proeza.campaign.log import events as e
-from proeza.campaign.state.current import decode_entry
+from proeza.campaign.state.current import State, decode_entry
 from proeza.campaign.state.records import Character
 from proeza.sheets.changes import BELONGINGS, differences
 from proeza.sheets.sheet import Sheet
@@ -72,7 +72,7 @@ def _erase_entry(context: CommandContext, entry: e.Entry, *, confirm: bool) -> N
         context.notices.append(message)
     sheets: list[e.SheetSaved] = []
     for number, things in _things(context, entry).items():
-        versions = list(_sheets_with(context, number, things))
+        versions = _sheets_with(context.state, number, things)
         if len(versions) > 1 and not confirm:
             message = _(
                 "That name is on {n} versions of the sheet. Their entries will keep their amounts "
@@ -98,13 +98,9 @@ def _things(context: CommandContext, entry: e.Entry) -> dict[int, set[str]]:
     return things
 
 
-def _sheets_with(context: CommandContext, character: int, things: set[str]) -> Iterator[str]:
-    for stored in context.state.store.entries_of(character):
-        for event in decode_entry(stored).events:
-            if isinstance(event, e.SheetSaved) and event.character == character:
-                sheet = context.unsealed(event.sheet, Sheet)
-                if sheet and things & sheet.belongings.keys():
-                    yield event.sheet
+def _sheets_with(state: State, character: int, things: set[str]) -> list[str]:
+    versions = state.sheets_saved(character, map(decode_entry, state.store.entries_of(character)))
+    return [event.sheet for event, sheet in versions if things & sheet.belongings.keys()]
 
 
 def _without_names(

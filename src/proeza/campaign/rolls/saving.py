@@ -69,8 +69,9 @@ class SaveRoll(Command, frozen=True, kw_only=True):
         self._check_dice(context, [owner] if owner else likeliest_users(context, self.notation))
         kept = _kept(context, number)
         secret = self.secret or bool(owner and owner[0].npc)
-        replaced = [e.RollRemoved(character=number, roll=r.seal) for r in _called(kept, self.name)]
-        if self.secret and any(not roll.secret for roll in _called(kept, self.name)):
+        namesakes = [roll for roll in kept if name_key(roll.name) == name_key(self.name)]
+        replaced = [e.RollRemoved(character=number, roll=roll.seal) for roll in namesakes]
+        if self.secret and any(not roll.secret for roll in namesakes):
             message = _(
                 "The players already have a roll called {name}. Give the secret one another name.",
                 name=quoted(self.name),
@@ -162,10 +163,6 @@ def _owner(context: CommandContext, typed: str) -> tuple[Character, Sheet] | Non
 
 def _kept(context: CommandContext, character: int | None) -> list[KeptRoll]:
     return kept_rolls(context.state, seals_of(context.state, character), context.viewer.sees)
-
-
-def _called(kept: Sequence[KeptRoll], name: str) -> list[KeptRoll]:
-    return [roll for roll in kept if name_key(roll.name) == name_key(name)]
 
 
 def _check_name(name: str) -> None:

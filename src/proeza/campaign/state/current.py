@@ -1,6 +1,6 @@
 """A campaign's present state, read from its store as it is needed."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import lru_cache
 from typing import Any, TypeVar
@@ -15,6 +15,7 @@ from proeza.campaign.log.events import (
     Carried,
     Entry,
     GameSet,
+    SheetSaved,
     Step,
     newer_log,
 )
@@ -269,6 +270,15 @@ class State:
         if character is None:
             raise ProezaError("not_found", _("There is no character {n}.", n=number))
         return character
+
+    def sheets_saved(
+        self, character: int, entries: Iterable[Entry]
+    ) -> Iterator[tuple[SheetSaved, Sheet]]:
+        """Each version of the character's sheet in these entries, unless it was erased."""
+        saved = (x for entry in entries for x in entry.events if isinstance(x, SheetSaved))
+        for event in saved:
+            if event.character == character and (sheet := self.unsealed(event.sheet, Sheet)):
+                yield event, sheet
 
     def _characters(self) -> list[Character]:
         return [each for each in self.all("character", Character) if not each.removed]

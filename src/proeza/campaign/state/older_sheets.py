@@ -1,6 +1,7 @@
 """What the sheets of log formats 1 and 2 did not record, worked out from their history."""
 
 from collections.abc import Iterator
+from itertools import takewhile
 
 from msgspec.structs import replace
 
@@ -41,11 +42,6 @@ def was_a_counter(state: State, character: int, key: str) -> bool:
 
 
 def _versions(state: State, character: int, *, up_to: int) -> Iterator[tuple[e.SheetSaved, Sheet]]:
-    if state.entry(1).format > up_to:
-        return
-    for entry in map(decode_entry, state.store.entries_of(character)):
-        if entry.format > up_to:
-            return
-        for event in (each for each in entry.events if isinstance(each, e.SheetSaved)):
-            if event.character == character and (sheet := state.unsealed(event.sheet, Sheet)):
-                yield event, sheet
+    if state.entry(1).format <= up_to:
+        entries = map(decode_entry, state.store.entries_of(character))
+        yield from state.sheets_saved(character, takewhile(lambda x: x.format <= up_to, entries))

@@ -14,7 +14,7 @@ from proeza.dice.modifiers import checked
 from proeza.dice.parser import RollParser, opening
 from proeza.dice.scanner import Scanner
 from proeza.dice.spelling import spelt
-from proeza.dice.tree import Node, dice_in
+from proeza.dice.tree import Node, dice_in, rolls_no_die
 from proeza.text import Catalogue, ProezaError, any_of, fold, nearest, quoted
 
 _ = Catalogue(__name__)
@@ -50,7 +50,7 @@ def with_values(
         if not values or not (parser.used or error.code in ("unknown_name", "ambiguous_name")):
             raise refusal from None
         raise with_suggestions(error) from None
-    if parser.used and not any(dice.count for dice in dice_in(root)):
+    if parser.used and rolls_no_die(root):
         message = _(
             "{roll} has no dice. Write them too, as in {example}.",
             roll=quoted(text),

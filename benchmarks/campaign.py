@@ -12,7 +12,7 @@ import time
 from pathlib import Path
 
 from proeza import Referee
-from proeza.campaign.commands.throw import MakeThrow
+from proeza.campaign.calls.throw import MakeThrow
 from tests import postgres
 from tests.campaign.tables import acoes_table
 

@@ -11,7 +11,7 @@ import time
 from pathlib import Path
 
 from proeza import Referee
-from proeza.campaign.forum.matching import MatchChoices
+from proeza.campaign.forum.matches import MatchChoices
 from proeza.readers.threads import read_thread
 from proeza.service.forum.turn import match_rolls
 

@@ -3,7 +3,7 @@
 import random
 
 from proeza import ProezaError
-from proeza.campaign.commands.context import Environment
+from proeza.campaign.context import Environment
 from proeza.dice import SeededDice
 from tests.campaign.tables import JOAO, acoes_table, aedos_table
 

@@ -13,7 +13,7 @@ from sqlalchemy import select
 
 import proeza
 from proeza import Referee
-from proeza.campaign.reports.summaries import overview_report
+from proeza.campaign.views.summaries import overview_report
 from proeza.storage import schema
 from tests.campaign.log import second_verifier
 from tests.campaign.random_play import environment, played

@@ -7,10 +7,10 @@ from types import SimpleNamespace
 import pytest
 
 from proeza import ProezaError
+from proeza.campaign.calls.throw import MakeThrow
 from proeza.discord import bot
 from proeza.discord.dispatcher import Dispatcher
 from proeza.service.access import issue_link, revoke_links, ties
-from proeza.service.commands import MakeThrow
 from proeza.text import formula
 from tests.campaign.tables import JOAO, acoes_table, aedos_table, verified
 from tests.commandline import proeza

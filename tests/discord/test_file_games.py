@@ -2,8 +2,8 @@
 
 import pytest
 
+from proeza.campaign.settings.commands import SetGame
 from proeza.service.access import issue_link
-from proeza.service.commands import SetGame
 from tests.campaign.games.arena import ARENA, COIN, arena_table, changed
 from tests.campaign.tables import verified
 from tests.discord.stage import User

@@ -7,8 +7,10 @@ import pytest
 from msgspec import Struct, field
 from sqlalchemy import update
 
+from proeza.campaign.calls.rounds import SettleRound
+from proeza.campaign.calls.throw import MakeThrow
 from proeza.campaign.views.viewer import NARRATOR
-from proeza.service.commands import COMMANDS, MakeThrow, SettleRound
+from proeza.service.commands import COMMANDS
 from proeza.service.idempotency import digest, request_mark
 from proeza.storage.schema import entries
 from proeza.tabular.rows import Row

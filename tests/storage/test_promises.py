@@ -18,7 +18,7 @@ from alembic.migration import MigrationContext
 from sqlalchemy import event, func, select
 
 from proeza import ProezaError, Referee
-from proeza.campaign.commands.throw import MakeThrow
+from proeza.campaign.calls.throw import MakeThrow
 from proeza.service import access
 from proeza.storage import schema
 from tests.campaign.tables import acoes_table, data, exported, refused, verified

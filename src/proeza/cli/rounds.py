@@ -93,8 +93,8 @@ def _alone(console: Console, options: Options, games: Games) -> None:
 
 
 def _in_campaign(console: Console, options: Options, games: Games) -> None:
+    from proeza.campaign.calls.rounds import SettleRound
     from proeza.readers.tables import read_rows
-    from proeza.service.commands import SettleRound
     from proeza.service.forum.posts import for_posting
 
     check_inside(options)

@@ -23,12 +23,9 @@ from proeza.rules.campaign_options import throw_fields
 from proeza.rules.perform import perform, request_fields, take_odds_flag
 from proeza.rules.throw import Odds, Throw
 from proeza.terms.fields import Field
-from proeza.text import Catalogue
 
 if TYPE_CHECKING:
     from proeza.rules.game import Game
-
-_ = Catalogue(__name__)
 
 
 def throw_command(throw: type[Throw[Any, Any]], games: Games) -> CliCommand:

@@ -4,12 +4,12 @@ import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
+from proeza.campaign.calls.words import call_title
 from proeza.campaign.views.models import CallView, CharacterView
 from proeza.discord.menu import SlashCommand
 from proeza.discord.replies import clipped
 from proeza.discord.roll_names import roll_completions, saved_names
 from proeza.rules.free_roll import FreeRoll
-from proeza.service.reports import call_title
 from proeza.terms.campaign_kinds import ENTRY, CharacterName, Several
 from proeza.terms.fields import Field
 from proeza.terms.kinds import NumberOrName, Trait

@@ -3,7 +3,11 @@
 from collections.abc import Iterable
 from typing import Any
 
+from proeza.campaign.calls.throw import MakeThrow
+from proeza.campaign.calls.words import call_report
+from proeza.campaign.context import AnyCommand
 from proeza.campaign.views.models import CallView, Written
+from proeza.campaign.views.summaries import character_report, overview_report
 from proeza.dice import SERVER_BUDGET
 from proeza.discord import ties
 from proeza.discord.autocomplete import split_names
@@ -15,9 +19,7 @@ from proeza.reports.report import Report, note, notice
 from proeza.rules.perform import take_odds_flag
 from proeza.service.calls import waits_for_players
 from proeza.service.campaign import Campaign
-from proeza.service.commands import AnyCommand, MakeThrow
 from proeza.service.odds import odds_query
-from proeza.service.reports import call_report, character_report, overview_report
 from proeza.terms.campaign_kinds import Several
 from proeza.text import Catalogue, Message, ProezaError, all_of
 

@@ -5,6 +5,8 @@ from typing import Any
 
 from msgspec.structs import replace
 
+from proeza.campaign.calls.words import ORIGINS
+from proeza.campaign.rolls.reading import needs_reading
 from proeza.dice import SERVER_BUDGET
 from proeza.discord import any_game, ties
 from proeza.discord.autocomplete import Suggestion, suggestions
@@ -21,8 +23,6 @@ from proeza.rules.perform import perform, request_fields
 from proeza.rules.throw import AnyThrow
 from proeza.service.campaign import Campaign
 from proeza.service.referee import Referee
-from proeza.service.reports import ORIGINS
-from proeza.service.rolls import needs_reading
 from proeza.text import Catalogue, Language, Message, ProezaError, joined
 
 _ = Catalogue(__name__)

@@ -5,12 +5,13 @@ from collections.abc import Iterable, Iterator, Mapping
 from msgspec import Struct
 from msgspec.structs import replace
 
+from proeza.campaign.context import Command
 from proeza.rules.campaign_options import throw_fields
 from proeza.rules.free_roll import FreeRoll
 from proeza.rules.game import Game
 from proeza.rules.perform import roll_option_fields
 from proeza.rules.throw import AnyThrow
-from proeza.service.commands import COMMANDS, Command
+from proeza.service.commands import COMMANDS
 from proeza.terms.campaign_kinds import CharacterName, Several
 from proeza.terms.fields import Field, Term
 from proeza.terms.kinds import NAME, Flag, Kind

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-from proeza.campaign.commands.throw import MakeThrow
+from proeza.campaign.calls.throw import MakeThrow
 from proeza.campaign.luck.report import LuckReport
 from proeza.campaign.luck.statistics import judge, samples
 from proeza.dice import DEFAULT_BUDGET

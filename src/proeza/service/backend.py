@@ -6,7 +6,7 @@ from typing import Protocol
 
 from msgspec import Struct
 
-from proeza.campaign.commands.context import Environment
+from proeza.campaign.context import Environment
 from proeza.campaign.state.store import DurableStore
 from proeza.campaign.views.models import EntryView
 from proeza.storage import campaigns

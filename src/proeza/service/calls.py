@@ -5,7 +5,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from proeza.campaign.reports.calls import call_report
+from proeza.campaign.calls.words import call_report
 from proeza.campaign.views.models import EntryView
 from proeza.campaign.views.viewer import PUBLIC
 from proeza.campaign.views.visibility import Visibility

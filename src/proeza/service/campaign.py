@@ -5,19 +5,18 @@ from contextlib import contextmanager, suppress
 from operator import attrgetter, itemgetter
 from typing import Any, NamedTuple, Self
 
-from proeza.campaign.commands.context import AnyCommand, CommandContext, check_allowed
-from proeza.campaign.commands.game import possible_renames
-from proeza.campaign.commands.imports import ImportPlan, ImportSheets, Paste
-from proeza.campaign.commands.planning import planned_throw
-from proeza.campaign.commands.retry import Retry
-from proeza.campaign.commands.throw import MakeThrow, write_calls
+from proeza.campaign.calls.planning import planned_throw
+from proeza.campaign.calls.throw import MakeThrow, Retry, write_calls
+from proeza.campaign.characters.imports import ImportPlan, ImportSheets, Paste
+from proeza.campaign.context import AnyCommand, CommandContext, check_allowed
 from proeza.campaign.log.events import Erased
 from proeza.campaign.log.export import with_bookmark
+from proeza.campaign.log.hashing import decoded
 from proeza.campaign.maps.editing import ImportMap
-from proeza.campaign.state.current import State, call_record_in, throw_named
-from proeza.campaign.state.draft import DraftStore
-from proeza.campaign.state.projection import check_from_file
-from proeza.campaign.state.store import LAST_ENTRY, DurableStore, Store, StoredEntry
+from proeza.campaign.settings.commands import possible_renames
+from proeza.campaign.state.current import State, check_from_file, throw_named
+from proeza.campaign.state.records import CallRecord
+from proeza.campaign.state.store import LAST_ENTRY, DraftStore, DurableStore, Store, StoredEntry
 from proeza.campaign.views.models import (
     CallView,
     CharacterView,
@@ -269,7 +268,9 @@ class Campaign:
     def calls(self, most: int) -> list[CallView]:
         """The latest calls as they stand now, the latest first."""
         with self._reading() as (store, _state, visibility):
-            return [visibility.call(call_record_in(data)) for data in store.latest("call", most)]
+            return [
+                visibility.call(decoded(data, CallRecord)) for data in store.latest("call", most)
+            ]
 
     def entry(self, number: int) -> EntryView:
         with self._reading() as (_store, state, visibility):

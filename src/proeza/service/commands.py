@@ -1,26 +1,22 @@
 """The commands that a door may build and hand to `Campaign.run`."""
 
-from proeza.campaign.commands.answer import Answer
-from proeza.campaign.commands.characters import Add, Alias, Copy, Edit, Retire
-from proeza.campaign.commands.clock import NextRound, NextSession, Served
-from proeza.campaign.commands.context import AnyCommand, Command
-from proeza.campaign.commands.erase import Erase
-from proeza.campaign.commands.game import SetGame
-from proeza.campaign.commands.imports import ImportSheets, Paste
-from proeza.campaign.commands.proposals import Propose
-from proeza.campaign.commands.resolve import Drop, Publish, Reveal
-from proeza.campaign.commands.retry import Retry
-from proeza.campaign.commands.rounds import SettleRound
-from proeza.campaign.commands.settings import AllowFaces, SetRules, ShowNumbers
-from proeza.campaign.commands.throw import MakeThrow
-from proeza.campaign.commands.void import Void
+from proeza.campaign.calls.answer import Answer
+from proeza.campaign.calls.proposals import Propose
+from proeza.campaign.calls.publishing import Drop, Publish, Reveal
+from proeza.campaign.calls.rounds import SettleRound
+from proeza.campaign.calls.throw import MakeThrow, Retry
+from proeza.campaign.characters.editing import Add, Alias, Copy, Edit, Retire
+from proeza.campaign.characters.imports import ImportSheets, Paste
+from proeza.campaign.context import AnyCommand, Command
+from proeza.campaign.corrections.commands import Erase, Void
 from proeza.campaign.maps.editing import EditMap, EditPlace
 from proeza.campaign.maps.search import Search
 from proeza.campaign.rolls.saving import RemoveRoll, SaveRoll
-from proeza.campaign.scene.belongings import Give, Take
 from proeza.campaign.scene.notes import Describe, Note
+from proeza.campaign.scene.rounds import NextRound, NextSession, Served
 from proeza.campaign.scene.turns import NextTurn, SetScene
-from proeza.campaign.scene.values import Adjust, Track
+from proeza.campaign.scene.values import Adjust, Give, Take, Track
+from proeza.campaign.settings.commands import AllowFaces, SetGame, SetRules, ShowNumbers
 
 __all__ = [
     "COMMANDS",

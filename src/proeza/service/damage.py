@@ -7,7 +7,6 @@ from msgspec import MsgspecError
 
 from proeza.campaign.log.export import export_line
 from proeza.campaign.log.hashing import hashed
-from proeza.campaign.state.current import decode_entry
 from proeza.campaign.state.store import LAST_ENTRY, DamagedEntryError, Store, StoredEntry
 from proeza.campaign.views.visibility import Visibility
 
@@ -59,7 +58,7 @@ def exported(
     store: Store, visibility: Visibility, page: Sequence[StoredEntry]
 ) -> list[tuple[int, str]]:
     """Each entry's number and line of the export, checked so that no backup is silently bad."""
-    entries = list(map(decode_entry, page))
+    entries = list(map(StoredEntry.entry, page))
     store.seals([digest for entry in entries for digest in entry.seals])  # in one query
     lines = []
     for stored, entry in zip(page, entries, strict=True):

@@ -3,7 +3,7 @@
 import os
 import time
 
-from proeza.campaign.commands.context import Environment
+from proeza.campaign.context import Environment
 from proeza.dice import SecureDice
 
 

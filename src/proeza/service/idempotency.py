@@ -10,11 +10,13 @@ from typing import Any
 from msgspec import NODEFAULT, Struct
 from msgspec.structs import fields
 
-from proeza.campaign.commands.context import AnyCommand
+from proeza.campaign.calls.rounds import SettleRound
+from proeza.campaign.calls.throw import MakeThrow
+from proeza.campaign.context import AnyCommand
 from proeza.campaign.log.hashing import hashed
 from proeza.campaign.state.store import RequestMark
 from proeza.campaign.views.viewer import Viewer
-from proeza.service.commands import COMMANDS, MakeThrow, SettleRound
+from proeza.service.commands import COMMANDS
 from proeza.tabular.rows import Row
 
 # A name, then the fields that are always spelled. Never change a line; new commands need none.

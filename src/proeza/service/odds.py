@@ -5,7 +5,7 @@ from typing import Any
 
 from msgspec import Struct
 
-from proeza.campaign.commands.throw import MakeThrow
+from proeza.campaign.calls.throw import MakeThrow
 from proeza.campaign.rolls.reading import needs_reading
 from proeza.campaign.views.preview import ThrowPreview
 from proeza.rules.free_roll import FreeRoll

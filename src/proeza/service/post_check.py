@@ -8,10 +8,12 @@ from typing import BinaryIO, NamedTuple
 
 from msgspec import MsgspecError, Struct
 
-from proeza.campaign.forum.post import ShortPost, is_news
+from proeza.campaign.calls.words import call_report
+from proeza.campaign.forum.posts import ShortPost
+from proeza.campaign.handler import News
 from proeza.campaign.log import events as e
 from proeza.campaign.log.hashing import read_receipt
-from proeza.campaign.reports.calls import call_report
+from proeza.campaign.registry import news_of
 from proeza.campaign.state.current import State
 from proeza.campaign.verify.findings import Verification
 from proeza.campaign.verify.verifier import Verifier
@@ -171,7 +173,7 @@ def _told(state: State, first: int, last: int, tick: Callable[[], None]) -> _Tol
     public, news = Visibility(state, PUBLIC), []
     for number in range(first, last + 1):
         tick()
-        if is_news(state.entry(number)):
+        if news_of(state, state.entry(number)) is News.STORY:
             news += public.entries([state.stored(number)])
     (entry,) = public.entries([state.stored(last)])
     called = (call.number for each in news for call in each.calls if call.number == each.number)

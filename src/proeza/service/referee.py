@@ -8,9 +8,9 @@ from pathlib import Path
 from typing import Any, BinaryIO, Self, cast
 
 from proeza import catalog
-from proeza.campaign.commands.context import CommandContext, Environment
-from proeza.campaign.commands.settings import create, system_of
+from proeza.campaign.context import CommandContext, Environment
 from proeza.campaign.definitions import game_from
+from proeza.campaign.settings.commands import create, system_of
 from proeza.campaign.state.current import State
 from proeza.campaign.views.viewer import NARRATOR, PUBLIC, Role, Viewer
 from proeza.rules.game import Game

@@ -8,8 +8,8 @@ from sqlalchemy import Connection
 
 from proeza.campaign.log import events as e
 from proeza.campaign.log.hashing import Seal
+from proeza.campaign.registry import project
 from proeza.campaign.state.current import State
-from proeza.campaign.state.projection import project
 from proeza.campaign.state.store import DurableStore, Store, StoredEntry
 from proeza.campaign.verify.verifier import Verifier
 from proeza.rules.game import Game

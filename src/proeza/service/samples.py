@@ -4,9 +4,9 @@ import tomllib
 from importlib.resources import files
 from typing import Any
 
-from proeza.campaign.commands.context import AnyCommand
-from proeza.campaign.commands.imports import ImportSheets
-from proeza.campaign.commands.throw import MakeThrow
+from proeza.campaign.calls.throw import MakeThrow
+from proeza.campaign.characters.imports import ImportSheets
+from proeza.campaign.context import AnyCommand
 from proeza.campaign.maps.editing import ImportMap
 from proeza.readers.tables import read_rows
 from proeza.service.campaign import Campaign

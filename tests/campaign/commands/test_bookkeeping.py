@@ -3,9 +3,9 @@
 import pytest
 
 from proeza import ProezaError
-from proeza.campaign.reports.summaries import places_report
+from proeza.campaign.calls.throw import MakeThrow
+from proeza.campaign.views.summaries import places_report
 from proeza.render.formats import formatted
-from proeza.service.commands import MakeThrow
 from tests.campaign.tables import SAMPLES, data, notices, refused, verified
 
 LOCK = {"character": "Iria", "attribute": "destreza", "difficulty": 10}

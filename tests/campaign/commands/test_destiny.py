@@ -5,8 +5,8 @@ from fractions import Fraction
 import pytest
 
 import proeza
+from proeza.campaign.calls.rounds import SettleRound
 from proeza.readers.tables import read_rows
-from proeza.service.commands import SettleRound
 from proeza.service.odds import odds_query
 from tests.campaign.tables import data, notices, refused, verified
 

@@ -3,7 +3,7 @@
 import pytest
 
 from proeza import ProezaError
-from proeza.service.commands import SetGame
+from proeza.campaign.settings.commands import SetGame
 from tests.campaign.games.arena import ARENA, CAST, arena_table, changed
 from tests.campaign.tables import data, notices, verified
 

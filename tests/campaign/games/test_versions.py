@@ -10,8 +10,8 @@ from sqlalchemy import event
 import proeza
 from proeza import Referee, catalog, gamefiles
 from proeza.campaign import definitions
+from proeza.campaign.settings.commands import SetGame
 from proeza.service.advice import luck
-from proeza.service.commands import SetGame
 from proeza.web.questions import questions
 from tests.campaign.games.arena import ARENA, COIN, arena_table, changed
 from tests.campaign.log import second_verifier

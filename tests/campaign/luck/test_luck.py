@@ -7,7 +7,7 @@ import pytest
 
 import proeza as library
 from proeza import Referee
-from proeza.campaign.commands.throw import MakeThrow
+from proeza.campaign.calls.throw import MakeThrow
 from proeza.campaign.luck.statistics import Sample, judge, two_tails
 from proeza.service.advice import luck
 from tests.campaign.random_play import environment, played

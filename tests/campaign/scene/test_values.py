@@ -6,8 +6,8 @@ import pytest
 
 import proeza
 from proeza import ProezaError
+from proeza.campaign.views.summaries import overview_report
 from proeza.render.terminal import terminal
-from proeza.service.reports import overview_report
 from tests.campaign.tables import acoes_table, data, notices, refused, verified
 from tests.campaign.test_properties import check, rechained
 from tests.commandline import proeza as command_line

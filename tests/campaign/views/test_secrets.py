@@ -7,8 +7,8 @@ import pytest
 
 import proeza
 from proeza import ProezaError
-from proeza.campaign.reports.summaries import overview_report, places_report
-from proeza.service.commands import MakeThrow
+from proeza.campaign.calls.throw import MakeThrow
+from proeza.campaign.views.summaries import overview_report, places_report
 from tests.campaign.log import second_verifier
 from tests.campaign.tables import data, exported, notices, refused, verified
 

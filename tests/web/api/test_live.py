@@ -6,7 +6,7 @@ from contextlib import ExitStack
 import pytest
 
 from proeza import Referee
-from proeza.campaign.commands.throw import MakeThrow
+from proeza.campaign.calls.throw import MakeThrow
 from proeza.service.access import revoke_links
 from proeza.service.campaign import LONGEST_PAGE
 from proeza.web import live

@@ -3,9 +3,8 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 
-from proeza.campaign.reports.calls import ORIGINS, caveats, seat_name
-from proeza.campaign.reports.own_side import own_lines, own_total
-from proeza.campaign.state.blind import BlindThrow
+from proeza.campaign.calls.call import BlindThrow
+from proeza.campaign.calls.words import ORIGINS, caveats, own_lines, own_total, seat_name
 from proeza.campaign.views.models import CallView, SeatView
 from proeza.reports.report import Block, Die, Faces, Heading, Line, Part, Verdict, line
 from proeza.rules.game import Game

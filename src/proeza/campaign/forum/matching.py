@@ -5,7 +5,7 @@ from itertools import chain, islice
 
 from msgspec.structs import replace
 
-from proeza.campaign.commands.context import CommandContext
+from proeza.campaign.context import CommandContext
 from proeza.campaign.forum.anchors import Anchors
 from proeza.campaign.forum.matches import Match, MatchChoices, Matching, MatchStatus, RollChoice
 from proeza.campaign.forum.seats import EnteredFaces, ForumSeat, Person, SeatLookup, plain_faces

@@ -4,11 +4,11 @@ from collections.abc import Mapping, Sequence
 
 from msgspec import Struct
 
-from proeza.campaign.commands.answer import Answer, break_ties, publish
-from proeza.campaign.commands.context import CommandContext
-from proeza.campaign.commands.resolve import Publish
-from proeza.campaign.state.call import Call
-from proeza.campaign.state.ruling import Ruling
+from proeza.campaign.calls.answer import Answer, break_ties, publish
+from proeza.campaign.calls.call import Call
+from proeza.campaign.calls.publishing import Publish
+from proeza.campaign.calls.ruling import Ruling
+from proeza.campaign.context import CommandContext
 from proeza.rules.throw import Decision
 from proeza.text import Catalogue, ProezaError, fold, quoted
 
@@ -55,16 +55,16 @@ class Outcomes:
     def answer(self, answer: Answer, key: str = "") -> None:
         context = self._context
         call = context.state.call(answer.call)
-        ruling, before = context.ruling(call), len(call.steps)
+        ruling = context.ruling(call)
         turn = self._of(call, key)
         seat = call.open_seat(answer.seat or 0)
         call.take(context.next_number, answer.answer_at(context, ruling, seat))
         break_ties(context, ruling)
-        turn.rerolled = len(call.steps) > before + 1
+        turn.rerolled = len(call.steps_in(context.next_number)) > 1
         if call.status == "unpublished" and not call.hidden:
             taken = self._rulings(turn, ruling)
             publish(context, ruling, {each.key: each.value for each in taken})
-        context.write([step for _entry, step in call.steps[before:]])
+        context.write(call.steps_in(context.next_number))
 
     def finish(self) -> None:
         """Publish the hidden calls that have their dice, and close the groups that were chosen."""

@@ -6,9 +6,9 @@ from typing import Any
 
 from msgspec import Struct
 
-from proeza.campaign.commands.answer import Answer
-from proeza.campaign.commands.characters import Alias, aliases_called
-from proeza.campaign.commands.context import CommandContext
+from proeza.campaign.calls.answer import Answer
+from proeza.campaign.characters.editing import Alias, aliases_called
+from proeza.campaign.context import CommandContext
 from proeza.campaign.forum.matches import Match, MatchChoices, Matching
 from proeza.campaign.forum.matching import match
 from proeza.campaign.forum.outcomes import OutcomeChoice, Outcomes

@@ -7,14 +7,15 @@ from typing import TypeAlias
 
 from msgspec import Struct
 
-from proeza.campaign.commands.context import CommandContext
+from proeza.campaign.calls.call import Call, Declared
+from proeza.campaign.calls.effects import carried_by, offers
+from proeza.campaign.context import CommandContext
 from proeza.campaign.forum.thread import ForumRoll, Receipt
 from proeza.campaign.log import events as e
-from proeza.campaign.log.hashing import receipt
-from proeza.campaign.state.call import Call, Declared
-from proeza.campaign.state.current import call_numbers, decode_entry
-from proeza.campaign.state.ruling import held
-from proeza.campaign.state.spending import carried_by, offers
+from proeza.campaign.log.events import call_numbers
+from proeza.campaign.log.hashing import held, receipt
+from proeza.campaign.state.current import call_text
+from proeza.campaign.state.store import StoredEntry
 from proeza.dice import GivenDice
 from proeza.rules.throw import declarations
 from proeza.rules.trials import dice_to_roll
@@ -105,7 +106,7 @@ class SeatLookup:
 
     def _receipt_and_calls(self, number: int) -> tuple[str, list[int]]:
         stored = self._state.stored(number)
-        return receipt(number, stored.hash), call_numbers(decode_entry(stored))
+        return receipt(number, stored.hash), call_numbers(stored.entry())
 
     def is_ours(self, posted: Receipt) -> bool:
         in_log = 0 < posted.entry <= self._state.store.length
@@ -126,7 +127,7 @@ class SeatLookup:
 
     def _seats(self, number: int) -> list[ForumSeat]:
         call: Call = self.call(number)
-        about = self._state.unsealed(call.called.about, e.CallText) or e.CallText()
+        about = call_text(call.called.about, self._state.unsealed)
         action = about.words.get("action") or about.trait
         names = [self._context.name_at(call, seat) for seat in call.seats]
         return [
@@ -168,7 +169,7 @@ class SeatLookup:
         else:
             later = (self._state.stored(n) for n in range(after + 1, store.length + 1))
         found: dict[tuple[int, ...], list[EnteredFaces]] = {}
-        for entry in map(decode_entry, later):
+        for entry in map(StoredEntry.entry, later):
             for event in entry.events:
                 one = self._by_hand(entry.number, event) if isinstance(event, e.Answered) else None
                 if one and self.seats(one.call)[one.seat].person == person:

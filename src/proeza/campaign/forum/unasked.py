@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
-from proeza.campaign.commands.context import CommandContext
-from proeza.campaign.commands.planning import PlannedCall, plan_calls, planned_throw
-from proeza.campaign.commands.throw import write_calls
+from proeza.campaign.calls.planning import PlannedCall, plan_calls, planned_throw
+from proeza.campaign.calls.throw import write_calls
+from proeza.campaign.context import CommandContext
 from proeza.rules.campaign_options import CampaignOptions
 from proeza.rules.game import Game
 from proeza.rules.throw import AnyThrow

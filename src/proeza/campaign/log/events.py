@@ -4,8 +4,11 @@ A `Hash` in an event stands for a sealed value. Where a field is a value or a ha
 hidden.
 """
 
+from functools import cache, reduce
+from operator import or_
 from typing import Annotated, Any, Literal, TypeAlias
 
+import msgspec
 from msgspec import Meta, Struct
 
 from proeza.rules.game import Clock
@@ -34,17 +37,17 @@ class _Part(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_unknow
     """A value in the log. Fields with their default are left out, and unknown ones refused."""
 
 
-class _Event(_Part, frozen=True, kw_only=True, tag_field="event"):
+class Event(_Part, frozen=True, kw_only=True, tag_field="event"):
     """Something that happened. Its `tag` is stored, so it must outlive any rename."""
 
 
-class Created(_Event, frozen=True, kw_only=True, tag="created"):
+class Created(Event, frozen=True, kw_only=True, tag="created"):
     id: Annotated[str, Meta(pattern="^[0-9a-f]{32}$")]
     system: str
     name: Hash
 
 
-class GameSet(_Event, frozen=True, kw_only=True, tag="game"):
+class GameSet(Event, frozen=True, kw_only=True, tag="game"):
     """The game from now on, as the text of its file. That version is known by this entry."""
 
     definition: str
@@ -52,26 +55,26 @@ class GameSet(_Event, frozen=True, kw_only=True, tag="game"):
     renamed: dict[str, str] = {}
 
 
-class RulesSet(_Event, frozen=True, kw_only=True, tag="rules"):
+class RulesSet(Event, frozen=True, kw_only=True, tag="rules"):
     """Every house rule from now on, the defaults included."""
 
     rules: dict[str, Any]
     dice_edition: Edition = 1
 
 
-class FacesAllowed(_Event, frozen=True, kw_only=True, tag="allowed"):
+class FacesAllowed(Event, frozen=True, kw_only=True, tag="allowed"):
     """Whether players may enter their own faces."""
 
     entered: bool
 
 
-class NumbersShown(_Event, frozen=True, kw_only=True, tag="numbers_shown"):
+class NumbersShown(Event, frozen=True, kw_only=True, tag="numbers_shown"):
     """Whether throws show the numbers of non-player characters from now on."""
 
     shown: bool
 
 
-class SheetSaved(_Event, frozen=True, kw_only=True, tag="character"):
+class SheetSaved(Event, frozen=True, kw_only=True, tag="character"):
     """A new character or a new sheet. A non-player character's sheet is a secret."""
 
     character: Number
@@ -84,14 +87,14 @@ class SheetSaved(_Event, frozen=True, kw_only=True, tag="character"):
     reason: Hash | None = None
 
 
-class Noted(_Event, frozen=True, kw_only=True, tag="noted"):
+class Noted(Event, frozen=True, kw_only=True, tag="noted"):
     """A note on a character. It is secret if they are a non-player character, or on request."""
 
     character: Number
     text: Hash
 
 
-class RollSaved(_Event, frozen=True, kw_only=True, tag="roll_saved"):
+class RollSaved(Event, frozen=True, kw_only=True, tag="roll_saved"):
     """A `SavedRoll` of a character, or with none of the table. A non-player's is secret."""
 
     character: Number | None = None
@@ -99,34 +102,34 @@ class RollSaved(_Event, frozen=True, kw_only=True, tag="roll_saved"):
     dice_edition: Edition = 1
 
 
-class RollRemoved(_Event, frozen=True, kw_only=True, tag="roll_removed"):
+class RollRemoved(Event, frozen=True, kw_only=True, tag="roll_removed"):
     character: Number | None = None
     #: The seal that its `RollSaved` made.
     roll: Digest
 
 
-class Described(_Event, frozen=True, kw_only=True, tag="described"):
+class Described(Event, frozen=True, kw_only=True, tag="described"):
     """The narrator's own words for what came of a call."""
 
     call: Number
     text: Hash
 
 
-class Introduced(_Event, frozen=True, kw_only=True, tag="introduced"):
+class Introduced(Event, frozen=True, kw_only=True, tag="introduced"):
     """The name by which the players know a non-player character in a scene."""
 
     character: Number
     name: Hash
 
 
-class OrderRolled(_Event, frozen=True, kw_only=True, tag="order_rolled"):
+class OrderRolled(Event, frozen=True, kw_only=True, tag="order_rolled"):
     """A character's roll for their place in a scene: an `Amount` that is as secret as the sheet."""
 
     character: Number
     amount: Hash
 
 
-class SceneSet(_Event, frozen=True, kw_only=True, tag="scene"):
+class SceneSet(Event, frozen=True, kw_only=True, tag="scene"):
     """The scene from now on. With nobody in its order, there is none."""
 
     order: tuple[Number, ...] = ()
@@ -135,21 +138,21 @@ class SceneSet(_Event, frozen=True, kw_only=True, tag="scene"):
     acted: tuple[Number, ...] = ()
 
 
-class Retired(_Event, frozen=True, kw_only=True, tag="retired"):
+class Retired(Event, frozen=True, kw_only=True, tag="retired"):
     character: Number
     back: bool = False
     #: They leave the campaign altogether, since the entry that added them is void.
     removed: bool = False
 
 
-class AliasAdded(_Event, frozen=True, kw_only=True, tag="alias"):
+class AliasAdded(Event, frozen=True, kw_only=True, tag="alias"):
     """A name under which the character's player posts on a forum."""
 
     character: Number
     name: Hash
 
 
-class AliasRemoved(_Event, frozen=True, kw_only=True, tag="unalias"):
+class AliasRemoved(Event, frozen=True, kw_only=True, tag="unalias"):
     """A forum name that is not the character's after all."""
 
     character: Number
@@ -164,28 +167,28 @@ class Lapse(_Part, frozen=True, kw_only=True):
     what: str
 
 
-class ClockSet(_Event, frozen=True, kw_only=True, tag="clock"):
+class ClockSet(Event, frozen=True, kw_only=True, tag="clock"):
     clock: Clock
     lapsed: tuple[Lapse, ...] = ()
 
 
-class ActionServed(_Event, frozen=True, kw_only=True, tag="served"):
+class ActionServed(Event, frozen=True, kw_only=True, tag="served"):
     """The character has sat out one lost action."""
 
     character: Number
 
 
-class PlaceSaved(_Event, frozen=True, kw_only=True, tag="place"):
+class PlaceSaved(Event, frozen=True, kw_only=True, tag="place"):
     place: Number
     value: Hash
     dice_edition: Edition = 1
 
 
-class PlaceRemoved(_Event, frozen=True, kw_only=True, tag="place_removed"):
+class PlaceRemoved(Event, frozen=True, kw_only=True, tag="place_removed"):
     place: Number
 
 
-class Proposed(_Event, frozen=True, kw_only=True, tag="proposed"):
+class Proposed(Event, frozen=True, kw_only=True, tag="proposed"):
     character: Number
     about: Hash
 
@@ -199,7 +202,7 @@ class Seat(_Part, frozen=True, kw_only=True):
     commitment: Digest | None = None
 
 
-class Called(_Event, frozen=True, kw_only=True, tag="called"):
+class Called(Event, frozen=True, kw_only=True, tag="called"):
     """A throw's frozen terms. The call is known by its entry's number."""
 
     throw: str
@@ -233,6 +236,11 @@ class Called(_Event, frozen=True, kw_only=True, tag="called"):
     secret_sides: tuple[Number, ...] = ()
     #: Where only those numbers are secret, the rest of the sealed terms.
     open_terms: dict[str, Any] | None = None
+
+    @property
+    def characters(self) -> list[int]:
+        """Those who roll, and whom it is made against."""
+        return list(filter(None, (*(seat.character for seat in self.seats), self.opponent)))
 
 
 class Identity(_Part, frozen=True, kw_only=True):
@@ -286,7 +294,7 @@ class Carried(_Part, frozen=True, kw_only=True):
     face: int
 
 
-class Answered(_Event, frozen=True, kw_only=True, tag="answered"):
+class Answered(Event, frozen=True, kw_only=True, tag="answered"):
     """One seat's dice. `extra` dice are the host's, drawn later to break a tie."""
 
     call: Number
@@ -307,12 +315,12 @@ class Answered(_Event, frozen=True, kw_only=True, tag="answered"):
     proof: Hash | None = None
 
 
-class Dropped(_Event, frozen=True, kw_only=True, tag="dropped"):
+class Dropped(Event, frozen=True, kw_only=True, tag="dropped"):
     call: Number
     seat: Number
 
 
-class Recommitted(_Event, frozen=True, kw_only=True, tag="recommitted"):
+class Recommitted(Event, frozen=True, kw_only=True, tag="recommitted"):
     """A new secret for a seat, after a restore or a voided answer."""
 
     call: Number
@@ -320,7 +328,7 @@ class Recommitted(_Event, frozen=True, kw_only=True, tag="recommitted"):
     commitment: Digest
 
 
-class Ruled(_Event, frozen=True, kw_only=True, tag="ruled"):
+class Ruled(Event, frozen=True, kw_only=True, tag="ruled"):
     """A published outcome. A seat that has not answered by now is absent."""
 
     call: Number
@@ -334,7 +342,7 @@ class Ruled(_Event, frozen=True, kw_only=True, tag="ruled"):
     total: int | None = None
 
 
-class Revealed(_Event, frozen=True, kw_only=True, tag="revealed"):
+class Revealed(Event, frozen=True, kw_only=True, tag="revealed"):
     """Opens seals to the players. With `call`, they are all that this call kept hidden."""
 
     seals: tuple[Digest, ...]
@@ -349,7 +357,7 @@ class Return(_Part, frozen=True, kw_only=True):
     lost: Number = 0
 
 
-class Voided(_Event, frozen=True, kw_only=True, tag="voided"):
+class Voided(Event, frozen=True, kw_only=True, tag="voided"):
     """Cancels a call, one answer to a call, a proposal, or an entry of bookkeeping."""
 
     entry: Number
@@ -358,39 +366,13 @@ class Voided(_Event, frozen=True, kw_only=True, tag="voided"):
     returns: tuple[Return, ...] = ()
 
 
-class Erased(_Event, frozen=True, kw_only=True, tag="erased"):
+class Erased(Event, frozen=True, kw_only=True, tag="erased"):
     seals: tuple[Digest, ...]
     character: Number | None = None
 
 
 #: What can happen to a call once it is made.
 Step: TypeAlias = Answered | Dropped | Recommitted | Ruled | Revealed | Voided
-Event: TypeAlias = (
-    Created
-    | GameSet
-    | RulesSet
-    | FacesAllowed
-    | NumbersShown
-    | SheetSaved
-    | Retired
-    | AliasAdded
-    | AliasRemoved
-    | ClockSet
-    | ActionServed
-    | Noted
-    | RollSaved
-    | RollRemoved
-    | Described
-    | Introduced
-    | OrderRolled
-    | SceneSet
-    | PlaceSaved
-    | PlaceRemoved
-    | Proposed
-    | Called
-    | Step
-    | Erased
-)
 
 
 class Entry(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
@@ -405,7 +387,7 @@ class Entry(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     by: Literal["narrator", "player"]
     #: The hash of the token in the address of the entry's page.
     page: Hash
-    events: Annotated[tuple[Event, ...], Meta(min_length=1)]
+    events: tuple[Event, ...]
     #: The seals that this entry makes: those open from the start, and those that are not.
     texts: tuple[Digest, ...]
     secrets: tuple[Digest, ...]
@@ -413,6 +395,28 @@ class Entry(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     @property
     def seals(self) -> tuple[str, ...]:
         return self.texts + self.secrets
+
+
+def decode_entry(body: bytes) -> Entry:
+    return _entry_decoder(*Event.__subclasses__()).decode(body)
+
+
+@cache
+def _entry_decoder(*kinds: type[Event]) -> msgspec.json.Decoder[Entry]:
+    """A decoder that tells these kinds of event apart by their tags."""
+    events = Annotated[tuple[reduce(or_, kinds), ...], Meta(min_length=1)]  # type: ignore[misc,valid-type]
+    typed = msgspec.defstruct("Entry", [("events", events)], bases=(Entry,), kw_only=True)
+    return msgspec.json.Decoder(typed)
+
+
+def call_numbers(entry: Entry) -> list[int]:
+    """The calls that an entry makes or moves on."""
+    numbers = (
+        entry.number if isinstance(event, Called) else event.call
+        for event in entry.events
+        if isinstance(event, Called | Step)
+    )
+    return list(dict.fromkeys(number for number in numbers if number is not None))
 
 
 def event_name(event: Event) -> str:

@@ -2,8 +2,9 @@
 
 import re
 from base64 import b32encode
+from collections.abc import Callable
 from hashlib import sha256
-from typing import Any, TypeVar
+from typing import Any, TypeAlias, TypeVar
 
 import msgspec
 from msgspec import Struct
@@ -95,3 +96,13 @@ class Seal(Struct, frozen=True):
 
     def read(self, shape: type[T]) -> T:
         return decoded(self.value, shape)
+
+
+#: Gives a sealed value of some shape, or None if the reader may not or cannot have it.
+Unseal: TypeAlias = Callable[[str | None, type[Any]], Any]
+
+
+def held(value: T | str, shape: type[T], unseal: Unseal) -> T | None:
+    """A value that is either in the open or under a seal."""
+    found: T | None = unseal(value, shape) if isinstance(value, str) else value
+    return found

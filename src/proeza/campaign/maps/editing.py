@@ -7,10 +7,19 @@ from typing import Annotated
 from msgspec import Struct
 from msgspec.structs import replace
 
-from proeza.campaign.commands.context import Command, CommandContext
+from proeza.campaign.context import Command, CommandContext
 from proeza.campaign.log import events as e
-from proeza.campaign.maps.lookup import MapName, PlaceName, Spot, in_place, on_map, with_find
-from proeza.campaign.state.places import finds, maps_of, places
+from proeza.campaign.maps.places import (
+    MapName,
+    PlaceName,
+    Spot,
+    finds,
+    in_place,
+    maps_of,
+    on_map,
+    places,
+    with_find,
+)
 from proeza.dice import EDITION as DICE_EDITION
 from proeza.tabular.rows import Row
 from proeza.terms.fields import Term
@@ -46,10 +55,7 @@ def _write(context: CommandContext, edits: Iterable[_Edit]) -> None:
         raise ProezaError("limit_exceeded", _("A campaign has at most {n} places.", n=MOST_PLACES))
     if len({(fold(d.map), fold(d.name), _find(d)) for d in kept.values()}) < len(kept):
         raise ProezaError("already_exists", _("The map already has that place, with that find."))
-    if events:
-        context.write(events)
-    else:
-        context.notices.append(_("Nothing changed."))
+    context.write_changes(events)
 
 
 def _find(details: e.PlaceDetails) -> str:

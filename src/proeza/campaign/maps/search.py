@@ -2,13 +2,22 @@
 
 from typing import Annotated, Any
 
-from proeza.campaign.commands.characters import Confirm
-from proeza.campaign.commands.context import Command, CommandContext
-from proeza.campaign.commands.planning import plan_calls
-from proeza.campaign.commands.throw import write_calls
-from proeza.campaign.maps.lookup import MapName, PlaceName, Spot, in_place, with_find
+from proeza.campaign.calls.planning import plan_calls
+from proeza.campaign.calls.throw import write_calls
+from proeza.campaign.characters.editing import Confirm
+from proeza.campaign.context import Command, CommandContext
+from proeza.campaign.maps.places import (
+    MapName,
+    PlaceName,
+    Spot,
+    finds,
+    in_place,
+    maps_of,
+    passed_guard,
+    places,
+    with_find,
+)
 from proeza.campaign.state.current import State
-from proeza.campaign.state.places import finds, maps_of, passed_guard, places
 from proeza.campaign.state.records import PlaceRecord
 from proeza.dice import GivenDice
 from proeza.rules.campaign_options import EnteredDice, PostAddress, Waits

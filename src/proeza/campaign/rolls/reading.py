@@ -6,10 +6,10 @@ from heapq import nlargest
 
 from msgspec import Struct
 
-from proeza.campaign.commands.context import CommandContext
+from proeza.campaign.context import CommandContext
+from proeza.campaign.rolls.events import KeptRoll, kept_rolls
 from proeza.campaign.rolls.values import PlainRoll, is_plain, with_numbers
 from proeza.campaign.state.records import Character
-from proeza.campaign.state.saved_rolls import KeptRoll, kept_rolls
 from proeza.dice import parse
 from proeza.sheets.numbers import SheetNumber, sheet_numbers
 from proeza.sheets.sheet import Sheet

@@ -6,12 +6,12 @@ from typing import Annotated
 
 from msgspec.structs import replace
 
-from proeza.campaign.commands.context import Command, CommandContext
+from proeza.campaign.context import Command, CommandContext
 from proeza.campaign.log import events as e
+from proeza.campaign.rolls.events import KeptRoll, kept_rolls, seals_of
 from proeza.campaign.rolls.reading import likeliest_users, name_key, numbers_of
 from proeza.campaign.rolls.values import is_plain, with_numbers
 from proeza.campaign.state.records import Character
-from proeza.campaign.state.saved_rolls import KeptRoll, kept_rolls, seals_of
 from proeza.dice import EDITION as DICE_EDITION
 from proeza.dice.formulas.sheet_values import with_names
 from proeza.sheets.sheet import Sheet

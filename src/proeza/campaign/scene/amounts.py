@@ -7,10 +7,10 @@ from typing import Annotated
 
 from msgspec.structs import replace
 
-from proeza.campaign.commands.context import CommandContext
-from proeza.campaign.commands.planning import Actor
+from proeza.campaign.calls.call import Call
+from proeza.campaign.calls.planning import Actor
+from proeza.campaign.context import CommandContext
 from proeza.campaign.log import events as e
-from proeza.campaign.state.call import Call
 from proeza.campaign.state.records import Character
 from proeza.dice import GivenDice, Source, parse_amount
 from proeza.rules.throw import MEASURES, Measure

@@ -2,9 +2,9 @@
 
 from typing import Annotated
 
-from proeza.campaign.commands.answer import CallNumber
-from proeza.campaign.commands.characters import Who
-from proeza.campaign.commands.context import Command, CommandContext
+from proeza.campaign.calls.answer import CallNumber
+from proeza.campaign.characters.editing import Who
+from proeza.campaign.context import Command, CommandContext
 from proeza.campaign.log import events as e
 from proeza.terms.fields import Term
 from proeza.terms.kinds import Flag, Words

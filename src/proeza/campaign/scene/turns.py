@@ -3,13 +3,12 @@
 from collections.abc import Sequence
 from typing import Annotated
 
-from proeza.campaign.commands.clock import write_turn
-from proeza.campaign.commands.context import Command, CommandContext
-from proeza.campaign.commands.planning import Actor
+from proeza.campaign.calls.planning import Actor
+from proeza.campaign.context import Command, CommandContext
 from proeza.campaign.log import events as e
 from proeza.campaign.scene.amounts import characters_named, dice_from, rolled
-from proeza.campaign.scene.turn_order import by_rolls, earlier_rolls, in_play
-from proeza.campaign.state.scene import current_scene
+from proeza.campaign.scene.rounds import by_rolls, earlier_rolls, in_play, write_turn
+from proeza.campaign.state.current import current_scene
 from proeza.dice import parse
 from proeza.rules.campaign_options import EnteredDice
 from proeza.sheets.edits import find

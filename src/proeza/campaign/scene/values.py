@@ -1,9 +1,12 @@
-"""Changing the numbers on sheets in play, and choosing which are tracked."""
+"""Changing a sheet in play: its numbers, which of them are tracked, and its belongings."""
 
 from typing import Annotated
 
-from proeza.campaign.commands.context import Command, CommandContext
-from proeza.campaign.commands.planning import Actor
+from proeza.campaign.calls.answer import CallNumber
+from proeza.campaign.calls.planning import Actor
+from proeza.campaign.calls.stored_terms import thaw
+from proeza.campaign.characters.older_sheets import was_a_counter
+from proeza.campaign.context import Command, CommandContext
 from proeza.campaign.log import events as e
 from proeza.campaign.scene.amounts import (
     Disclose,
@@ -20,18 +23,18 @@ from proeza.campaign.scene.amounts import (
     ruled_call,
     sheet_changed,
 )
-from proeza.campaign.state.current import State
-from proeza.campaign.state.older_sheets import was_a_counter
+from proeza.campaign.state.current import State, call_text
 from proeza.dice import parse
 from proeza.rules.campaign_options import EnteredDice
+from proeza.sheets.belongings import with_belonging
 from proeza.sheets.edits import HIGHEST_MAXIMUM, LEVEL, adjust, find
 from proeza.sheets.sheet import Sheet
 from proeza.sheets.tracked import maximum_key, room_in, tracked, with_maximum
 from proeza.tabular.columns import Headings
 from proeza.terms.amounts import HowMuch
-from proeza.terms.campaign_kinds import ENTRY
+from proeza.terms.campaign_kinds import ENTRY, CharacterName
 from proeza.terms.fields import Term
-from proeza.terms.kinds import NAME, Flag, Whole
+from proeza.terms.kinds import LONGEST_NAME, NAME, Flag, Whole
 from proeza.text import Catalogue, ProezaError, all_of, joined
 
 _ = Catalogue(__name__)
@@ -77,10 +80,7 @@ class Adjust(Command, frozen=True, kw_only=True):
             raise ProezaError("rule_forbids", joined([at_most, advice], " "), "override")
         if full:
             context.notices.append(at_most)
-        if events:
-            context.write(events)
-        else:
-            context.notices.append(_("Nothing changed."))
+        context.write_changes(events)
 
     def _room(self, state: State, character: int, sheet: Sheet) -> tuple[Sheet, int | None]:
         """The sheet to change, and how much the value may gain if there is a limit."""
@@ -137,7 +137,68 @@ class Track(Command, frozen=True, kw_only=True):
             changed = with_maximum(sheet, section, name, None if self.stop else maximum)
             if tracked(changed, layout) != tracked(sheet, layout):
                 events.append(sheet_changed(context, character, changed, e.Amount(total=0)))
-        if events:
-            context.write(events)
-        else:
-            context.notices.append(_("Nothing changed."))
+        context.write_changes(events)
+
+
+class Give(Command, frozen=True, kw_only=True):
+    verb = "give"
+    summary = _("Add to a character's belongings, or take from them, such as arrows -2.")
+
+    character: Whose
+    thing: Annotated[str, Term(NAME, _("Thing"), _("What they get or lose."), "argument")]
+    amount: Annotated[
+        int | str,
+        Term(
+            HowMuch(), _("Amount"), _("How many, such as 5, -2 or 2d6. With none, 1."), "argument"
+        ),
+    ] = 1
+    dice: EnteredDice = None
+    reason: Reason = ""
+
+    def decide(self, context: CommandContext) -> None:
+        if measure_in(self.amount) or not self.amount:
+            raise ProezaError("invalid_value", _("Give a number other than 0, or dice."), "amount")
+        events = []
+        with dice_from(context, self.dice) as source:
+            for character, sheet in characters_named(context, self.character):
+                by = self.amount
+                amount = (
+                    e.Amount(total=by) if isinstance(by, int) else one_way(rolled(by, source), by)
+                )
+                changed = with_belonging(sheet, self.thing, amount.total)
+                events.append(sheet_changed(context, character, changed, amount, self.reason))
+        context.write(events)
+
+
+class Take(Command, frozen=True, kw_only=True):
+    verb = "take"
+    summary = _("Put what a search found among the finder's belongings.")
+
+    call: CallNumber
+    character: Annotated[
+        str, Term(CharacterName(), _("Character"), _("Who gets it, if not the finder."))
+    ] = ""
+    confirm: Disclose = False
+
+    def decide(self, context: CommandContext) -> None:
+        call = ruled_call(context, self.call)
+        ruling = context.ruling(call)
+        text = call_text(call.called.about, context.state.unsealed)
+        ruling.frozen = thaw(type(ruling.frozen), ruling.frozen.options(), text.words)
+        if (found := ruling.result().found()) is None:
+            message = _("Call {n} found nothing that has a name.", n=call.number)
+            raise ProezaError("wrong_state", message)
+        for entry, seal in call.amounts:
+            if context.unsealed(seal, e.Amount).measure is None:
+                raise ProezaError(
+                    "wrong_state", _("That was already taken, in entry {n}.", n=entry)
+                )
+        finder = call.seats[0]
+        name = self.character or (context.name_at(call, finder) if finder.character else None)
+        character, sheet = context.character(name)
+        if not self.confirm:
+            check_not_disclosed(context, call, [(character, sheet)])
+        thing, count = found
+        changed = with_belonging(sheet, thing[:LONGEST_NAME].strip(), count)
+        amount = e.Amount(total=count, call=call.number)
+        context.write([sheet_changed(context, character, changed, amount)])

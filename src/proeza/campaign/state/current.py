@@ -1,31 +1,40 @@
 """A campaign's present state, read from its store as it is needed."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from functools import lru_cache
 from typing import Any, TypeVar
 
 import msgspec
+from msgspec.structs import replace
 
+from proeza.campaign.calls.call import BlindThrow, Call, SeatState
+from proeza.campaign.calls.ruling import Ruling
+from proeza.campaign.calls.stored_terms import in_todays_notation
 from proeza.campaign.definitions import cached_game
 from proeza.campaign.log.events import (
     BLIND,
+    FROM_FILE,
     Called,
     CallText,
     Carried,
     Entry,
     GameSet,
+    SceneSet,
+    Seat,
     SheetSaved,
-    Step,
+    call_numbers,
     newer_log,
 )
-from proeza.campaign.log.hashing import Seal, decoded
-from proeza.campaign.state.blind import BlindThrow
-from proeza.campaign.state.call import Call, SeatState
-from proeza.campaign.state.records import CallRecord, CampaignRecord, Character, Proposal
-from proeza.campaign.state.ruling import Ruling, Unseal, held
+from proeza.campaign.log.hashing import Seal, Unseal, decoded, held
+from proeza.campaign.state.records import (
+    CallRecord,
+    CampaignRecord,
+    Character,
+    Proposal,
+    SceneRecord,
+)
 from proeza.campaign.state.store import RecordKind, Store, StoredEntry
-from proeza.campaign.state.stored_terms import in_todays_notation
 from proeza.dice import EDITION as DICE_EDITION
 from proeza.rules.free_roll import FreeRoll
 from proeza.rules.game import CharacterStatus, Game
@@ -37,13 +46,8 @@ from proeza.text import Catalogue, ProezaError, choose, fold, quoted
 _ = Catalogue(__name__)
 T = TypeVar("T")
 
-_ENTRY = msgspec.json.Decoder(Entry)
 # So that a replay of the log gives the very same bytes.
 _ENCODER = msgspec.json.Encoder(order="deterministic")
-
-
-def decode_entry(stored: StoredEntry) -> Entry:
-    return _ENTRY.decode(stored.body)
 
 
 def definition_in(entry: Entry, event: GameSet) -> str:
@@ -52,20 +56,6 @@ def definition_in(entry: Entry, event: GameSet) -> str:
         with suppress(UnicodeError):
             return event.definition.encode("cp1252").decode()
     return event.definition
-
-
-def call_record_in(record: bytes) -> CallRecord:
-    return msgspec.json.decode(record, type=CallRecord)
-
-
-def call_numbers(entry: Entry) -> list[int]:
-    """The calls that an entry makes or moves on."""
-    numbers = (
-        entry.number if isinstance(event, Called) else event.call
-        for event in entry.events
-        if isinstance(event, Called | Step)
-    )
-    return list(dict.fromkeys(number for number in numbers if number is not None))
 
 
 def throw_named(game: Game, name: str) -> type[AnyThrow]:
@@ -237,7 +227,10 @@ class State:
         return stored
 
     def entry(self, number: int) -> Entry:
-        return decode_entry(self.stored(number))
+        return self.stored(number).entry()
+
+    def entries_of(self, character: int) -> Iterator[Entry]:
+        return map(StoredEntry.entry, self.store.entries_of(character))
 
     def preload(self, entries: Sequence[Entry]) -> None:
         """Read what showing these entries takes in a few queries, not a few for each."""
@@ -266,10 +259,26 @@ class State:
         return [seat.character for seat in record.called.seats] if record else []
 
     def character(self, number: int) -> Character:
-        character = self.get("character", number, Character)
-        if character is None:
+        return decoded(self.check_character(number), Character)
+
+    def check_character(self, number: int) -> bytes:
+        """A character's record as it is stored, or a refusal."""
+        if (record := self.store.get("character", number)) is None:
             raise ProezaError("not_found", _("There is no character {n}.", n=number))
-        return character
+        return record
+
+    def character_at(self, seat: Seat | SeatState) -> Character | None:
+        return self.character(seat.character) if seat.character else None
+
+    @contextmanager
+    def changing(self, number: int) -> Iterator[Character]:
+        """A character's record, which is stored again once the block has changed it."""
+        character = self.character(number)
+        yield character
+        self.put("character", number, character)
+
+    def change_head(self, **changes: Any) -> None:
+        self.put("head", 0, replace(self.head, **changes))
 
     def sheets_saved(
         self, character: int, entries: Iterable[Entry]
@@ -334,6 +343,12 @@ class State:
         ]
 
 
+def call_text(digest: str | None, unseal: Unseal) -> CallText:
+    """The text of a call or a proposal. It is blank if it is erased or secret."""
+    text: CallText | None = unseal(digest, CallText)
+    return text or CallText()
+
+
 def name_at(state: State, call: Call, seat: SeatState, unseal: Unseal) -> str:
     """Who sits at a seat, as far as `unseal` lets on. It is blank for a side with no name."""
     about = unseal(call.called.about, CallText)
@@ -358,3 +373,23 @@ def named(
     except ProezaError as error:
         error.field = field
         raise
+
+
+def check_from_file(head: CampaignRecord) -> None:
+    if head.system != FROM_FILE:
+        message = _("This campaign's game is not from a file. Change its house rules instead.")
+        raise ProezaError("wrong_state", message)
+
+
+def waiting_proposal(state: State, entry: int) -> Proposal:
+    proposal = state.get("proposal", entry, Proposal)
+    if proposal is None:
+        raise ProezaError("not_found", _("Entry {n} is not a proposal that waits.", n=entry))
+    return proposal
+
+
+def current_scene(state: State) -> tuple[int, SceneSet]:
+    """The entry that last set the scene, and the scene. Its order is empty if none is in play."""
+    entry = state.head.scene
+    record = state.get("scene", entry, SceneRecord) if entry else None
+    return entry, record.scene if record else SceneSet()

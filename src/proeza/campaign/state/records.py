@@ -109,3 +109,7 @@ class CallRecord(Struct, frozen=True):
     amounts: tuple[tuple[int, str], ...] = ()
     #: Likewise, of the narrator's words for what came of it.
     descriptions: tuple[tuple[int, str], ...] = ()
+
+
+def without_entry(seals: tuple[tuple[int, str], ...], entry: int) -> tuple[tuple[int, str], ...]:
+    return tuple(pair for pair in seals if pair[0] != entry)

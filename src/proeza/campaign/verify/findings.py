@@ -1,14 +1,17 @@
 """What a log that passed was found to hold, and what could not be checked in it."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any
 
 from msgspec import Struct
 from msgspec.structs import asdict
 
+from proeza.campaign.calls.ruling import Ruling
+from proeza.campaign.log import events as e
+from proeza.dice import EDITION as DICE_EDITION
 from proeza.reports.report import Line, Report, Verdict, line, note, notice
 from proeza.terms.fields import as_json
-from proeza.text import Catalogue, all_of
+from proeza.text import Catalogue, Message, ProezaError, all_of
 
 _ = Catalogue(__name__)
 
@@ -84,8 +87,13 @@ class Verification(Struct, frozen=True, kw_only=True):
             )
 
 
-class Tally(Struct):
-    """The counts of a `Verification`, while the log is being read."""
+class Audit(Struct):
+    """What the checks of a log's events share, while it is being read."""
+
+    #: Called before each piece of work. It may raise `too_costly`.
+    tick: Callable[[], None]
+    #: Whether the log is to be played on, so that all in it must be fit to show.
+    whole: bool
 
     rulings: int = 0
     sealed: int = 0
@@ -96,11 +104,26 @@ class Tally(Struct):
     off_sheet_entries: tuple[int, ...] = ()
     #: The latest edition of the game that a call was made under.
     edition: int = 1
+    #: The seals that the file lacks and no entry has erased: their entry, and whether secret.
+    missing: dict[str, tuple[int, bool]] = {}
+    erased: set[str] = set()
+    #: By call, the rulings that the checks of the entry in hand have made ready.
+    ready: dict[int, Ruling | None] = {}
 
     def note_off_sheet(self, entry: int) -> None:
         self.off_sheet += 1
         self.off_sheet_entries = (*self.off_sheet_entries, entry)[:_MOST_NAMED]
 
     def verification(self, entries: int, pinned: int | None, receipt: str) -> Verification:
-        counts = {key: count for key, count in asdict(self).items() if key != "edition"}
+        counts = {k: v for k, v in asdict(self).items() if k in Verification.__struct_fields__}
         return Verification(entries=entries, pinned=pinned, receipt=receipt, **counts)
+
+
+def wrong(why: Message) -> ProezaError:
+    """A failed check. The verifier adds the number of the entry."""
+    return ProezaError("wrong_state", why)
+
+
+def check_dice_edition(edition: int) -> None:
+    if edition > DICE_EDITION:
+        raise e.newer_log()

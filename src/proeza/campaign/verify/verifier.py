@@ -1,34 +1,25 @@
 """Reading an export line by line, and checking its chain of hashes, its seals and its receipts."""
 
 from collections.abc import Callable, Iterable, Mapping
+from itertools import chain
 
 import msgspec
 
 from proeza.campaign.log import events as e
 from proeza.campaign.log.export import ExportLine
 from proeza.campaign.log.hashing import NO_HASH, Seal, canonical_json, hashed, read_receipt, receipt
-from proeza.campaign.log.sealing import TEXT_SHAPES, sealed_by
+from proeza.campaign.registry import project, sealed_by
 from proeza.campaign.state.current import State
-from proeza.campaign.state.places import maps_of
-from proeza.campaign.state.projection import project
-from proeza.campaign.state.spending import lapsing
 from proeza.campaign.state.store import Store, StoredEntry
-from proeza.campaign.verify.bookkeeping import check_bookkeeping
-from proeza.campaign.verify.calls import CallChecks, wrong
-from proeza.campaign.verify.findings import Tally, Verification
+from proeza.campaign.verify.findings import Audit, Verification, wrong
 from proeza.campaign.views.viewer import NARRATOR
 from proeza.campaign.views.visibility import Visibility
-from proeza.dice import EDITION as DICE_EDITION
 from proeza.rules.game import Game
-from proeza.sheets.report import sheet_report
-from proeza.sheets.sheet import Sheet
 from proeza.text import Catalogue, Message, ProezaError, choose, quoted
 
 _ = Catalogue(__name__)
 
 _LINE = msgspec.json.Decoder(ExportLine)
-_ENTRY = msgspec.json.Decoder(e.Entry)
-_WITH_DICE = (e.RulesSet, e.PlaceSaved, e.RollSaved)
 # What a doctored entry can make the rules raise.
 _MALFORMED = (
     msgspec.MsgspecError,
@@ -65,26 +56,22 @@ class Verifier:
         passed: Passed | None = None,
         tick: Callable[[], None] = lambda: None,
     ) -> None:
-        self._tick = tick
         self._passed = passed
         #: The forum's bookmark, as the last line gives it.
         self.posted = 0
         self._games = {game.key: game for game in games}
         self._begin = begin
-        self._whole = whole
         self._receipts: dict[int, set[str]] = {}
         for number, text in map(read_receipt, receipts):
             self._receipts.setdefault(number, set()).add(text)
         self._state: State | None = None
         self._length, self._hash = 0, NO_HASH
         self._format = 1
-        self._tally = Tally()
-        self._missing: dict[str, tuple[int, bool]] = {}
-        self._erased: set[str] = set()
+        self._audit = Audit(tick, whole)
         self._lacks_terms = False
 
     def feed(self, text: str) -> None:
-        self._tick()
+        self._audit.tick()
         if not text:
             return
         number = self._length + 1
@@ -100,16 +87,16 @@ class Verifier:
     def finish(self) -> Verification:
         if not self._length:
             raise failure(1, _("The file has no entries."))
-        if lost := [number for number, secret in self._missing.values() if not secret]:
+        if lost := [number for number, secret in self._audit.missing.values() if not secret]:
             raise failure(min(lost), _("A sealed value is missing, and no entry erased it."))
-        if self._whole and (self._missing or self._lacks_terms):
+        if self._audit.whole and (self._audit.missing or self._lacks_terms):
             message = _("This export lacks the hidden terms. Restoring takes the narrator's.")
             raise ProezaError("invalid_file", message)
         if beyond := [number for number in self._receipts if not 0 < number <= self._length]:
             why = _("A receipt names it, but the log ends at entry {n}.", n=self._length)
             raise failure(min(beyond), why)
         pinned = max(self._receipts, default=None)
-        return self._tally.verification(self._length, pinned, receipt(self._length, self._hash))
+        return self._audit.verification(self._length, pinned, receipt(self._length, self._hash))
 
     def _take(self, exported: ExportLine, number: int) -> None:
         body = canonical_json(exported.entry)
@@ -117,7 +104,26 @@ class Verifier:
             raise wrong(_("Its content does not match its hash."))
         if exported.entry["format"] > e.FORMAT:
             raise e.newer_log()
-        entry = _ENTRY.decode(body)
+        entry = e.decode_entry(body)
+        self._check_chain(entry, exported, number)
+        seals = self._seals(entry, exported)
+        state = self._state = self._state or self._start(entry, seals)
+        if state.store.seals(seals):
+            raise wrong(_("It makes a seal that an earlier entry made."))
+        self._audit.ready.clear()
+        stored = StoredEntry(number, body, exported.hash, exported.token)
+        project(state, entry, stored, seals, self._audit)
+        if entry.clock != state.head.clock:
+            raise wrong(_("Its session or round is not the log's."))
+        if self._audit.whole:
+            # What the narrator's pages would build, since one bad entry would break them all.
+            Visibility(state, NARRATOR).entries([stored])
+        if self._passed:
+            self._passed(entry, stored, seals)
+        self.posted = exported.posted
+        self._length, self._hash, self._format = number, exported.hash, entry.format
+
+    def _check_chain(self, entry: e.Entry, exported: ExportLine, number: int) -> None:
         if entry.number != number:
             raise wrong(_("Entry {n} stands in its place.", n=entry.number))
         if entry.format < self._format:
@@ -133,21 +139,6 @@ class Verifier:
             )
             if given != receipt(number, exported.hash):
                 raise wrong(why)
-        seals = self._seals(entry, exported)
-        state = self._state = self._state or self._start(entry, seals)
-        _check_against_the_past(state, entry, seals)
-        check_bookkeeping(state, entry, seals, self._tick)
-        stored = StoredEntry(number, body, exported.hash, exported.token)
-        project(state, entry, stored, seals, CallChecks(state, seals, self._tally, self._tick))
-        if entry.clock != state.head.clock:
-            raise wrong(_("Its session or round is not the log's."))
-        self._check(state, entry)
-        if self._whole:
-            _check_shown(state, entry, stored)
-        if self._passed:
-            self._passed(entry, stored, seals)
-        self.posted = exported.posted
-        self._length, self._hash, self._format = number, exported.hash, entry.format
 
     def _seals(self, entry: e.Entry, exported: ExportLine) -> dict[str, Seal]:
         texts, secrets = set(entry.texts), set(entry.secrets)
@@ -160,15 +151,15 @@ class Verifier:
             if not fits:
                 raise wrong(_("A sealed value does not match its seal."))
             seals[digest] = seal
-        for digest, shape in sealed_by(entry):
+        for digest, kind in chain.from_iterable(map(sealed_by, entry.events)):
             if digest not in texts and digest not in secrets:
                 raise wrong(_("It uses a seal that it does not make."))
             if digest in seals:
-                seals[digest].read(shape)
-            elif shape not in TEXT_SHAPES:  # so no later entry can excuse it
+                seals[digest].read(kind.shape)
+            elif not kind.erased_with:  # so no later entry can excuse it
                 self._lacks_terms = True
-        for digest in (texts | secrets if self._whole else texts) - seals.keys():
-            self._missing[digest] = (entry.number, digest in secrets)
+        for digest in (texts | secrets if self._audit.whole else texts) - seals.keys():
+            self._audit.missing[digest] = (entry.number, digest in secrets)
         return seals
 
     def _start(self, entry: e.Entry, seals: dict[str, Seal]) -> State:
@@ -180,46 +171,3 @@ class Verifier:
             raise wrong(_("It lacks the file of its game."))
         game = None if from_file else choose(created.system, self._games, _("a game"))
         return State(self._begin(created, seals[created.name].read(str)), game)
-
-    def _check(self, state: State, entry: e.Entry) -> None:
-        for event in entry.events:
-            if isinstance(event, e.Erased):
-                self._erased.update(event.seals)
-                for digest in event.seals:
-                    self._missing.pop(digest, None)
-            elif isinstance(event, e.Revealed):
-                absent = set(event.seals) - state.store.seals(event.seals).keys() - self._erased
-                self._missing |= dict.fromkeys(absent, (entry.number, False))
-            elif isinstance(event, e.RulesSet):
-                state.rules()
-
-
-def _check_against_the_past(state: State, entry: e.Entry, seals: dict[str, Seal]) -> None:
-    if state.store.seals(seals):
-        raise wrong(_("It makes a seal that an earlier entry made."))
-    for event in entry.events:
-        if isinstance(event, e.ClockSet) and entry.format > 1:
-            ends = event.clock.session != state.head.clock.session
-            due = lapsing(state) if ends else ()
-            if event.lapsed != due:
-                raise wrong(_("It misstates what was left unused."))
-        elif isinstance(event, _WITH_DICE) and event.dice_edition > DICE_EDITION:
-            raise e.newer_log()
-        elif isinstance(event, e.Erased):
-            # Or erasing a call's terms would let any outcome through, and not count as sealed.
-            kept = state.store.seals(event.seals) or seals.keys() & event.seals
-            if kept:
-                raise wrong(_("What it erases is still in the file."))
-
-
-def _check_shown(state: State, entry: e.Entry, stored: StoredEntry) -> None:
-    """Build what the narrator's pages would, since one bad entry would break them all."""
-    visibility = Visibility(state, NARRATOR)
-    visibility.entries([stored])
-    for event in entry.events:
-        if isinstance(event, e.SheetSaved) and (sheet := state.unsealed(event.sheet, Sheet)):
-            sheet_report(sheet, state.game.layout)
-        elif isinstance(event, e.PlaceSaved) and (
-            details := state.unsealed(event.value, e.PlaceDetails)
-        ):
-            maps_of(state.game).describe(details.terms)

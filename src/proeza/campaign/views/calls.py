@@ -4,13 +4,13 @@ from typing import Any
 
 from msgspec.structs import replace
 
+from proeza.campaign.calls.call import BlindThrow, Call, Declared, SeatState
+from proeza.campaign.calls.effects import carried_by, offers
+from proeza.campaign.calls.ruling import Ruling, dice_at, may_retry
+from proeza.campaign.calls.stored_terms import in_todays_notation, thaw
 from proeza.campaign.log import events as e
-from proeza.campaign.state.blind import BlindThrow
-from proeza.campaign.state.call import Call, Declared, SeatState
-from proeza.campaign.state.current import State, name_at
-from proeza.campaign.state.ruling import Ruling, Unseal, dice_at, held, may_retry
-from proeza.campaign.state.spending import carried_by, offers
-from proeza.campaign.state.stored_terms import in_todays_notation, thaw
+from proeza.campaign.log.hashing import Unseal, held
+from proeza.campaign.state.current import State, call_text, name_at
 from proeza.campaign.views.models import (
     CallView,
     Change,
@@ -35,7 +35,7 @@ def call_view(state: State, viewer: Viewer, unseal: Unseal, call: Call, now: Cal
     """The view of `call`, which is `now` or an earlier moment of it."""
     called = call.called
     kind = state.kind_of(called)
-    text = unseal(called.about, e.CallText) or e.CallText()
+    text = call_text(called.about, unseal)
     seats = tuple(_seat(state, viewer, unseal, call, s, live=now is call) for s in call.seats)
     throw, result, progress = _explained(state, unseal, call, now, text, seats)
     outcome = call.ruled.outcome if call.ruled else None
@@ -244,7 +244,7 @@ def _seat(
         waits = seat.waits and call.status == "waiting"
         if live and waits and viewer.plays(seat.character):
             kind = state.kind_of(call.called)
-            character = state.character(seat.character) if seat.character else None
+            character = state.character_at(seat)
             allowed, compelled = offers(state, kind, seat.index, character)
             known |= {
                 "may_answer": True,

@@ -5,10 +5,11 @@ from typing import Any, Literal
 from msgspec import Struct
 from msgspec.structs import asdict, replace
 
+from proeza.campaign.calls.call import BlindThrow
+from proeza.campaign.calls.call import Status as Status
+from proeza.campaign.handler import News
 from proeza.campaign.log.events import Carried, Narrowed, RolledDice
 from proeza.campaign.log.events import Origin as Origin
-from proeza.campaign.state.blind import BlindThrow
-from proeza.campaign.state.call import Status as Status
 from proeza.reports.report import Link, Report, Verdict, note, notice
 from proeza.rules.game import Clock, Game
 from proeza.rules.throw import AnyThrow, Result
@@ -223,7 +224,8 @@ class EntryView(Struct, frozen=True, kw_only=True):
     #: What happened, without the receipt.
     account: Report
     #: Whether it is an entry of bookkeeping, which a void takes back.
-    is_bookkeeping: bool = False
+    is_bookkeeping: bool
+    news: News
 
     @property
     def awaited(self) -> set[int | None]:

@@ -2,11 +2,11 @@
 
 from typing import Any
 
+from proeza.campaign.calls.call import Call
 from proeza.campaign.log import events as e
-from proeza.campaign.state.call import Call
-from proeza.campaign.state.current import State, name_at
-from proeza.campaign.state.places import finds, is_shown, maps_of, passed_guard, places
-from proeza.campaign.state.ruling import Unseal
+from proeza.campaign.log.hashing import Unseal
+from proeza.campaign.maps.places import finds, is_shown, maps_of, passed_guard, places
+from proeza.campaign.state.current import State, call_text, name_at
 from proeza.campaign.views.models import Find, PlaceView
 from proeza.campaign.views.viewer import Viewer
 
@@ -39,7 +39,7 @@ def place_views(state: State, viewer: Viewer, unseal: Unseal) -> list[PlaceView]
 
 
 def _words(call: Call, unseal: Unseal) -> dict[str, str]:
-    text: e.CallText = unseal(call.called.about, e.CallText) or e.CallText()
+    text = call_text(call.called.about, unseal)
     return text.words
 
 

@@ -10,17 +10,17 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 from typing import Any
 
+from proeza.campaign.calls.call import Call
+from proeza.campaign.calls.effects import spendable
+from proeza.campaign.calls.words import declined_notice, entry_report, void_notice
+from proeza.campaign.handler import Scope, Voiding, voiding_of
 from proeza.campaign.log import events as e
+from proeza.campaign.log.events import call_numbers
 from proeza.campaign.log.hashing import Seal, receipt
-from proeza.campaign.reports.calls import declined_notice, entry_report, void_notice
-from proeza.campaign.reports.events import event_lines
-from proeza.campaign.state.bookkeeping import is_bookkeeping
-from proeza.campaign.state.call import Call
-from proeza.campaign.state.current import State, call_numbers, decode_entry, name_of
+from proeza.campaign.registry import event_lines
+from proeza.campaign.rolls.events import kept_rolls
+from proeza.campaign.state.current import State, call_text, current_scene, name_of
 from proeza.campaign.state.records import CallRecord, Character
-from proeza.campaign.state.saved_rolls import kept_rolls
-from proeza.campaign.state.scene import current_scene
-from proeza.campaign.state.spending import spendable
 from proeza.campaign.state.store import StoredEntry
 from proeza.campaign.views.calls import call_view, masked_view
 from proeza.campaign.views.models import (
@@ -200,7 +200,7 @@ class Visibility:
     def _proposals(self) -> list[ProposalView]:
         views = []
         for proposal in self._state.proposals():
-            about = self.unsealed(proposal.about, e.CallText) or e.CallText()
+            about = call_text(proposal.about, self.unsealed)
             views.append(
                 ProposalView(
                     entry=proposal.entry,
@@ -217,19 +217,19 @@ class Visibility:
         return place_views(self._state, self._viewer, self.unsealed) if has_maps else []
 
     def entries(self, page: Sequence[StoredEntry]) -> list[EntryView]:
-        entries = list(map(decode_entry, page))
+        entries = list(map(StoredEntry.entry, page))
         self._state.preload(entries)
-        self._state.store.preload("declined", (x.number for x in entries if is_bookkeeping(x)))
+        self._state.store.preload("declined", (x.number for x in entries if not call_numbers(x)))
         return [self._entry(*pair) for pair in zip(page, entries, strict=True)]
 
     def _entry(self, stored: StoredEntry, entry: e.Entry) -> EntryView:
         records = [self._state.call_record(number) for number in call_numbers(entry)]
         calls = tuple(self.call(record, entry.number) for record in records)
-        news = tuple(event_lines(entry, self._state, self.unsealed))
-        voided = self._voiding_of(entry, records)
+        handlers = Scope(self._state, entry, self.unsealed).handlers()
+        voiding, voided = voiding_of(handlers), self._void_of(entry, records)
         notices = []
         if voided and not (calls and calls[0].is_undone):  # which says so itself
-            said = declined_notice if isinstance(entry.events[0], e.Proposed) else void_notice
+            said = declined_notice if voiding is Voiding.DECLINE else void_notice
             notices = [said(voided[0], self.unsealed(voided[1].reason, str) or "")]
         told = entry_report(calls, entry, self._state.game)
         return EntryView(
@@ -240,16 +240,17 @@ class Visibility:
             token=stored.token,
             events=tuple(dict.fromkeys(map(e.event_name, entry.events))),
             calls=calls,
-            is_bookkeeping=is_bookkeeping(entry),
+            is_bookkeeping=voiding is Voiding.UNDO,
+            news=max(handler.news for handler in handlers),
             void=voided is not None or _all_undone(calls, entry.number),
-            account=Report(told.title, (*news, *told.blocks, *notices)),
+            account=Report(told.title, (*event_lines(handlers), *told.blocks, *notices)),
         )
 
-    def _voiding_of(
+    def _void_of(
         self, entry: e.Entry, records: Sequence[CallRecord]
     ) -> tuple[int, e.Voided] | None:
         """The void that names this very entry, and the number of its own."""
-        if isinstance(entry.events[0], e.Proposed) or is_bookkeeping(entry):
+        if not records:
             return self._state.get("declined", entry.number, tuple[int, e.Voided])
         for number, step in records[0].steps if len(records) == 1 else ():
             if isinstance(step, e.Voided) and step.entry == entry.number:

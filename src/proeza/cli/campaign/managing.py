@@ -156,7 +156,8 @@ def _delete(games: Games, console: Console, options: Options) -> None:
 
 def verify_command(games: Games) -> CliCommand:
     def run(console: Console, options: Options) -> None:
-        from proeza.service.replay import read_receipt, verify
+        from proeza.campaign.log.hashing import read_receipt
+        from proeza.service.replay import verify
 
         receipts = [read_receipt(typed)[1] for typed in options.get(_RECEIPT.key, ())]
         with opened(options["file"]) as file:

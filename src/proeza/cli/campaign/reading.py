@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from typing import TYPE_CHECKING
 
+from proeza.campaign.views.summaries import character_report, overview_report, places_report
 from proeza.cli.commands import CliCommand, Games, Options
 from proeza.cli.console import Console
 from proeza.cli.in_campaign import (
@@ -19,7 +20,6 @@ from proeza.cli.in_campaign import (
 )
 from proeza.render.cells import csv_text
 from proeza.reports.report import Report, note
-from proeza.service.reports import character_report, overview_report, places_report
 from proeza.sheets.rows import sheets_to_rows
 from proeza.terms.campaign_kinds import ENTRY
 from proeza.terms.fields import Field, Term

@@ -5,6 +5,8 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from proeza.campaign.characters.imports import Paste
+from proeza.campaign.settings.commands import SetGame, SetRules
 from proeza.cli.commands import CliCommand, Games, Options
 from proeza.cli.console import Console
 from proeza.cli.files import File, contents
@@ -18,7 +20,7 @@ from proeza.cli.in_campaign import (
 )
 from proeza.cli.rules import RULES, check_has_rules, print_rules, rules_in
 from proeza.readers.decoding import decode, decode_nonblank
-from proeza.service.commands import COMMANDS, Paste, SetGame, SetRules
+from proeza.service.commands import COMMANDS
 from proeza.terms.campaign_kinds import ENTRY
 from proeza.terms.fields import Field, Term, as_json
 from proeza.terms.kinds import NAME

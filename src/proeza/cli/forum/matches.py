@@ -3,24 +3,15 @@
 from collections.abc import Iterator
 from typing import Annotated, Any
 
+from proeza.campaign.forum.matches import Match, MatchChoices, Matching, MatchStatus, RollChoice
+from proeza.campaign.forum.recording import dice_words, fate, numbered, read_seat
+from proeza.campaign.forum.unasked import difficulty_of
 from proeza.cli.files import File
 from proeza.cli.in_campaign import quotable
 from proeza.dice import read_faces
 from proeza.reports.report import Block, Verdict, line, note, notice
 from proeza.rules.campaign_options import PostAddress
 from proeza.rules.game import Game
-from proeza.service.forum.turn import (
-    Match,
-    MatchChoices,
-    Matching,
-    MatchStatus,
-    RollChoice,
-    dice_words,
-    difficulty_of,
-    fate,
-    numbered,
-    read_seat,
-)
 from proeza.terms.campaign_kinds import ENTRY, Assignments, Several
 from proeza.terms.fields import Field, Term, Terms
 from proeza.terms.kinds import Flag

@@ -3,6 +3,9 @@
 import sys
 from collections.abc import Iterator
 
+from proeza.campaign.forum.matches import Matching
+from proeza.campaign.forum.recording import RecordRolls, dice_words, fingerprint, match_data
+from proeza.campaign.forum.thread import Thread
 from proeza.cli.commands import CliCommand, Games, Options
 from proeza.cli.console import Console, Output
 from proeza.cli.files import contents
@@ -22,15 +25,7 @@ from proeza.readers.decoding import decode
 from proeza.readers.threads import read_thread
 from proeza.reports.report import Block, Report, line
 from proeza.service.forum.posts import for_posting
-from proeza.service.forum.turn import (
-    Matching,
-    RecordRolls,
-    Thread,
-    dice_words,
-    fingerprint,
-    match_data,
-    match_rolls,
-)
+from proeza.service.forum.turn import match_rolls
 from proeza.text import Catalogue
 
 _ = Catalogue(__name__)

@@ -6,6 +6,8 @@ from typing import Annotated, Any
 
 from msgspec.structs import replace
 
+from proeza.campaign.forum.outcomes import OutcomeChoice
+from proeza.campaign.forum.recording import RecordRolls, fingerprint, match_data
 from proeza.cli.commands import CliCommand, Games, Options
 from proeza.cli.console import Console, Output
 from proeza.cli.files import contents
@@ -23,16 +25,7 @@ from proeza.readers.decoding import decode
 from proeza.readers.threads import read_thread
 from proeza.reports.report import Block, Heading, Report, line, note
 from proeza.service.forum.posts import news
-from proeza.service.forum.turn import (
-    OutcomeChoice,
-    RecordRolls,
-    TurnOutcome,
-    TurnPreview,
-    confirm_turn,
-    fingerprint,
-    match_data,
-    preview_turn,
-)
+from proeza.service.forum.turn import TurnOutcome, TurnPreview, confirm_turn, preview_turn
 from proeza.terms.fields import Term
 from proeza.text import Catalogue, Language, formula
 

@@ -4,10 +4,11 @@ from collections.abc import Sequence
 
 from msgspec import Struct
 
-from proeza.campaign.forum.post import ShortPost, is_news
+from proeza.campaign.forum.posts import ShortPost, long_post
 from proeza.campaign.forum.thread import Thread
+from proeza.campaign.handler import News
 from proeza.campaign.log.hashing import read_receipt, receipt
-from proeza.campaign.reports.digest import digest
+from proeza.campaign.registry import news_of
 from proeza.campaign.views.models import EntryView, Written
 from proeza.campaign.views.viewer import PUBLIC
 from proeza.campaign.views.visibility import Visibility
@@ -61,7 +62,7 @@ def _post(
     reminds: bool,
 ) -> list[Report]:
     if long or not entries:
-        return list(digest(entries, campaign.game, public_url))
+        return list(long_post(entries, campaign.game, public_url))
     after, last = entries[0].number - 1, entries[-1]
     # A receipt's span anchors every call in it that waits, so the post must show them all.
     own = (call.number for entry in entries for call in entry.calls if call.status == "waiting")
@@ -72,8 +73,7 @@ def _post(
         older = (number for number in state.all("pending", int) if first <= number <= after)
         calls = (public.call(state.call_record(number), last.number) for number in older)
         waiting = [call for call in calls if call.status == "waiting"]
-        told = [entry for entry in entries if is_news(state.entry(entry.number))]
-    return ShortPost(campaign.game, after, told).reports(last, waiting, public_url)
+    return ShortPost(campaign.game, after, entries).reports(last, waiting, public_url)
 
 
 def bookmark(campaign: Campaign) -> int:
@@ -104,7 +104,7 @@ def posted_until(campaign: Campaign, thread: Thread | None) -> int:
             stored = store.entry(last) if mark < last <= store.length else None
             if stored and receipt(last, stored.hash) == text:
                 skipped = (state.entry(number) for number in range(mark + 1, min(first, last)))
-                mark = mark if any(map(is_news, skipped)) else last
+                mark = mark if any(news_of(state, each) is News.STORY for each in skipped) else last
     return mark
 
 

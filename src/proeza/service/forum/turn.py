@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from msgspec import Struct
 
-from proeza.campaign.commands.context import CommandContext
-from proeza.campaign.commands.throw import MakeThrow
+from proeza.campaign.calls.throw import MakeThrow
+from proeza.campaign.context import CommandContext
 from proeza.campaign.forum.call_lines import call_lines
 from proeza.campaign.forum.matches import Match, MatchChoices, Matching, MatchStatus, RollChoice
 from proeza.campaign.forum.matching import match
@@ -24,8 +24,9 @@ from proeza.campaign.forum.recording import (
 )
 from proeza.campaign.forum.thread import Thread
 from proeza.campaign.forum.unasked import difficulty_of, suggested, usual_throw
-from proeza.campaign.state.current import State, call_numbers, decode_entry
-from proeza.campaign.state.draft import DraftStore
+from proeza.campaign.log.events import call_numbers
+from proeza.campaign.state.current import State
+from proeza.campaign.state.store import DraftStore
 from proeza.campaign.views.models import CallView, CharacterView, Written
 from proeza.campaign.views.visibility import Visibility
 from proeza.reports.report import Report, line
@@ -126,7 +127,7 @@ def preview_calls(campaign: Campaign, throw: MakeThrow) -> list[Report]:
         context = _context(campaign, state)
         throw.decide(context)
         visibility = Visibility(state, campaign.viewer)
-        numbers = (n for stored in context.written for n in call_numbers(decode_entry(stored)))
+        numbers = (n for stored in context.written for n in call_numbers(stored.entry()))
         calls = (visibility.call(state.call_record(number)) for number in numbers)
         return [Report(None, tuple(call_lines(call, campaign.game))) for call in calls]
 

@@ -5,7 +5,8 @@ from typing import Annotated, Any
 
 from litestar import get, post
 
-from proeza.catalog import game_from, ready_titles
+from proeza.campaign.definitions import game_from
+from proeza.catalog import ready_titles
 from proeza.rules.campaign_options import throw_fields
 from proeza.rules.game import Game
 from proeza.rules.perform import request_fields

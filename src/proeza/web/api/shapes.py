@@ -2,7 +2,8 @@
 
 from typing import Any, get_args
 
-from proeza.campaign.views.models import Origin, Status
+from proeza.campaign.calls.call import Status
+from proeza.campaign.log.events import Origin
 from proeza.campaign.views.viewer import Role
 from proeza.text import ErrorCode
 

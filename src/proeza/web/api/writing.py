@@ -7,6 +7,9 @@ import msgspec
 from litestar import post
 from litestar.handlers import HTTPRouteHandler
 
+from proeza.campaign.calls.throw import MakeThrow
+from proeza.campaign.context import AnyCommand, Command
+from proeza.campaign.settings.commands import SetGame
 from proeza.campaign.views.models import Written
 from proeza.rules.campaign_options import throw_fields
 from proeza.rules.free_roll import FreeRoll
@@ -14,7 +17,7 @@ from proeza.rules.game import Game
 from proeza.rules.perform import roll_option_fields
 from proeza.rules.throw import Throw
 from proeza.service.campaign import Campaign
-from proeza.service.commands import COMMANDS, AnyCommand, Command, MakeThrow, SetGame
+from proeza.service.commands import COMMANDS
 from proeza.service.odds import OddsQuery, odds_query
 from proeza.terms.fields import Field, Term, Terms, given, schema
 from proeza.terms.kinds import NAME, Flag

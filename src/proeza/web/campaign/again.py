@@ -5,10 +5,11 @@ from typing import Any
 from litestar import post
 from litestar.datastructures import MultiDict
 
+from proeza.campaign.calls.throw import MakeThrow
 from proeza.campaign.views.models import CallView, Overview
 from proeza.rules.free_roll import FreeRoll
 from proeza.service.campaign import Campaign
-from proeza.service.commands import COMMANDS, MakeThrow
+from proeza.service.commands import COMMANDS
 from proeza.terms.campaign_kinds import ENTRY
 from proeza.terms.kinds import Sum
 from proeza.text import Catalogue, ProezaError

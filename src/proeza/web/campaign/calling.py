@@ -6,14 +6,14 @@ from litestar import get, post
 from litestar.datastructures import MultiDict
 from msgspec import Struct
 
+from proeza.campaign.calls.throw import MakeThrow
 from proeza.campaign.views.models import Overview
 from proeza.reports.report import Report
 from proeza.rules.advice import Question
 from proeza.rules.free_roll import FreeRoll
 from proeza.service.campaign import Campaign
-from proeza.service.commands import MakeThrow
 from proeza.service.odds import OddsQuery, odds_query
-from proeza.text import Catalogue, Message, fold, percent
+from proeza.text import Message, fold, percent
 from proeza.web.campaign.again import form_of
 from proeza.web.campaign.faces import FaceBoxes, typed_boxes
 from proeza.web.campaign.layout import campaign_page, done, narrated, number_in, submit
@@ -25,8 +25,6 @@ from proeza.web.limits.compute import compute_pool
 from proeza.web.questions import difficulty_found
 from proeza.web.replies.refusals import CaughtRefusal
 from proeza.web.visitors import Request, Response
-
-_ = Catalogue(__name__)
 
 
 class Chance(Struct, frozen=True):

@@ -2,8 +2,8 @@
 
 from litestar import get, post
 
+from proeza.campaign.settings.commands import SetGame
 from proeza.readers.decoding import decode_nonblank
-from proeza.service.commands import SetGame
 from proeza.text import Catalogue, ProezaError
 from proeza.web.campaign.layout import campaign_page, done, narrated, number_in, submit, visited
 from proeza.web.forms import Form, file_in, text_in

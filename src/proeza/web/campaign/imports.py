@@ -8,8 +8,9 @@ from litestar import post
 from litestar.datastructures import UploadFile
 from msgspec.structs import replace
 
+from proeza.campaign.characters.imports import ImportSheets, Paste
 from proeza.service.campaign import Campaign
-from proeza.service.commands import ImportSheets, Paste, import_of
+from proeza.service.commands import import_of
 from proeza.text import Catalogue, ProezaError
 from proeza.web.campaign.layout import campaign_page, done, narrated, submit
 from proeza.web.forms import Form, file_in, text_in

@@ -9,11 +9,12 @@ from typing import Any
 import litestar
 from msgspec.structs import replace
 
+from proeza.campaign.calls.words import call_report
+from proeza.campaign.context import AnyCommand
+from proeza.campaign.scene.events import clock_words
 from proeza.campaign.views.models import Written
 from proeza.service.campaign import Campaign
-from proeza.service.commands import AnyCommand
 from proeza.service.idempotency import lasting_name
-from proeza.service.reports import call_report, clock_words
 from proeza.terms.campaign_kinds import ENTRY
 from proeza.text import Catalogue, ProezaError, whole_number
 from proeza.web.campaign.backups import entries_at_risk

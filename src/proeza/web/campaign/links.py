@@ -13,8 +13,8 @@ from msgspec import Struct
 from proeza.campaign.views.models import Written
 from proeza.campaign.views.viewer import Role
 from proeza.service import access
-from proeza.service.access import AccessLink
 from proeza.service.campaign import Campaign
+from proeza.storage.access import AccessLink
 from proeza.text import Catalogue, ProezaError, choose
 from proeza.web.campaign.layout import campaign_page, done, link_token, narrated
 from proeza.web.forms import text_in

@@ -4,9 +4,9 @@ from typing import Any
 
 from litestar import get, post
 
+from proeza.campaign.settings.commands import SetRules
 from proeza.readers.decoding import decode
 from proeza.rules.house_rules import read_rules, write_rules
-from proeza.service.commands import SetRules
 from proeza.terms.fields import as_json
 from proeza.terms.kinds import Flag
 from proeza.text import Catalogue, ProezaError

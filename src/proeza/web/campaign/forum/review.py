@@ -7,24 +7,15 @@ from itertools import pairwise
 from msgspec import Struct
 from msgspec.structs import replace
 
+from proeza.campaign.forum.matches import Match, MatchChoices, RollChoice
+from proeza.campaign.forum.outcomes import OutcomeChoice
+from proeza.campaign.forum.recording import RecordRolls, fingerprint, read_seat
+from proeza.campaign.forum.thread import Thread
+from proeza.campaign.forum.unasked import usual_throw
 from proeza.campaign.views.models import Overview
 from proeza.dice import read_faces
 from proeza.service.campaign import Campaign
-from proeza.service.forum.turn import (
-    Match,
-    MatchChoices,
-    OutcomeChoice,
-    RecordRolls,
-    RollChoice,
-    Thread,
-    TurnOutcome,
-    fingerprint,
-    match_rolls,
-    preview_turn,
-    read_seat,
-    suggested_picks,
-    usual_throw,
-)
+from proeza.service.forum.turn import TurnOutcome, match_rolls, preview_turn, suggested_picks
 from proeza.text import Catalogue, ProezaError
 from proeza.web.campaign.forum.short_form import ShortForm
 from proeza.web.forms import Form, text_in

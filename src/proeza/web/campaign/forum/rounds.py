@@ -2,7 +2,7 @@
 
 from litestar import get, post
 
-from proeza.service.commands import SettleRound
+from proeza.campaign.calls.rounds import SettleRound
 from proeza.service.forum.posts import for_posting
 from proeza.service.idempotency import digest
 from proeza.web.campaign.layout import campaign_page, narrated

@@ -7,11 +7,11 @@ from litestar import get, post
 from litestar.datastructures import MultiDict
 from msgspec.structs import replace
 
+from proeza.campaign.calls.throw import MakeThrow
 from proeza.campaign.views.models import Overview, Written
 from proeza.readers.decoding import MEGABYTE, MOST_BYTES, decode
 from proeza.readers.threads import read_thread
 from proeza.service.campaign import Campaign
-from proeza.service.commands import MakeThrow
 from proeza.service.forum import turn as service
 from proeza.service.forum.posts import mark_posted, news
 from proeza.service.idempotency import digest

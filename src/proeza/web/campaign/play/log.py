@@ -6,11 +6,12 @@ from collections.abc import Sequence
 from litestar import get
 from msgspec import Struct
 
+from proeza.campaign.calls.words import call_report
+from proeza.campaign.scene.events import clock_words
 from proeza.campaign.views.models import CallView, EntryView
 from proeza.render.formats import formatted
 from proeza.reports.report import Report
 from proeza.service.campaign import Campaign
-from proeza.service.reports import call_report, clock_words
 from proeza.text import plain
 from proeza.web.campaign.layout import campaign_page, number_in, visited
 from proeza.web.hosting import in_thread, referee_of

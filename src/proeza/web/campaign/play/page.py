@@ -5,11 +5,12 @@ from typing import Any
 
 from litestar import get, post
 
+from proeza.campaign.calls.throw import MakeThrow
 from proeza.campaign.views.models import Written
 from proeza.rules.campaign_options import throw_fields
 from proeza.rules.free_roll import FreeRoll
 from proeza.service.campaign import Campaign
-from proeza.service.commands import COMMANDS, MakeThrow
+from proeza.service.commands import COMMANDS
 from proeza.service.rolls import value_names
 from proeza.sheets.lists import list_changes
 from proeza.sheets.sheet import Layout

@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from hashlib import sha256
 
+from proeza.campaign.calls.throw import MakeThrow, Retry
 from proeza.campaign.views.models import CharacterView, Overview
 from proeza.campaign.views.preview import NeededDie, ThrowPreview, offers_for
 from proeza.dice import read_faces
 from proeza.service.campaign import Campaign
-from proeza.service.commands import MakeThrow, Retry
 from proeza.text import Catalogue, Message, ProezaError
 from proeza.web.campaign.throw_setup import ThrowSetup
 from proeza.web.forms import Form, pairs_in, text_in

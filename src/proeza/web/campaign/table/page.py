@@ -8,12 +8,13 @@ from typing import Any
 from litestar import get, post
 from litestar.datastructures import MultiDict
 
+from proeza.campaign.calls.throw import MakeThrow
 from proeza.campaign.views.models import CharacterView, Overview
 from proeza.dice import read_faces
 from proeza.rules.free_roll import FreeRoll
 from proeza.rules.throw import MEASURES
 from proeza.service.campaign import Campaign
-from proeza.service.commands import COMMANDS, MakeThrow
+from proeza.service.commands import COMMANDS
 from proeza.service.odds import OddsQuery
 from proeza.terms.campaign_kinds import ENTRY
 from proeza.text import Catalogue, Message, ProezaError

@@ -1,0 +1,199 @@
+"""The events of a proposal, a call and its steps. `words.py` tells a call as a whole."""
+
+from collections.abc import Iterable
+from functools import cached_property
+from typing import TypeVar
+
+import msgspec
+
+from proeza.campaign.calls.call import Call, unmasked
+from proeza.campaign.calls.checks import CallChecks
+from proeza.campaign.calls.effects import record_answer, take_voided_count
+from proeza.campaign.handler import (
+    BLANK,
+    Handler,
+    News,
+    Sealed,
+    Voiding,
+    its_character,
+    nothing_to_check,
+    register,
+)
+from proeza.campaign.log import events as e
+from proeza.campaign.maps.places import record_search
+from proeza.campaign.state.current import call_text, waiting_proposal
+from proeza.campaign.state.records import CallRecord, Proposal
+from proeza.campaign.verify.findings import Audit
+from proeza.text import Catalogue, Message, ProezaError, joined
+
+_ = Catalogue(__name__)
+
+E = TypeVar("E")
+S = TypeVar("S", e.Answered, e.Dropped, e.Recommitted, e.Ruled)
+
+
+@register
+class ProposedHandler(Handler[e.Proposed]):
+    seals = (Sealed("about", e.CallText, erased_with="entry"),)
+    voiding, news = Voiding.DECLINE, News.STORY
+    characters, check = its_character, nothing_to_check
+
+    def apply(self) -> None:
+        proposal = Proposal(self.entry.number, self.event.character, self.event.about)
+        self.state.put("proposal", proposal.entry, proposal)
+
+    def check_undoable(self) -> None:
+        waiting_proposal(self.state, self.entry.number)
+
+    def undo(self) -> None:
+        self.state.put("proposal", self.entry.number, None)
+
+    def words(self) -> Message:
+        about = call_text(self.event.about, self.unseal)
+        action = joined(filter(None, (about.words.get("action") or BLANK, about.trait)), " · ")
+        name = self.name_of(self.event.character)
+        return _("{name} proposes: {action}", name=name, action=action)
+
+
+class CallHandler(Handler[E]):
+    """An event that changes a call. The call is stored once, when its entry is finished."""
+
+    voiding, news = Voiding.CALL, News.STORY
+
+    def open_call(self, number: int) -> Call:
+        if number not in self.scope.calls:
+            call = self.scope.calls[number] = self.state.call(number)
+            call.listed = call.listings
+        return self.scope.calls[number]
+
+    def finish(self) -> None:
+        while self.scope.calls:
+            _number, call = self.scope.calls.popitem()
+            self.state.put("call", call.number, call.record)
+            for kind in call.listings ^ call.listed:
+                self.state.put(kind, call.number, None if kind in call.listed else call.number)
+
+    def words(self) -> Message | None:
+        return None
+
+
+@register
+class CalledHandler(CallHandler[e.Called]):
+    seals = (
+        Sealed("terms", dict, erased_with=None),
+        Sealed("identity", e.Identity, erased_with=None),
+        Sealed("about", e.CallText, erased_with="entry"),
+        Sealed("basis", str, erased_with="entry"),
+    )
+    plain = ("throw", "open_terms")
+
+    @cached_property
+    def call(self) -> Call:
+        # A player's copy of the log lacks a blind call's identity, and the call stays masked.
+        identity = self.unseal(self.event.identity, e.Identity)
+        called = unmasked(self.event, identity) if identity else self.event
+        return Call(CallRecord(self.entry.number, self.scope.hash, called))
+
+    def characters(self) -> Iterable[int]:
+        return self.call.called.characters
+
+    def check(self, audit: Audit) -> None:
+        CallChecks(self.scope, audit).called(self.call)
+
+    def apply(self) -> None:
+        state, call = self.state, self.call
+        if self.scope.calls.setdefault(call.number, call) is not call:
+            raise ProezaError("wrong_state", _("An entry makes at most one call."))
+        call.voided_before = take_voided_count(state, call.called)
+        if call.called.proposal is not None:
+            state.put("proposal", waiting_proposal(state, call.called.proposal).entry, None)
+        if call.called.place:
+            record_search(state, call)
+
+
+class _StepHandler(CallHandler[S]):
+    @property
+    def call(self) -> Call:
+        return self.open_call(self.event.call)
+
+    def characters(self) -> Iterable[int]:
+        return self.call.called.characters
+
+    def apply(self) -> None:
+        self.call.take(self.entry.number, self.event)
+
+
+@register
+class AnsweredHandler(_StepHandler[e.Answered]):
+    seals = (
+        Sealed("dice", e.RolledDice, erased_with=None),
+        Sealed("proof", e.ProofSecret, erased_with=None),
+        Sealed("address", str, erased_with="entry"),
+    )
+    plain = ("declared", "nonce")
+
+    def owners(self) -> Iterable[int]:
+        return filter(None, [self.call.seats[self.event.seat].character])
+
+    def check(self, audit: Audit) -> None:
+        CallChecks(self.scope, audit).answered(self.call, self.event)
+
+    def apply(self) -> None:
+        super().apply()
+        if not self.event.extra:
+            record_answer(self.state, self.call, self.event)
+
+
+@register
+class DroppedHandler(_StepHandler[e.Dropped]):
+    check = nothing_to_check
+
+
+@register
+class RecommittedHandler(_StepHandler[e.Recommitted]):
+    news, check = News.SETUP, nothing_to_check
+
+    def words(self) -> Message | None:
+        # After a void they go without saying. A restore in format 2 made them a whole entry.
+        if isinstance(self.entry.events[0], e.Voided):
+            return None
+        return _("Call {n} has new secrets for its proved dice.", n=self.event.call)
+
+
+@register
+class RuledHandler(_StepHandler[e.Ruled]):
+    seals = (Sealed("decisions", dict, erased_with=None),)
+    plain = ("outcome", "remark")
+
+    def check(self, audit: Audit) -> None:
+        CallChecks(self.scope, audit).ruled(self.call, self.event)
+
+    def apply(self) -> None:
+        call = self.call
+        lost_before = dict(enumerate(call.ruled.lost if call.ruled else ()))
+        super().apply()
+        for seat, lost in zip(call.seats, self.event.lost, strict=False):
+            if seat.character is not None:
+                with self.state.changing(seat.character) as character:
+                    character.lost += lost - lost_before.get(seat.index, 0)
+
+
+@register
+class RevealedHandler(CallHandler[e.Revealed]):
+    def characters(self) -> Iterable[int]:
+        return self.open_call(self.event.call).called.characters if self.event.call else ()
+
+    def check(self, audit: Audit) -> None:
+        if self.event.call is not None:
+            CallChecks(self.scope, audit).revealed(self.open_call(self.event.call), self.event)
+        for digest in set(self.event.seals) - audit.erased:
+            if self.unseal(digest, msgspec.Raw) is None:
+                audit.missing[digest] = self.entry.number, False
+
+    def apply(self) -> None:
+        if self.event.call is not None:
+            self.open_call(self.event.call).take(self.entry.number, self.event)
+
+    def finish(self) -> None:
+        super().finish()
+        self.state.store.open(self.event.seals)

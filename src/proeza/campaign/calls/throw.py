@@ -1,0 +1,270 @@
+"""Making a throw, or trying one again: as a call that waits, or rolled and ruled at once."""
+
+from collections.abc import Sequence
+from typing import Annotated, Any
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from proeza.campaign.calls.answer import Accepted, accept_declarations, note_pacing, seal_address
+from proeza.campaign.calls.call import Call, identity_of, masked
+from proeza.campaign.calls.effects import offers
+from proeza.campaign.calls.planning import PlannedCall, plan_calls, secret_sides
+from proeza.campaign.calls.ruling import Ruling, by_seat, may_retry, without_dropped
+from proeza.campaign.calls.stored_terms import freeze, open_terms, thaw
+from proeza.campaign.context import Command, CommandContext
+from proeza.campaign.log import events as e
+from proeza.campaign.state.current import call_text
+from proeza.campaign.state.records import CallRecord
+from proeza.dice import EDITION as DICE_EDITION
+from proeza.dice import GivenDice, SeededDice, Source
+from proeza.rules.campaign_options import (
+    CampaignOptions,
+    Declare,
+    EnteredDice,
+    Override,
+    PostAddress,
+    Waits,
+)
+from proeza.rules.free_roll import FreeRoll
+from proeza.rules.roller import Roller
+from proeza.terms.campaign_kinds import ENTRY
+from proeza.terms.fields import Term
+from proeza.terms.kinds import Whole
+from proeza.text import Catalogue, ProezaError
+
+_ = Catalogue(__name__)
+
+
+class MakeThrow(Struct, frozen=True):
+    """A throw by name, with the options of `throw_fields`."""
+
+    throw: str
+    options: dict[str, Any]
+
+    for_players = True
+
+    def decide(self, context: CommandContext) -> None:
+        write_calls(context, *self.plans(context))
+
+    def plans(self, context: CommandContext) -> tuple[list[PlannedCall], CampaignOptions]:
+        return plan_calls(context, self.throw, self.options)
+
+
+def write_calls(
+    context: CommandContext, plans: Sequence[PlannedCall], how: CampaignOptions
+) -> None:
+    """Write each plan's entry: a call that waits, or a call with its answers and its outcome."""
+    rules = context.state.rules()
+    for plan in plans:
+        check_plan(plan, how)
+        if how.call or len(plans) > 1:
+            # A dry run, so that every refusal comes now and none depends on the faces.
+            plan.throw.rule(Roller([SeededDice("")] * plan.throw.seats), rules)
+    faces = None if how.dice is None else GivenDice(how.dice)
+    first = context.next_number
+    for plan in plans:
+        # An earlier call of the same command may have spent something since this was planned.
+        plan.characters = [each and context.state.character(each.id) for each in plan.characters]
+        seats = _seats(context, plan, how)
+        called = replace(
+            _called(context, plan, how, seats),
+            proposal=how.proposal if context.next_number == first else None,
+            batch=first if len(plans) > 1 else None,
+        )
+        logged = _masked(context, called, how, seats) if how.blind else called
+        call = Call(CallRecord(context.next_number, "", replace(called, identity=logged.identity)))
+        if not how.call:
+            _roll(context, call, plan, how, seats, faces or context.environment.dice)
+        context.write([logged, *(step for _entry, step in call.steps)])
+    if faces is not None:
+        faces.finish()
+
+
+def check_plan(plan: PlannedCall, how: CampaignOptions) -> None:
+    for character, name in zip(plan.characters, plan.names, strict=True):
+        if character and character.retired and not how.override:
+            raise ProezaError("rule_forbids", _("{name} is retired.", name=name), "character")
+    if how.blind and plan.throw.info.spends and any(plan.characters):
+        message = _("What a character spends is in plain sight, so this throw cannot be blind.")
+        raise ProezaError("rule_forbids", message, "blind")
+
+
+def _seats(context: CommandContext, plan: PlannedCall, how: CampaignOptions) -> list[Accepted]:
+    """What each seat declares, and whether that took an override."""
+    kind, seats = type(plan.throw), []
+    for seat, character in enumerate(plan.characters):
+        # What a waiting seat must declare is settled when it answers.
+        compelled = [] if how.call else offers(context.state, kind, seat, character)[1]
+        wanted = (*plan.declared[seat], *compelled)
+        seats.append(
+            accept_declarations(context, kind, seat, character, wanted, override=how.override)
+        )
+    return seats
+
+
+def _called(
+    context: CommandContext,
+    plan: PlannedCall,
+    how: CampaignOptions,
+    seats: Sequence[Accepted],
+) -> e.Called:
+    hidden, throw = how.hidden or how.blind, plan.throw
+    terms, words = freeze(throw)
+    sides = () if how.blind else plan.secret_sides
+    sealed, partly = hidden or bool(sides), bool(sides) and not hidden
+    unlisted = [
+        "" if character and not character.npc else name
+        for character, name in zip(plan.characters, plan.names, strict=True)
+    ]
+    about = e.CallText(
+        words=words,
+        trait=plan.trait,
+        names=tuple(unlisted) if any(unlisted) else (),
+        basis=plan.open_basis if partly else "",
+        compares=sealed and not throw.info.outcomes and not throw.gives_number,
+    )
+    retired = any(character and character.retired for character in plan.characters)
+    forced = retired or any(overridden for _declared, overridden in seats)
+    # A sealed call always has a basis, and a blind one a text: lacking one would say something.
+    has_text = how.blind or about != e.CallText()
+    return e.Called(
+        throw=throw.info.name,
+        rules=context.state.head.rules_entry,
+        edition=context.game.edition,
+        dice_edition=DICE_EDITION,
+        terms=context.held(terms, hidden=sealed),
+        secret_sides=sides,
+        open_terms=open_terms(type(throw), terms, sides) if partly else None,
+        seats=tuple(
+            e.Seat(
+                character=character.id if character else None,
+                declared=declared.spent,
+                commitment=context.commitment() if how.call else None,
+            )
+            for character, (declared, _forced) in zip(plan.characters, seats, strict=True)
+        ),
+        about=context.seal(about, secret=how.blind) if has_text else None,
+        basis=context.seal(plan.basis, secret=sealed) if plan.basis or sealed else None,
+        blind=how.blind,
+        hides_faces=how.hidden and not how.blind and throw.faces_tell_terms,
+        overridden=forced or (how.override and plan.retry is not None),
+        retry=plan.retry,
+        place=plan.place,
+        rolled_first=plan.rolled_first,
+        game=context.state.head.game,
+        opponent=plan.opponent,
+    )
+
+
+def _masked(
+    context: CommandContext,
+    called: e.Called,
+    how: CampaignOptions,
+    seats: Sequence[Accepted],
+) -> e.Called:
+    """A blind call's public event. It names only who is asked to roll, and who spends something."""
+    in_sight = {i for i, (declared, _forced) in enumerate(seats) if how.call or any(declared)}
+    return masked(called, context.seal(identity_of(called), secret=True), in_sight=in_sight)
+
+
+def _roll(
+    context: CommandContext,
+    call: Call,
+    plan: PlannedCall,
+    how: CampaignOptions,
+    seats: Sequence[Accepted],
+    source: Source,
+) -> None:
+    """Answer for every seat from one source, in the order that the throw draws."""
+    ruling = Ruling(call, plan.throw.named(plan.names), context.state.rules(), context.unsealed)
+    declared = {index: each for index, (each, _forced) in enumerate(seats)}
+    entered = {index: GivenDice(faces) for index, faces in plan.entered.items()}
+    roller = Roller([entered.get(index, source) for index in declared])
+    result = ruling.throw(answering=declared).rule(roller, ruling.rules)
+    address = seal_address(context, call, how.address)
+    for index, dice in enumerate(by_seat(roller)):
+        note_pacing(context, type(plan.throw), index, plan.characters[index], plan.names[index])
+        answer = e.Answered(
+            call=call.number,
+            seat=index,
+            dice=context.held(dice, hidden=ruling.seals_faces(index)),
+            origin="host" if how.dice is None and index not in entered else "entered",
+            declared=declared[index].spent,
+            carried=declared[index].carried,
+            address=address,
+        )
+        call.take(call.number, answer)
+    if not how.blind:
+        call.take(call.number, ruling.ruled(result, context.held({}, hidden=call.sealed)))
+    context.state.just_ruled[call.number] = result
+
+
+class Retry(Command, frozen=True, kw_only=True):
+    verb = "retry"
+    summary = _("Try a failed throw again, perhaps eased.")
+
+    entry: Annotated[int, Term(ENTRY, _("Entry"), _("The entry of the failed throw."), "argument")]
+    ease: Annotated[
+        int, Term(Whole(0, 1000), _("Ease by"), _("Points to take off the difficulty this time."))
+    ] = 0
+    declare: Declare = ()
+    call: Waits = False
+    dice: EnteredDice = None
+    address: PostAddress = ""
+    override: Override = False
+
+    def decide(self, context: CommandContext) -> None:
+        write_calls(context, *self.plans(context))
+
+    def plans(self, context: CommandContext) -> tuple[list[PlannedCall], CampaignOptions]:
+        """The one call that trying again would make."""
+        failed = context.state.call(self.entry)
+        failed.check_in_play()
+        if failed.called.game != context.state.head.game:
+            message = _("The game has changed since. Make it as a new throw.")
+            raise ProezaError("rule_forbids", message)
+        kind = context.state.throw(failed.called.throw)
+        if failed.ruled is None:
+            raise ProezaError(
+                "wrong_state", _("Call {n} has no published outcome.", n=failed.number)
+            )
+        if not (self.override or may_retry(kind, failed)):
+            raise ProezaError("rule_forbids", _("Only a failed action can be tried again."))
+        about = call_text(failed.called.about, context.state.unsealed)
+        throw = thaw(
+            kind, context.state.terms_of(failed.called, context.unsealed) or {}, about.words
+        )
+        first = without_dropped(throw, failed)
+        throw = first.within_limits(context.state.rules())
+        if throw != first:
+            context.notices.append(
+                _("The house rules now allow less easing, so this try has less.")
+            )
+        characters = [context.state.character_at(seat) for seat in failed.seated]
+        target = failed.called.opponent
+        sides = [*characters, *([context.state.character(target)] if target else ())]
+        plan = PlannedCall(
+            throw=throw.eased_by(self.ease),
+            characters=characters,
+            names=[context.name_at(failed, seat) for seat in failed.seated],
+            declared=[self.declare, *[()] * (len(characters) - 1)],
+            trait=about.trait,
+            basis=context.state.unsealed(failed.called.basis, str) or "",
+            open_basis=about.basis,
+            secret_sides=failed.called.secret_sides
+            if kind is FreeRoll
+            else secret_sides(context, kind, sides),
+            retry=failed.number,
+            place=failed.called.place,
+            opponent=target,
+        )
+        how = CampaignOptions(
+            call=self.call,
+            hidden=failed.hidden,
+            blind=failed.hidden and failed.called.blind,
+            dice=self.dice,
+            address=self.address,
+            override=self.override,
+        )
+        return [plan], how

@@ -1,0 +1,1 @@
+"""A campaign's characters and their sheets."""

@@ -1,1 +1,0 @@
-"""What can be done in a campaign. A command checks the state, then writes entries."""

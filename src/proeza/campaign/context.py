@@ -1,0 +1,182 @@
+"""The base of every command, and the context that lets one read the state and write entries."""
+
+from collections.abc import Callable, Sequence
+from typing import Any, ClassVar, Protocol, TypeVar
+
+from msgspec import Struct
+
+from proeza.campaign.calls.call import Call, SeatState
+from proeza.campaign.calls.ruling import Ruling
+from proeza.campaign.log.events import FORMAT, ClockSet, Entry, Event
+from proeza.campaign.log.hashing import Seal, canonical, hashed
+from proeza.campaign.registry import project
+from proeza.campaign.state.current import State, name_at, named
+from proeza.campaign.state.records import Character
+from proeza.campaign.state.store import StoredEntry
+from proeza.campaign.views.viewer import Viewer
+from proeza.dice import Source
+from proeza.rules.game import Clock, Game
+from proeza.sheets.sheet import Sheet
+from proeza.terms.fields import Terms
+from proeza.text import Catalogue, Message, ProezaError
+
+_ = Catalogue(__name__)
+
+T = TypeVar("T")
+
+
+class Environment(Struct, frozen=True):
+    """The time and the randomness, which the campaign is handed so that it stays pure."""
+
+    now: Callable[[], str]
+    random_bytes: Callable[[int], bytes]
+    dice: Source
+
+
+class CommandContext:
+    """What commands work with in one transaction. Each entry takes effect as it is written."""
+
+    def __init__(self, state: State, viewer: Viewer, environment: Environment) -> None:
+        self.state = state
+        self.viewer = viewer
+        self.environment = environment
+        self.written: list[StoredEntry] = []
+        self.events: list[Event] = []
+        self.notices: list[Message] = []
+        self._seals: dict[str, Seal] = {}
+
+    @property
+    def game(self) -> Game:
+        return self.state.game
+
+    @property
+    def next_number(self) -> int:
+        return self.state.store.length + 1
+
+    def seal(self, value: object, *, secret: bool = False) -> str:
+        """Seal a value for the next entry. Unless `secret`, players can read it from the start."""
+        seal = Seal(self.environment.random_bytes(16), canonical(value), open=not secret)
+        digest = seal.digest
+        self._seals[digest] = seal
+        return digest
+
+    def held(self, value: T, *, hidden: bool) -> T | str:
+        """The value itself or, if it is hidden, its secret seal."""
+        return self.seal(value, secret=True) if hidden else value
+
+    def unsealed(self, digest: str | None, shape: type[Any]) -> Any:
+        seal = self._seal(digest)
+        return seal.read(shape) if seal else None
+
+    def _seal(self, digest: str | None) -> Seal | None:
+        return self._seals[digest] if digest in self._seals else self.state.seal(digest)
+
+    def commitment(self) -> str:
+        """The hash of a new secret, which the store keeps until a seat answers."""
+        secret = self.environment.random_bytes(32)
+        self.state.store.keep_secret(hashed(secret), secret)
+        return hashed(secret)
+
+    def forget_secrets(self, call: Call) -> None:
+        """Drop the secrets of the seats that have not answered."""
+        for seat in call.seats:
+            if seat.commitment and not seat.answers:
+                self.state.store.take_secret(seat.commitment)
+
+    def write_changes(self, events: Sequence[Event]) -> None:
+        """Write these events or, if there are none, say that nothing changed."""
+        if events:
+            self.write(events)
+        else:
+            self.notices.append(_("Nothing changed."))
+
+    def write(self, events: Sequence[Event]) -> None:
+        store = self.state.store
+        clocks = [event.clock for event in events if isinstance(event, ClockSet)]
+        token = self.environment.random_bytes(16).hex()
+        seals, self._seals = self._seals, {}
+        entry = Entry(
+            format=FORMAT,
+            number=self.next_number,
+            previous=store.last_hash,
+            time=self.environment.now(),
+            clock=clocks[-1] if clocks else self.state.head.clock if store.length else Clock(),
+            by="narrator" if self.viewer.narrates else "player",
+            page=hashed(token.encode()),
+            events=tuple(events),
+            texts=tuple(digest for digest, seal in seals.items() if seal.open),
+            secrets=tuple(digest for digest, seal in seals.items() if not seal.open),
+        )
+        body = canonical(entry)
+        stored = StoredEntry(entry.number, body, hashed(body), token)
+        project(self.state, entry, stored, seals)
+        self.written.append(stored)
+        self.events += events
+
+    def character(self, typed: str | None, field: str = "character") -> tuple[Character, Sheet]:
+        """A character whom the viewer plays. A player with only one need not name them."""
+        found = self.state.find(typed) if typed else None
+        if found and self.viewer.plays(found[0].id) and (self.viewer.narrates or not found[0].npc):
+            return found
+        roster = [pair for pair in self.state.roster() if self.viewer.narrates or not pair[0].npc]
+        if not typed:
+            own = [pair for pair in roster if pair[0].id in self.viewer.characters]
+            if len(own) != 1:
+                raise ProezaError("missing_term", _("Say which character."), field)
+            return own[0]
+        character, sheet = named(typed, roster, field)
+        if not self.viewer.plays(character.id):
+            raise ProezaError(
+                "forbidden", _("{name} is not your character.", name=sheet.name), field
+            )
+        return character, sheet
+
+    def name_at(self, call: Call, seat: SeatState) -> str:
+        """Who sits at a seat, as the viewer knows them: refusals and notices quote it."""
+        return name_at(self.state, call, seat, self._seen)
+
+    def _seen(self, digest: str | None, shape: type[Any]) -> Any:
+        seal = self._seal(digest)
+        return seal.read(shape) if seal and self.viewer.sees(seal) else None
+
+    def ruling(self, call: Call) -> Ruling:
+        ruling = self.state.ruling(call, self.unsealed)
+        if ruling is None:  # restoring refuses a log without them, so the database is damaged
+            raise ProezaError(
+                "storage_failure", _("The terms of call {n} are lost.", n=call.number)
+            )
+        return ruling
+
+    def check_may_enter_faces(self) -> None:
+        if not self.viewer.narrates and not self.state.head.players_enter_faces:
+            message = _("The narrator has not allowed players to enter their own faces.")
+            raise ProezaError("forbidden", message, "dice")
+
+
+class Command(Terms, frozen=True, kw_only=True):
+    """Something done in a campaign. Doors build their options and forms from its terms."""
+
+    #: Its word in the library, on the command line and in the API.
+    verb: ClassVar[str]
+    summary: ClassVar[Message]
+    for_players: ClassVar[bool] = False
+
+    def decide(self, context: CommandContext) -> None:
+        """Write the command's entries, or refuse it."""
+        raise NotImplementedError
+
+
+class AnyCommand(Protocol):
+    """A command, a throw or an import."""
+
+    @property
+    def for_players(self) -> bool: ...
+
+    def decide(self, context: CommandContext) -> None: ...
+
+
+def check_allowed(command: AnyCommand, context: CommandContext) -> None:
+    if context.viewer.role == "spectator":
+        raise ProezaError("forbidden", _("Spectators can only watch."))
+    if not command.for_players:
+        context.viewer.check_narrates()

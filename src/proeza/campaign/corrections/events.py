@@ -1,0 +1,97 @@
+"""The events of a void and of an erasure."""
+
+from collections.abc import Iterable
+from typing import Any
+
+import msgspec
+
+from proeza.campaign.calls.effects import returns, void_in_call
+from proeza.campaign.calls.events import CallHandler
+from proeza.campaign.handler import (
+    BLANK,
+    Handler,
+    News,
+    Scope,
+    Sealed,
+    Voiding,
+    its_character,
+    register,
+    voidable_handlers,
+    voiding_of,
+)
+from proeza.campaign.log import events as e
+from proeza.campaign.verify.findings import Audit, wrong
+from proeza.text import Catalogue, Message, all_of, joined
+
+_ = Catalogue(__name__)
+
+
+@register
+class VoidedHandler(CallHandler[e.Voided]):
+    seals = (Sealed("reason", str, erased_with="entry"),)
+
+    def _voided(self) -> list[Handler[Any]]:
+        return Scope(self.state, self.state.entry(self.event.entry), self.unseal).handlers()
+
+    def characters(self) -> Iterable[int]:
+        if self.event.call is not None:
+            return self.open_call(self.event.call).called.characters
+        return (number for handler in self._voided() for number in handler.characters())
+
+    def check(self, audit: Audit) -> None:
+        if self.event.call is None:
+            for handler in self._voided():
+                audit.tick()
+                handler.check_reversal(self.scope)
+            return
+        call = self.open_call(self.event.call)
+        if self.event.returns != returns(self.state, call, self.event.entry):
+            raise wrong(_("It gives back what was not spent."))
+        audit.voided_dice += len(call.undone_by(self.event.entry))
+
+    def apply(self) -> None:
+        if self.event.call is not None:
+            void_in_call(self.state, self.open_call(self.event.call), self.entry.number, self.event)
+            return
+        for handler in voidable_handlers(self.state, self.event.entry):
+            handler.undo()
+        self.state.put("declined", self.event.entry, (self.entry.number, self.event))
+
+    def words(self) -> Message:
+        number, reason = self.event.entry, self.unseal(self.event.reason, str)
+        if self.event.call is None and voiding_of(self._voided()) is Voiding.DECLINE:
+            return _("Proposal {n} declined: {reason}", n=number, reason=reason or BLANK)
+        said = _("Entry {n} is void", n=number)
+        if reason:
+            said = _("Entry {n} is void: {reason}", n=number, reason=reason)
+            said = self.marked(said, self.event.reason)
+        return joined([said, *map(self._given_back, self.event.returns)], " · ")
+
+    def _given_back(self, given: e.Return) -> Message:
+        what = [*map(self.state.game.bookkeeper.label, given.spent)]
+        if given.lost:
+            what.append(_.plural("{n} lost action", "{n} lost actions", given.lost))
+        return _("{name} gets back: {what}", name=self.name_of(given.character), what=all_of(what))
+
+
+@register
+class ErasedHandler(Handler[e.Erased]):
+    voiding, news = Voiding.NEVER, News.SETUP
+    characters = its_character
+
+    def check(self, audit: Audit) -> None:
+        for digest in self.event.seals:
+            # Or erasing a call's terms would let any outcome through, and not count as sealed.
+            if self.unseal(digest, msgspec.Raw) is not None:
+                raise wrong(_("What it erases is still in the file."))
+            audit.missing.pop(digest, None)
+        audit.erased.update(self.event.seals)
+
+    def apply(self) -> None:
+        self.state.just_ruled.clear()  # they hold users' text
+
+    def finish(self) -> None:
+        self.state.store.erase(self.event.seals)
+
+    def words(self) -> Message:
+        return _("Some text was erased for good. Faces and outcomes stand.")

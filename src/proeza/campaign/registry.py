@@ -1,0 +1,84 @@
+"""Every feature's events, and applying, erasing and telling an entry by what they declare."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from importlib import import_module
+from typing import Any
+
+from proeza.campaign.handler import HANDLERS, Handler, News, Scope, Sealed
+from proeza.campaign.log import events as e
+from proeza.campaign.log.hashing import Seal
+from proeza.campaign.state.current import State
+from proeza.campaign.state.store import StoredEntry
+from proeza.campaign.verify.findings import Audit
+from proeza.reports.report import Line, line
+from proeza.text import Catalogue
+
+_ = Catalogue(__name__)
+
+_FEATURES = ("calls", "characters", "corrections", "maps", "rolls", "scene", "settings")
+_MOST_LINES = 40
+
+for _feature in _FEATURES:
+    import_module(f"proeza.campaign.{_feature}.events")
+if _unhandled := [kind.__name__ for kind in e.Event.__subclasses__() if kind not in HANDLERS]:
+    raise TypeError(f"these events have no handler: {', '.join(_unhandled)}")
+
+
+def project(
+    state: State,
+    entry: e.Entry,
+    stored: StoredEntry,
+    seals: Mapping[str, Seal],
+    audit: Audit | None = None,
+) -> None:
+    """Apply an entry and append it, or refuse one that cannot follow from the state.
+
+    Playing, restoring and verifying all come through here. With an `audit`, each event is checked.
+    """
+
+    def unseal(digest: str | None, shape: type[Any]) -> Any:
+        if digest is None:
+            return None
+        return seals[digest].read(shape) if digest in seals else state.unsealed(digest, shape)
+
+    handlers, characters = Scope(state, entry, unseal, stored.hash).handlers(), set[int]()
+    for handler in handlers:
+        if audit:
+            audit.tick()
+            handler.check(audit)
+        handler.apply()
+        characters.update(handler.characters())
+    for number in characters:
+        state.check_character(number)
+    state.store.append(stored, seals, characters)
+    for handler in handlers:
+        handler.finish()
+
+
+def sealed_by(event: e.Event) -> list[tuple[str, Sealed]]:
+    """The digest of each seal that an event makes, with what it holds."""
+    seals = HANDLERS[type(event)].seals
+    return [(held, kind) for kind in seals if type(held := getattr(event, kind.field)) is str]
+
+
+def texts_in(state: State, entry: e.Entry, character: int | None) -> Iterator[str]:
+    """The seals that erasing a character takes from an entry, or with None erasing the entry."""
+    erased = ("entry",) if character is None else ("entry", "character")
+    for handler in Scope(state, entry, state.unsealed).handlers():
+        texts = [digest for digest, kind in sealed_by(handler.event) if kind.erased_with in erased]
+        if texts and (character is None or character in handler.owners()):
+            yield from texts
+
+
+def news_of(state: State, entry: e.Entry) -> News:
+    return max(handler.news for handler in Scope(state, entry, state.unsealed).handlers())
+
+
+def event_lines(handlers: Sequence[Handler[Any]]) -> Iterator[Line]:
+    """A line for each thing that an entry did, but for its calls' own dice and outcomes."""
+    # The sheets and rolls that follow a new version of the game only take its names.
+    told = handlers[:1] if isinstance(handlers[0].event, e.GameSet) else handlers
+    lines = list(dict.fromkeys(filter(None, (handler.words() for handler in told))))
+    yield from map(line, lines[:_MOST_LINES])
+    if (more := len(lines) - _MOST_LINES) > 0:
+        yield line(_("and {n} more", n=more))

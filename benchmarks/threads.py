@@ -13,7 +13,7 @@ from pathlib import Path
 from proeza import Referee
 from proeza.campaign.forum.matches import MatchChoices
 from proeza.readers.threads import read_thread
-from proeza.service.forum.turn import match_rolls
+from proeza.service.forum import match_rolls
 
 LARGE = 5 * 2**20
 SMALL = LARGE // 8

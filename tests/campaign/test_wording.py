@@ -1,7 +1,7 @@
 """What the log says, in the words that players use."""
 
 from proeza import explain
-from proeza.service.forum.posts import news
+from proeza.service.forum import news
 
 
 def test_hidden_terms_are_named_as_the_game_names_them(mission, saga):

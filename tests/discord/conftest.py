@@ -5,7 +5,7 @@ from msgspec.structs import replace
 
 from proeza import Referee, catalog
 from proeza.discord import bot
-from proeza.service.environment import REAL_ENVIRONMENT
+from proeza.service.backend import REAL_ENVIRONMENT
 from tests.discord.fake import FakeDiscord
 from tests.discord.stage import Loop, Stage
 

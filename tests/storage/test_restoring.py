@@ -5,7 +5,7 @@ import io
 import pytest
 
 from proeza import Referee
-from proeza.service.forum.posts import bookmark, mark_posted
+from proeza.service.forum import bookmark, mark_posted
 from tests.campaign.tables import data, exported, refused, verified
 
 TEST = {"character": "Ana", "attribute": "força", "nd": 9}

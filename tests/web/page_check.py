@@ -8,9 +8,9 @@ from babel.messages.pofile import read_po
 from playwright.sync_api import Error, Locator, LocatorAssertions, Page
 
 import proeza
+from proeza.campaign.commands import COMMANDS
 from proeza.catalog import games
 from proeza.rules.campaign_options import throw_fields
-from proeza.service.commands import COMMANDS
 
 _STEPS = ("check", "click", "dblclick", "fill", "press", "select_option", "set_input_files")
 _PAGE_STEPS = (*_STEPS, "goto", "reload", "go_back", "go_forward")

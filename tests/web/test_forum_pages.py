@@ -10,7 +10,7 @@ from proeza import Referee
 from proeza.catalog import games
 from proeza.readers.threads import read_thread
 from proeza.service.access import issue_link
-from proeza.service.forum.posts import bookmark
+from proeza.service.forum import bookmark
 from proeza.web.app import create_app
 from proeza.web.campaign.layout import LINK_COOKIE, home
 from proeza.web.limits.protection import CSRF_COOKIE

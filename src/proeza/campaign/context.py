@@ -1,7 +1,7 @@
 """The base of every command, and the context that lets one read the state and write entries."""
 
 from collections.abc import Callable, Sequence
-from typing import Any, ClassVar, Protocol, TypeVar
+from typing import Any, ClassVar, NamedTuple, Protocol, TypeVar
 
 from msgspec import Struct
 
@@ -153,11 +153,19 @@ class CommandContext:
             raise ProezaError("forbidden", message, "dice")
 
 
-class Command(Terms, frozen=True, kw_only=True):
+class Verbs(NamedTuple):
+    """A command's word in the other languages. Scripts may use it, so it never changes."""
+
+    pt: str
+    es: str
+
+
+class Command(Terms, frozen=True, kw_only=True, omit_defaults=True):
     """Something done in a campaign. Doors build their options and forms from its terms."""
 
     #: Its word in the library, on the command line and in the API.
     verb: ClassVar[str]
+    translated: ClassVar[Verbs]
     summary: ClassVar[Message]
     for_players: ClassVar[bool] = False
 
@@ -168,6 +176,9 @@ class Command(Terms, frozen=True, kw_only=True):
 
 class AnyCommand(Protocol):
     """A command, a throw or an import."""
+
+    @property
+    def verb(self) -> str: ...
 
     @property
     def for_players(self) -> bool: ...

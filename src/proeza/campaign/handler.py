@@ -4,13 +4,13 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable, Sequence
 from enum import Enum, IntEnum, auto
 from typing import (
-    TYPE_CHECKING,
     Annotated,
     Any,
     ClassVar,
     Generic,
     Literal,
     NamedTuple,
+    Protocol,
     TypeVar,
     get_args,
     get_origin,
@@ -25,9 +25,6 @@ from proeza.campaign.log.hashing import Unseal
 from proeza.campaign.state.current import State, name_of
 from proeza.campaign.verify.findings import Audit
 from proeza.text import Catalogue, Message, ProezaError, formula, joined
-
-if TYPE_CHECKING:
-    from proeza.campaign.context import CommandContext
 
 _ = Catalogue(__name__)
 
@@ -73,6 +70,14 @@ class News(IntEnum):
     #: Only the long one, since setting up is no part of the story.
     SETUP = auto()
     STORY = auto()
+
+
+class Writer(Protocol):
+    """What a command offers to a `reversal`."""
+
+    notices: list[Message]
+
+    def seal(self, value: object, *, secret: bool = False) -> str: ...
 
 
 class Scope(Struct):
@@ -141,7 +146,7 @@ class Handler(ABC, Generic[E]):
         """Take back what `apply` did to the records."""
         return
 
-    def reversal(self, context: "CommandContext") -> Iterable[e.Event]:
+    def reversal(self, writer: Writer) -> Iterable[e.Event]:
         """The events that a void writes, for what only a new event can put back."""
         return ()
 

@@ -1,60 +1,20 @@
-"""`proeza game`, and finding the game that a key or a path names."""
+"""`proeza game`: listing, showing and checking games from files."""
 
-import os
-import re
 from collections.abc import Iterator
-from contextlib import suppress
 from functools import partial
 from typing import TYPE_CHECKING
 
 from proeza.cli.commands import CliCommand, CliGroup, Games, Options
 from proeza.cli.console import Console
-from proeza.cli.files import File, contents
+from proeza.cli.games import GAME, game_named
+from proeza.cli.play import advice_commands, play_command
 from proeza.reports.report import Heading, Report, line, note
-from proeza.terms.fields import Field, Term
-from proeza.text import Catalogue, ProezaError, choose, fold
+from proeza.text import Catalogue, ProezaError
 
 if TYPE_CHECKING:
     from proeza.gamefiles import FileGame
-    from proeza.rules.game import Game
 
 _ = Catalogue(__name__)
-
-GAME = Field(
-    "game",
-    "game",
-    Term(File(), _("Game"), _("A key from “proeza game list”, or a game file."), "argument"),
-    True,
-)
-
-
-def game_named(word: str, games: Games) -> "Game":
-    """The game that comes with Proeza under this key, or else the one in this file."""
-    for game in games():
-        if fold(word) == fold(game.key):
-            return game
-    from proeza.gamefiles import read_game, ready_game, ready_games
-    from proeza.readers.decoding import decode_nonblank
-
-    keys = {key: key for key in (*(game.key for game in games()), *ready_games())}
-    is_path = word == "-" or re.search(r"[./\\]", word) or os.path.isfile(word)  # noqa: PTH113
-    if fold(word) in map(fold, keys) or not is_path:
-        return ready_game(choose(word, keys, _("a game or a file")))
-    with contents(word) as data:
-        return read_game(decode_nonblank(data))
-
-
-def check_plays(played: "Game", word: str, games: Games, option: str) -> None:
-    """Refuse a key or a file that is not that of the game which a campaign plays."""
-    if fold(word) == fold(played.key):
-        return
-    with suppress(ProezaError):
-        if game_named(word, games).key == played.key:
-            return
-    message = _(
-        "This campaign plays {game}, whose key is {key}.", game=played.title, key=played.key
-    )
-    raise ProezaError("usage", message, option)
 
 
 def _from_file(options: Options, games: Games) -> "FileGame":
@@ -96,7 +56,6 @@ def _check(games: Games, console: Console, options: Options) -> None:
 
 
 def commands(games: Games) -> Iterator[CliCommand | CliGroup]:
-    from proeza.cli.play import play_command
 
     yield play_command(games)
     yield CliGroup(
@@ -108,7 +67,6 @@ def commands(games: Games) -> Iterator[CliCommand | CliGroup]:
 
 
 def _of_files(games: Games) -> Iterator[CliCommand]:
-    from proeza.cli.play import advice_commands
 
     yield CliCommand(
         "list",

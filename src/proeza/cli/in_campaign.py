@@ -128,7 +128,7 @@ def show_written(
         console.dump(each | said for each in objects or [{"entry": None}])
         return
     if console.is_for_posting and len(entries) > 1:
-        from proeza.service.forum.posts import for_posting
+        from proeza.service.forum import for_posting
 
         show_block(console, for_posting(campaign, written, public_url), None)
     else:

@@ -10,7 +10,7 @@ import click
 from proeza.cli import advice
 from proeza.cli.commands import CliCommand, Games, Options, flag
 from proeza.cli.console import Console
-from proeza.cli.game_files import GAME, check_plays, game_named
+from proeza.cli.games import GAME, check_plays, game_named
 from proeza.cli.in_campaign import CAMPAIGN, DB, PUBLIC_URL, open_campaign
 from proeza.cli.rules import RULES
 from proeza.cli.throws import make_throw

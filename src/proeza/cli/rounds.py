@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from proeza.cli.commands import CliCommand, Games, Options
 from proeza.cli.console import Console
 from proeza.cli.files import File, contents
-from proeza.cli.game_files import check_plays, game_named
+from proeza.cli.games import check_plays, game_named
 from proeza.cli.in_campaign import (
     CAMPAIGN,
     DB,
@@ -95,7 +95,7 @@ def _alone(console: Console, options: Options, games: Games) -> None:
 def _in_campaign(console: Console, options: Options, games: Games) -> None:
     from proeza.campaign.calls.rounds import SettleRound
     from proeza.readers.tables import read_rows
-    from proeza.service.forum.posts import for_posting
+    from proeza.service.forum import for_posting
 
     check_inside(options)
     public_url = public_address(options)

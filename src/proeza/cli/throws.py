@@ -71,7 +71,7 @@ def _in_campaign(
         if not wants_odds:
             show_written(console, campaign, campaign.throw(throw.info.name, **options), public_url)
             return
-        from proeza.service.odds import odds_query
+        from proeza.service.throws import odds_query
 
         query = odds_query(shown_to(console, campaign), throw.info.name, options)
         for odds in query.solve(DEFAULT_BUDGET):

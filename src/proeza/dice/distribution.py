@@ -6,16 +6,14 @@ from functools import cached_property
 from math import sqrt
 from operator import mul
 from types import MappingProxyType
-from typing import TYPE_CHECKING
 
-if TYPE_CHECKING:
-    from proeza.dice.expression import Expression
+from proeza.dice.tree import Parsed
 
 
 class Distribution(Mapping[int, Fraction]):
     """A read-only mapping from each possible total, in ascending order, to its chance."""
 
-    def __init__(self, weights: Mapping[int, int], expression: "Expression | None" = None) -> None:
+    def __init__(self, weights: Mapping[int, int], expression: Parsed | None = None) -> None:
         """`weights` are how many ways each total of `expression` comes up, in any order."""
         self.expression = expression
         totals = sorted(weights)

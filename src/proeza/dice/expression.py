@@ -4,15 +4,13 @@ from collections.abc import Callable, Sequence
 from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING, Final
 
-from msgspec import Struct
-
 from proeza.dice.limits import MOST_DICE, bounds
 from proeza.dice.parser import read
 from proeza.dice.reading import reading
 from proeza.dice.rolling import Roll, roller
 from proeza.dice.sources import GivenDice, SecureDice, SeededDice, Source, read_faces
 from proeza.dice.spelling import spelt
-from proeza.dice.tree import Comparison, Node, rolls_no_die
+from proeza.dice.tree import Parsed, rolls_no_die
 from proeza.text import Catalogue, Message, ProezaError, any_of, joined, quoted
 
 if TYPE_CHECKING:
@@ -31,18 +29,10 @@ _LONGEST_CORRECTED = 200
 _LONGEST_EXPLAINED = 40
 
 
-class Expression(Struct, frozen=True, dict=True):
-    """What `parse` gives. `text` is the canonical spelling, with repeats and without the label."""
+class Expression(Parsed, frozen=True, dict=True):
+    """What `parse` gives: dice that can be rolled, and asked for their odds."""
 
-    text: str
-    label: str
-    repeats: int
-    root: Node
     may_overrun: bool  # whether explosions could take it past the limit on dice
-
-    @property
-    def is_comparison(self) -> bool:
-        return isinstance(self.root, Comparison)
 
     @property
     def low(self) -> int:

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Sequence
 from functools import partial
 from itertools import chain
-from typing import TYPE_CHECKING, Literal, TypeAlias
+from typing import Literal, TypeAlias
 
 from msgspec import Struct
 
@@ -20,11 +20,9 @@ from proeza.dice.tree import (
     FunctionCall,
     Negation,
     Node,
+    Parsed,
     faces_of,
 )
-
-if TYPE_CHECKING:
-    from proeza.dice.expression import Expression
 
 Mark = Literal["dropped", "rerolled", "exploded", "counted"]
 
@@ -58,7 +56,7 @@ class Roll(Struct, frozen=True):
     total: int
     groups: tuple[Group, ...]
     compared: tuple[int, str, int] | None = None
-    expression: "Expression | None" = None  # what was rolled, for the roll's explanation
+    expression: Parsed | None = None  # what was rolled, for the roll's explanation
 
     def __repr__(self) -> str:
         return f"Roll(total={self.total}, groups={self.groups}, compared={self.compared})"
@@ -89,7 +87,7 @@ class Roll(Struct, frozen=True):
 _Evaluator: TypeAlias = Callable[[Source, list[Group]], int]
 
 
-def roller(expression: "Expression") -> Callable[[Source], Roll]:
+def roller(expression: Parsed) -> Callable[[Source], Roll]:
     """A function that rolls once. The tree is walked here, and not at every roll."""
     root = expression.root
     if isinstance(root, Comparison):
@@ -105,7 +103,7 @@ def roller(expression: "Expression") -> Callable[[Source], Roll]:
 
 
 def _compare(
-    expression: "Expression", left: _Evaluator, relation: str, right: _Evaluator, source: Source
+    expression: Parsed, left: _Evaluator, relation: str, right: _Evaluator, source: Source
 ) -> Roll:
     groups: list[Group] = []
     a, b = left(source, groups), right(source, groups)

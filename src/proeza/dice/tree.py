@@ -188,3 +188,16 @@ OPERATIONS: dict[str, Callable[[int, int], int]] = {
 
 def rolls_no_die(root: Node) -> bool:
     return not any(dice.count for dice in dice_in(root))
+
+
+class Parsed(Struct, frozen=True):
+    """A text as it was read. `text` is canonical, with the repeats and without the label."""
+
+    text: str
+    label: str
+    repeats: int
+    root: Node
+
+    @property
+    def is_comparison(self) -> bool:
+        return isinstance(self.root, Comparison)

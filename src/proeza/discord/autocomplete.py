@@ -5,7 +5,8 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
 from proeza.campaign.calls.words import call_title
-from proeza.campaign.views.models import CallView, CharacterView
+from proeza.campaign.views.call_models import CallView
+from proeza.campaign.views.models import CharacterView
 from proeza.discord.menu import SlashCommand
 from proeza.discord.replies import clipped
 from proeza.discord.roll_names import roll_completions, saved_names

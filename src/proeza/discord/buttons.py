@@ -12,12 +12,13 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from proeza.campaign.calls.words import seat_name
+from proeza.campaign.commands import COMMANDS
 from proeza.campaign.context import Command
-from proeza.campaign.views.models import CallView, Overview, SeatView
+from proeza.campaign.views.call_models import CallView, SeatView
+from proeza.campaign.views.models import Overview
 from proeza.discord.replies import BLUE, GREEN, GREY, LONGEST_LABEL, RED, Button, Form, clipped
 from proeza.rules.throw import MEASURES
 from proeza.service.campaign import Campaign
-from proeza.service.commands import COMMANDS
 from proeza.terms.kinds import LONGEST_TEXT
 from proeza.text import Catalogue, Language, Message, ProezaError, formula, joined
 

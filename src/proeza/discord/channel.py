@@ -6,7 +6,8 @@ from typing import Any
 from proeza.campaign.calls.throw import MakeThrow
 from proeza.campaign.calls.words import call_report
 from proeza.campaign.context import AnyCommand
-from proeza.campaign.views.models import CallView, Written
+from proeza.campaign.views.call_models import CallView
+from proeza.campaign.views.models import Written
 from proeza.campaign.views.summaries import character_report, overview_report
 from proeza.dice import SERVER_BUDGET
 from proeza.discord import ties
@@ -17,9 +18,8 @@ from proeza.discord.menu import SlashCommand
 from proeza.discord.replies import Post, Reply, posts, text_posts, warning_posts
 from proeza.reports.report import Report, note, notice
 from proeza.rules.perform import take_odds_flag
-from proeza.service.calls import waits_for_players
 from proeza.service.campaign import Campaign
-from proeza.service.odds import odds_query
+from proeza.service.throws import odds_query, waits_for_players
 from proeza.terms.campaign_kinds import Several
 from proeza.text import Catalogue, Message, ProezaError, all_of
 

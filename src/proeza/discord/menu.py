@@ -5,13 +5,13 @@ from collections.abc import Iterable, Iterator, Mapping
 from msgspec import Struct
 from msgspec.structs import replace
 
+from proeza.campaign.commands import COMMANDS
 from proeza.campaign.context import Command
 from proeza.rules.campaign_options import throw_fields
 from proeza.rules.free_roll import FreeRoll
 from proeza.rules.game import Game
 from proeza.rules.perform import roll_option_fields
 from proeza.rules.throw import AnyThrow
-from proeza.service.commands import COMMANDS
 from proeza.terms.campaign_kinds import CharacterName, Several
 from proeza.terms.fields import Field, Term
 from proeza.terms.kinds import NAME, Flag, Kind
@@ -32,32 +32,15 @@ _OF_ANY_THROW = (
 _CALL_HELP = _("True waits for the Roll buttons, as is usual for players. False rolls at once.")
 _SEVERAL_HELP = _("Who rolls, in a campaign. For several, put ; between the names.")
 
-_VERBS = {
-    "answer": _.within("command", "answer"),
-    "publish": _.within("command", "publish"),
-    "reveal": _.within("command", "reveal"),
-    "void": _.within("command", "void"),
-    "drop": _.within("command", "drop"),
-    "retry": _.within("command", "retry"),
-    "search": _.within("command", "search"),
-    "next-round": _.within("command", "next-round"),
-    "next-session": _.within("command", "next-session"),
-    "served": _.within("command", "served"),
-}
+_CAMPAIGN_VERBS = (
+    *("answer", "publish", "reveal", "void", "drop", "retry", "search"),
+    *("next-round", "next-session", "served"),
+)
 # These go under /scene, since /campaign would pass Discord's limits with them.
-_SCENE_VERBS = {
-    "scene": _.within("command", "order"),
-    "next-turn": _.within("command", "next-turn"),
-    "adjust": _.within("command", "adjust"),
-    "track": _.within("command", "track"),
-    "give": _.within("command", "give"),
-    "take": _.within("command", "take"),
-    "note": _.within("command", "note"),
-    "describe": _.within("command", "describe"),
-    "copy": _.within("command", "copy"),
-    "edit-place": _.within("command", "edit-place"),
-    "edit-map": _.within("command", "edit-map"),
-}
+_SCENE_VERBS = (
+    *("next-turn", "adjust", "track", "give", "take", "note", "describe", "copy"),
+    *("edit-place", "edit-map"),
+)
 
 
 class User(Kind, frozen=True):
@@ -85,6 +68,8 @@ class SlashCommand(Struct, frozen=True):
 def menu(games: Iterable[Game]) -> list[SlashCommand]:
     """Each throw is a top-level command: grouped by game, they could pass Discord's size limit."""
     dice = _field("notation", Kind(), _("Dice"), _("The dice, such as 4d6kh3. Use ; to compare."))
+    # Under its own verb, it would read /scene scene.
+    order = replace(_command("scene"), words=_words(_.within("command", "order")))
     return [
         _throw(FreeRoll),
         SlashCommand(
@@ -92,9 +77,7 @@ def menu(games: Iterable[Game]) -> list[SlashCommand]:
         ),
         *(_throw(throw, f"{game.key}-") for game in games for throw in game.throws),
         _play(),
-        _command("propose", _.within("command", "propose")),
-        _command("save-roll", _.within("command", "save-roll")),
-        _command("remove-roll", _.within("command", "remove-roll")),
+        *map(_command, ("propose", "save-roll", "remove-roll")),
         SlashCommand(
             _words(_.within("command", "campaign")),
             _("Play a campaign in this channel, on the record."),
@@ -103,7 +86,7 @@ def menu(games: Iterable[Game]) -> list[SlashCommand]:
         SlashCommand(
             _words(_.within("command", "scene")),
             _("Keep a scene's books: turns, values, belongings, notes and maps."),
-            members=tuple(_command(verb, word) for verb, word in _SCENE_VERBS.items()),
+            members=(order, *map(_command, _SCENE_VERBS)),
         ),
     ]
 
@@ -132,7 +115,7 @@ def _campaign() -> Iterator[SlashCommand]:
         _("Show a character's sheet, to you alone."),
         (Field("character", "character", whose),),
     )
-    yield from (_command(verb, word) for verb, word in _VERBS.items())
+    yield from map(_command, _CAMPAIGN_VERBS)
     yield SlashCommand(
         _words(_.within("command", "tie")),
         _("Tie this channel to a campaign, with you as its narrator."),
@@ -156,11 +139,14 @@ def _words(word: Message) -> dict[Language, str]:
     return {language: word.text(language) for language in LANGUAGES}
 
 
-def _command(verb: str, word: Message) -> SlashCommand:
+def _command(verb: str) -> SlashCommand:
     command = COMMANDS[verb]
-    return SlashCommand(
-        _words(word), command.summary, tuple(_asked(command.fields())), command=command
-    )
+    words: dict[Language, str] = {
+        "en": verb,
+        "pt": command.translated.pt,
+        "es": command.translated.es,
+    }
+    return SlashCommand(words, command.summary, tuple(_asked(command.fields())), command=command)
 
 
 def _play() -> SlashCommand:

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterator, Sequence
 
+from proeza.campaign.rolls.values import value_names
 from proeza.campaign.views.models import CharacterView, Overview
-from proeza.service.rolls import value_names
 from proeza.text import fold
 
 _LAST_OPERAND = re.compile(r"(.*[-+*/(<>=] *)([^\W\d][^-+*/(<>=#]*|)")

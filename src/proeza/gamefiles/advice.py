@@ -8,16 +8,15 @@ from msgspec.structs import replace
 from proeza.gamefiles import explanation
 from proeza.gamefiles.terms import FileTerm
 from proeza.gamefiles.throws import FileThrow
-from proeza.reports.heat_map import HeatGrid
-from proeza.reports.report import Block, Chart, Line, Verdict, line, note, notice
+from proeza.reports.report import Block, Line, Verdict, line, note, notice
 from proeza.rules.advice import Advice, AdviceResult, Question, Wanted
-from proeza.rules.throw import AnyThrow, Outcome, bar
+from proeza.rules.throw import AnyThrow
 from proeza.terms.fields import Field, Term, Terms, with_fields
 from proeza.terms.kinds import Choice, Option, Whole
 from proeza.text import Catalogue, Message, ProezaError, any_of, fraction_text, joined, percent
 
 if TYPE_CHECKING:
-    from proeza.gamefiles.sweep import Sweep
+    from proeza.rules.sweep import Sweep
 
 _ = Catalogue(__name__)
 
@@ -87,18 +86,39 @@ class _TermAdvice(Advice[Terms], frozen=True, kw_only=True):
 
     def sweep(self, throw: FileThrow, budget: int) -> tuple["Sweep", Message]:
         """The chances to try, and what they are the chances of."""
-        from proeza.gamefiles.sweep import Sweep
+        from fractions import Fraction
 
-        info = throw.info
+        from proeza.rules.sweep import Axis, Point, Sweep
+
+        info, terms = throw.info, self.varied()
         outcome, least = getattr(self, "outcome", None), getattr(self, "at_least", None)
         if least is not None and outcome is not None:
             raise ProezaError("usage", _("Give an outcome or a number, not both."), "at_least")
-        if least is not None:
-            what = _("{step}: {n} or more", step=throw.result_label(), n=least)
-            return Sweep(throw, least, budget), what
         keys = [outcome] if outcome else list(filter(info.succeeded, info.outcomes))
         keys = keys or list(info.outcomes)[:1]
-        return Sweep(throw, keys, budget), any_of(info.outcomes[key].label for key in keys)
+
+        def work_out(point: Point, budget: int) -> tuple[Fraction, int]:
+            varied = throw.replace(**{t.key: n for t, n in zip(terms, point, strict=True)})
+            ways = varied.ways(budget, outcomes=least is None, result=least is not None)
+            if least is not None:
+                return ways.result.at_least(least) if ways.result else Fraction(), ways.cost
+            counted = (p for n, p in ways.outcomes.items() if throw.procedure.outcomes[n] in keys)
+            return sum(counted, Fraction()), ways.cost
+
+        axes = [
+            Axis(
+                term.field.title,
+                term.table.number(throw.value_of(term)),
+                term.numbers.low,
+                term.numbers.high,
+                frozenset(row.value for row in term.table.rows.values()),
+            )
+            for term in terms
+        ]
+        sweep = Sweep(axes, work_out, budget)
+        if least is not None:
+            return sweep, _("{step}: {n} or more", step=throw.result_label(), n=least)
+        return sweep, any_of(info.outcomes[key].label for key in keys)
 
 
 def _footnotes(throw: FileThrow, varied: Sequence[FileTerm], counted: Message) -> Iterator[Line]:
@@ -122,25 +142,21 @@ class _Suggest(_TermAdvice, frozen=True, kw_only=True):
     def advise(self, throw: FileThrow, rules: Terms, budget: int) -> AdviceResult:
         (term,) = self.varied()
         sweep, counted = self.sweep(throw, budget)
-        best, chances, is_doubtful = sweep.nearest(term, self.chance)
+        best = sweep.nearest(self.chance)
 
         def words(value: int) -> Message:
             rows = (row.key for row in term.table.rows.values() if row.value == value)
             return explanation.value_words(term, next(rows, value))
 
-        bars = (
-            bar(Outcome(words(value), "good" if value == best else "neutral"), chance)
-            for value, chance in chances.items()
-        )
-        verdict = Verdict(explanation.labelled(term.field.title, words(best)), "good")
+        verdict = Verdict(explanation.labelled(term.field.title, words(best.value)), "good")
         blocks: tuple[Block, ...] = (
-            line(verdict, _("Chance: {chance}", chance=percent(chances[best]))),
-            *([notice(_DOUBTFUL)] if is_doubtful else []),
-            Chart(tuple(bars)),
+            line(verdict, _("Chance: {chance}", chance=percent(best.chance))),
+            *([notice(_DOUBTFUL)] if best.is_doubtful else []),
+            best.chart(words),
             *_footnotes(throw, [term], counted),
         )
         return self.answer(
-            blocks, term=term.plain_name, value=best, chance=fraction_text(chances[best])
+            blocks, term=term.plain_name, value=best.value, chance=fraction_text(best.chance)
         )
 
 
@@ -150,15 +166,13 @@ class _HeatMap(_TermAdvice, frozen=True, kw_only=True):
     def advise(self, throw: FileThrow, rules: Terms, budget: int) -> AdviceResult:
         down, across = self.varied()
         sweep, counted = self.sweep(throw, budget)
-        columns, rows = sweep.grid(down, across)
-        heat = HeatGrid(across.field.title, columns, down.field.title, rows)
         blocks = [
             note(_("Across: {term}", term=across.field.title)),
             *_footnotes(throw, [down, across], counted),
         ]
         if down.is_flag or across.is_flag:
             blocks.append(note(_("1 is yes, and 0 is no.")))
-        return self.answer(blocks, heat, down=down.plain_name, across=across.plain_name)
+        return self.answer(blocks, sweep.grid(), down=down.plain_name, across=across.plain_name)
 
 
 def advice_for(throw: type[FileThrow]) -> Iterator[type[Advice[Any]]]:

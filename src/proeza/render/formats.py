@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from itertools import groupby
 from typing import TYPE_CHECKING, Literal, Protocol, TypeAlias
 
-from proeza.dice import Roll
+from proeza.dice import Expression, Roll
 from proeza.reports.report import Report
 from proeza.text import Catalogue, Language, ProezaError, choose, quoted
 from proeza.text.languages import LANGUAGES
@@ -44,7 +44,7 @@ def _report(result: _Subject) -> Report:
     if hasattr(result, "report"):
         return result.report()
     if isinstance(result, Distribution):
-        if result.expression is None:
+        if not isinstance(result.expression, Expression):
             return Report(None, histogram(result))
         return DiceOdds(((result.expression, result),)).report()
     rolls = result if isinstance(result, Sequence) else [result]

@@ -1,19 +1,16 @@
 """A heat map: the chance of success for each difficulty and each strength."""
 
-from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING, Any, Self
+from typing import TYPE_CHECKING, Any
 
 from msgspec import Struct
 
 from proeza.reports.report import Table
-from proeza.text import Catalogue, Message, ProezaError, formula, fraction_text, percent
+from proeza.text import Message, formula, fraction_text, percent
 
 if TYPE_CHECKING:
     from fractions import Fraction
 
-_ = Catalogue(__name__)
 
-_MOST_CELLS = 1000
 _SHADES = "·░▒▓█"
 
 
@@ -22,23 +19,6 @@ class HeatGrid(Struct, frozen=True):
     columns: tuple[str | int, ...]
     down: Message
     rows: "dict[int, tuple[Fraction, ...]]"
-
-    @classmethod
-    def of(
-        cls,
-        chance: "Callable[[int, int], Fraction]",
-        *,
-        across: Message,
-        columns: Sequence[str | int],
-        down: Message,
-        rows: Sequence[int],
-    ) -> Self:
-        """The map of `chance(row, index of the column)`."""
-        if len(rows) * len(columns) > _MOST_CELLS:
-            message = _("A heat map has at most {n} cells.", n=_MOST_CELLS)
-            raise ProezaError("limit_exceeded", message)
-        cells = {row: tuple(chance(row, index) for index in range(len(columns))) for row in rows}
-        return cls(across, tuple(columns), down, cells)
 
     @property
     def corner(self) -> Message:

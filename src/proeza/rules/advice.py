@@ -13,7 +13,7 @@ from proeza.terms.kinds import Whole, Words
 from proeza.text import Catalogue, Message, ProezaError
 
 if TYPE_CHECKING:
-    from fractions import Fraction
+    pass
 
 _ = Catalogue(__name__)
 
@@ -139,10 +139,3 @@ class Advice(Terms, Generic[R], frozen=True, kw_only=True):
 
 def _keys(throw: type[Throw[Any, Any]]) -> set[str]:
     return {field.key for field in (*throw.info.picks, *throw.fields())}
-
-
-def nearest_chance(chances: "Mapping[int, Fraction]", percent: int) -> int:
-    """The difficulty whose chance is nearest the one wanted; the harder on a tie."""
-    return min(
-        chances, key=lambda difficulty: (abs(100 * chances[difficulty] - percent), -difficulty)
-    )

@@ -4,6 +4,8 @@ from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, Annotated, Any
 
 from proeza.dice import Expression, Roll, check_drawn, parse
+from proeza.dice.reading import reading
+from proeza.dice.tree import Parsed
 from proeza.reports.faces import shown
 from proeza.reports.report import Block, Chart, Report, Verdict, line, note
 from proeza.rules.roller import Roller
@@ -120,12 +122,12 @@ def rolls_report(rolls: Sequence[Roll]) -> Report:
     return Report(title, tuple(_explain_rolls(expression, rolls)))
 
 
-def _explain_rolls(expression: Expression | None, rolls: Sequence[Roll]) -> Iterator[Block]:
+def _explain_rolls(expression: Parsed | None, rolls: Sequence[Roll]) -> Iterator[Block]:
     for number, roll in enumerate(rolls, 1):
         place = formula("#{number}", number=number) if len(rolls) > 1 else None
         yield line(place, *shown(roll, max(10, _MOST_FACES // len(rolls))), _verdict(roll))
     if expression:
-        yield note(expression.text, expression.reading())
+        yield note(expression.text, reading(expression.root, expression.repeats))
 
 
 def _verdict(roll: Roll) -> Verdict:

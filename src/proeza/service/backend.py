@@ -1,5 +1,7 @@
 """What all the campaigns of one referee share: the database, the clock and the live viewers."""
 
+import os
+import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import Protocol
@@ -9,6 +11,7 @@ from msgspec import Struct
 from proeza.campaign.context import Environment
 from proeza.campaign.state.store import DurableStore
 from proeza.campaign.views.models import EntryView
+from proeza.dice import SecureDice
 from proeza.storage import campaigns
 from proeza.storage.database import Database
 from proeza.storage.store import open_store
@@ -45,3 +48,10 @@ class Backend(Struct, frozen=True):
     def changed(self, campaign: int, fresh: Sequence[EntryView] = ()) -> None:
         for watcher in self.watchers:
             watcher(campaign, fresh)
+
+
+def _now() -> str:
+    return time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime())
+
+
+REAL_ENVIRONMENT = Environment(_now, os.urandom, SecureDice())

@@ -1,6 +1,6 @@
 """One campaign, as one viewer may read and change it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from operator import attrgetter, itemgetter
 from typing import Any, NamedTuple, Self
@@ -8,6 +8,7 @@ from typing import Any, NamedTuple, Self
 from proeza.campaign.calls.planning import planned_throw
 from proeza.campaign.calls.throw import MakeThrow, Retry, write_calls
 from proeza.campaign.characters.imports import ImportPlan, ImportSheets, Paste
+from proeza.campaign.commands import COMMANDS
 from proeza.campaign.context import AnyCommand, CommandContext, check_allowed
 from proeza.campaign.log.events import Erased
 from proeza.campaign.log.export import with_bookmark
@@ -16,15 +17,9 @@ from proeza.campaign.maps.editing import ImportMap
 from proeza.campaign.settings.commands import possible_renames
 from proeza.campaign.state.current import State, check_from_file, throw_named
 from proeza.campaign.state.records import CallRecord
-from proeza.campaign.state.store import LAST_ENTRY, DraftStore, DurableStore, Store, StoredEntry
-from proeza.campaign.views.models import (
-    CallView,
-    CharacterView,
-    EntryView,
-    Overview,
-    PlaceView,
-    Written,
-)
+from proeza.campaign.state.store import LAST_ENTRY, DraftStore, DurableStore, Store
+from proeza.campaign.views.call_models import CallView
+from proeza.campaign.views.models import CharacterView, EntryView, Overview, PlaceView, Written
 from proeza.campaign.views.preview import ThrowPreview
 from proeza.campaign.views.viewer import NARRATOR, PUBLIC, Viewer
 from proeza.campaign.views.visibility import Visibility
@@ -32,9 +27,8 @@ from proeza.reports.report import Report
 from proeza.rules.game import Game
 from proeza.rules.throw import AnyThrow
 from proeza.service.backend import Backend
-from proeza.service.commands import COMMANDS, import_of
 from proeza.service.damage import around_damage, exported, naming_damage
-from proeza.service.idempotency import request_mark
+from proeza.service.idempotency import earlier_entries
 from proeza.storage.campaigns import CampaignRow
 from proeza.text import Catalogue, ProezaError, choose, whole_number
 
@@ -164,7 +158,7 @@ class Campaign:
             )
             for command in commands:
                 check_allowed(command, context)
-            if key is not None and (earlier := self._repeated(store, key, commands)):
+            if key is not None and (earlier := earlier_entries(store, self.viewer, key, commands)):
                 return Written(tuple(visibility.entries(earlier)), repeated=True)
             for command in commands:
                 command.decide(context)
@@ -189,16 +183,6 @@ class Campaign:
             self.backend.changed(self.number, written.entries if same_for_all else ())
         return written
 
-    def _repeated(
-        self, store: DurableStore, key: str, commands: Sequence[AnyCommand]
-    ) -> list[StoredEntry]:
-        """The entries that this request made when it was first sent, if it was."""
-        request = request_mark(self.viewer, key, commands)
-        earlier, first = store.claim(request)
-        if first != request:
-            raise ProezaError("key_reused", _("That key was already used for another request."))
-        return earlier
-
     # Reading
 
     @contextmanager
@@ -207,42 +191,42 @@ class Campaign:
             state = self.state_in(store)
             yield store, state, Visibility(state, self.viewer)
 
-    def preview(self, command: MakeThrow | Retry) -> list[ThrowPreview]:
-        """Each throw that the command would make. Nothing is recorded.
+    @contextmanager
+    def dry_run(self, *, for_anyone: bool = False) -> Iterator[CommandContext]:
+        """A context in which to try commands out as the narrator. Nothing is recorded.
 
-        It is planned as if by the narrator, but from only the sheets that the viewer sees.
+        If other viewers may use it, they get only the sheets that they can see.
         """
-        if isinstance(command, Retry):  # its terms may be hidden
+        if not for_anyone:
             self.viewer.check_narrates()
-        with self._reading() as (_store, _state, visibility):
-            state = visibility.known()
-            context = CommandContext(state, NARRATOR, self.backend.environment)
-            plans, _options = command.plans(context)
-            return [ThrowPreview(planned_throw(context, plan), state.rules()) for plan in plans]
+        with self.backend.reading(self.number) as store:
+            state = Visibility(self.state_in(DraftStore(store)), self.viewer).known()
+            yield CommandContext(state, NARRATOR, self.backend.environment)
+
+    def preview(self, command: MakeThrow | Retry) -> list[ThrowPreview]:
+        """Each throw that the command would make. A retry's terms may be hidden."""
+        with self.dry_run(for_anyone=isinstance(command, MakeThrow)) as context:
+            plans, rules = command.plans(context)[0], context.state.rules()
+            return [ThrowPreview(planned_throw(context, plan), rules) for plan in plans]
 
     def preview_import(self, command: ImportSheets | Paste) -> ImportPlan:
-        """What the import would do, and all that it would want confirmed. Nothing is recorded."""
-        self.viewer.check_narrates()
-        with self._reading() as (_store, state, _visibility):
-            context = CommandContext(state, NARRATOR, self.backend.environment)
+        """What the import would do, and all that it would want confirmed."""
+        with self.dry_run() as context:
             return command.plan(context, confirm=command.confirm)
 
     def possible_renames(self, game: Game) -> tuple[list[str], list[str]]:
         """The values that this version of the game would leave with no place, and its new ones."""
-        self.viewer.check_narrates()
-        with self._reading() as (_store, state, _visibility):
-            return possible_renames(state, game)
+        with self.dry_run() as context:
+            return possible_renames(context.state, game)
 
     def players_would_see(self, command: MakeThrow) -> list[Report]:
-        """The cards that the players would get of a throw, before its dice. Nothing is recorded."""
-        self.viewer.check_narrates()
-        with self._reading() as (store, _state, _visibility):
-            state = self.state_in(DraftStore(store))
-            context = CommandContext(state, NARRATOR, self.backend.environment)
+        """The cards that the players would get of a throw, before its dice."""
+        with self.dry_run() as context:
             plans, how = command.plans(context)
             # Made-up dice would mislead, so it is shown as a call, unless no dice would show.
             write_calls(context, plans, how.replace(call=how.call or not how.blind, dice=None))
-            return [entry.account for entry in Visibility(state, PUBLIC).entries(context.written)]
+            public = Visibility(context.state, PUBLIC)
+            return [entry.account for entry in public.entries(context.written)]
 
     def overview(self, *, most_calls: int | None = None, skip_calls: int = 0) -> Overview:
         """Where the campaign stands, with all its open calls or a page of them."""
@@ -354,3 +338,15 @@ class Campaign:
             for number, line in around_damage(page, itemgetter(0)):
                 ends_backup = number == store.length and self.viewer.narrates
                 yield with_bookmark(line, store.posted() if ends_backup else 0) + "\n"
+
+
+def import_of(
+    data: bytes, *, confirm: bool = False, worksheet: str | None = None, title: str = ""
+) -> ImportSheets | Paste:
+    """The command that imports a spreadsheet, or a saved forum sheet."""
+    from proeza.readers.profiles import profile_in
+    from proeza.readers.tables import read_rows
+
+    if (text := profile_in(data)) is not None:
+        return Paste(text=text, confirm=confirm)
+    return ImportSheets(read_rows(data, worksheet), confirm, title)

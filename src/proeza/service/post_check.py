@@ -17,7 +17,8 @@ from proeza.campaign.registry import news_of
 from proeza.campaign.state.current import State
 from proeza.campaign.verify.findings import Verification
 from proeza.campaign.verify.verifier import Verifier
-from proeza.campaign.views.models import CallView, EntryView
+from proeza.campaign.views.call_models import CallView
+from proeza.campaign.views.models import EntryView
 from proeza.campaign.views.viewer import PUBLIC
 from proeza.campaign.views.visibility import Visibility
 from proeza.readers.decoding import MEGABYTE

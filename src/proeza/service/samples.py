@@ -6,11 +6,11 @@ from typing import Any
 
 from proeza.campaign.calls.throw import MakeThrow
 from proeza.campaign.characters.imports import ImportSheets
+from proeza.campaign.commands import COMMANDS
 from proeza.campaign.context import AnyCommand
 from proeza.campaign.maps.editing import ImportMap
 from proeza.readers.tables import read_rows
 from proeza.service.campaign import Campaign
-from proeza.service.commands import COMMANDS
 from proeza.service.referee import Referee
 from proeza.text import ProezaError
 

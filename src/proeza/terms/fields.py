@@ -226,3 +226,15 @@ def schema(fields: Iterable[Field]) -> dict[str, Any]:
         "required": [field.key for field in listed if field.required],
         "additionalProperties": False,
     }
+
+
+def json_of(shape: type[Any], source: object, /, **given: object) -> dict[str, Any]:
+    """The required keys of a `TypedDict`: as `given`, or else from the attribute of that name."""
+    return {
+        key: given[key] if key in given else getattr(source, key) for key in _required_keys(shape)
+    }
+
+
+@per_class
+def _required_keys(shape: type[Any]) -> list[str]:
+    return [key for key in shape.__annotations__ if key in shape.__required_keys__]

@@ -22,7 +22,7 @@ from proeza.service.referee import Referee
 from proeza.service.updates import Updates, read_updates, watching
 from proeza.text import Catalogue, ProezaError
 from proeza.web.hosting import in_thread, referee_of
-from proeza.web.limits.turns import writes_in_hand
+from proeza.web.limits.write_locks import writes_in_hand
 from proeza.web.settings import Limits
 from proeza.web.visitors import Request
 

@@ -7,7 +7,7 @@ import pytest
 import proeza
 from proeza.campaign.calls.rounds import SettleRound
 from proeza.readers.tables import read_rows
-from proeza.service.odds import odds_query
+from proeza.service.throws import odds_query
 from tests.campaign.tables import data, notices, refused, verified
 
 LOCK = {"character": "Iria", "attribute": "destreza", "difficulty": 10}  # Destreza 6

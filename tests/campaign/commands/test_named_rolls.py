@@ -9,8 +9,8 @@ import pytest
 from proeza import ProezaError
 from proeza.campaign.rolls.values import PlainRoll, with_numbers
 from proeza.service.access import issue_link
-from proeza.service.forum.posts import news
-from proeza.service.odds import odds_query
+from proeza.service.forum import news
+from proeza.service.throws import odds_query
 from proeza.sheets.numbers import SheetNumber
 from tests.campaign.log import second_verifier
 from tests.campaign.tables import (

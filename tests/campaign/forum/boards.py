@@ -3,7 +3,7 @@
 from proeza.campaign.forum.matches import MatchChoices, RollChoice
 from proeza.campaign.forum.recording import RecordRolls
 from proeza.readers.threads import read_thread
-from proeza.service.forum.turn import match_rolls
+from proeza.service.forum import match_rolls
 
 
 def call(campaign, *characters, throw=None, **options):

@@ -5,7 +5,7 @@ import re
 import bbcode
 import pytest
 
-from proeza.service.forum.posts import bookmark
+from proeza.service.forum import bookmark
 from tests.campaign.forum.boards import call, fates, rolled
 from tests.campaign.tables import JOAO
 from tests.commandline import proeza

@@ -5,8 +5,7 @@ import pytest
 from proeza import explain
 from proeza.campaign.forum.matches import MatchChoices
 from proeza.readers.threads import read_thread
-from proeza.service.forum.posts import bookmark
-from proeza.service.forum.turn import match_rolls
+from proeza.service.forum import bookmark, match_rolls
 from tests.campaign.forum.boards import call, faces_at, fates, posted, record, rolled
 from tests.campaign.tables import JOAO, refused, verified
 from tests.commandline import proeza

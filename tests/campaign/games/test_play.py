@@ -10,7 +10,7 @@ from proeza.campaign.calls.throw import MakeThrow
 from proeza.readers.tables import read_rows
 from proeza.render.formats import formatted
 from proeza.rules.named_dice import faces_from, named_dice
-from proeza.service.forum.posts import for_posting
+from proeza.service.forum import for_posting
 from tests.campaign.forum.boards import faces_at, fates, posted, record, rolled
 from tests.campaign.games.arena import ARENA, arena_table, changed
 from tests.campaign.tables import data, refused, verified

@@ -8,7 +8,7 @@ import pytest
 from litestar.testing import TestClient
 
 import proeza
-from proeza.service.commands import COMMANDS
+from proeza.campaign.commands import COMMANDS
 from proeza.web.settings import Limits
 from tests.campaign.tables import SAMPLES, acoes_table, aedos_table
 from tests.web.api.conftest import Holder, app_of, bearing, done, refusal

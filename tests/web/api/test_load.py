@@ -13,7 +13,7 @@ from proeza import Referee
 from proeza.catalog import games
 from proeza.web.api import health
 from proeza.web.app import create_app
-from proeza.web.limits import turns
+from proeza.web.limits import write_locks
 from proeza.web.limits.compute import compute_pool
 from proeza.web.settings import Limits, Settings
 from proeza.web.visitors import Request
@@ -65,7 +65,7 @@ def test_reads_are_served_while_more_writes_wait_than_there_are_threads(db, refe
 
 
 def test_a_write_that_waits_too_long_is_refused_and_not_recorded(tmp_path, lite, monkeypatch):
-    monkeypatch.setattr(turns, "PATIENCE", 0.1)
+    monkeypatch.setattr(write_locks, "PATIENCE", 0.1)
     table = acoes_table(lite)
     with running(app_of(lite)) as http, ThreadPoolExecutor(2) as pool:
         narrator = Holder(http, table)

@@ -6,8 +6,8 @@ route must be listed, so a new one cannot be missed.
 
 import re
 
+from proeza.campaign.commands import COMMANDS
 from proeza.service.access import issue_link, links, revoke_links
-from proeza.service.commands import COMMANDS
 from tests.campaign.tables import aedos_table
 from tests.web.api.conftest import app_of, bearing, running
 

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from proeza.campaign.calls.call import Call, Declared, SeatState
 from proeza.campaign.calls.effects import carried_by, offers, takes_turn
 from proeza.campaign.calls.ruling import Ruling
-from proeza.campaign.context import Command, CommandContext
+from proeza.campaign.context import Command, CommandContext, Verbs
 from proeza.campaign.log import events as e
 from proeza.campaign.log.proved_dice import ProvedDice
 from proeza.campaign.state.records import Character
@@ -40,6 +40,7 @@ class _Nonce(Kind, frozen=True):
 
 class Answer(Command, frozen=True, kw_only=True):
     verb = "answer"
+    translated = Verbs("responder", "responder")
     summary = _("Roll for a call, or enter the faces that were rolled elsewhere.")
     for_players = True
 

@@ -11,7 +11,7 @@ from proeza.campaign.log import events as e
 from proeza.campaign.log.hashing import hashed, held
 from proeza.campaign.log.proved_dice import ProvedDice
 from proeza.campaign.rolls.values import PlainRoll, follows_from
-from proeza.campaign.state.current import call_text
+from proeza.campaign.state.current import basis_of, call_text
 from proeza.campaign.verify.findings import Audit, wrong
 from proeza.rules.free_roll import FreeRoll
 from proeza.rules.throw import AnyThrow, declarations
@@ -90,7 +90,7 @@ class CallChecks:
     def _check_named_values(self, call: Call, throw: FreeRoll) -> None:
         """A free roll that says it used a sheet's values must have the numbers that they give."""
         state, character = self._state, call.seats[0].character
-        basis = self._unseal(call.called.basis, str)
+        basis = basis_of(call.called, self._unseal).words
         if basis and character and (sheet := self._unseal(state.character(character).sheet, Sheet)):
             numbers = sheet_numbers(sheet, state.game.layout, state.rules())
             if not follows_from(PlainRoll(throw.notation, basis), numbers):

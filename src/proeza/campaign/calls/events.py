@@ -83,7 +83,7 @@ class CalledHandler(CallHandler[e.Called]):
         Sealed("terms", dict, erased_with=None),
         Sealed("identity", e.Identity, erased_with=None),
         Sealed("about", e.CallText, erased_with="entry"),
-        Sealed("basis", str, erased_with="entry"),
+        Sealed("basis", e.BASIS, erased_with="entry"),
     )
     plain = ("throw", "open_terms")
 

@@ -42,6 +42,8 @@ class PlannedCall(Struct, kw_only=True):
     #: The sheets' values that it uses, in words: all of them, and those that players can see.
     basis: str = ""
     open_basis: str = ""
+    #: By option, the names that picked those values.
+    choices: dict[str, str | tuple[str, ...]] = {}
     #: The sides whose numbers the players may not see: seats, or 1 for `opponent`.
     secret_sides: tuple[int, ...] = ()
     retry: int | None = None
@@ -194,11 +196,18 @@ def _plan(
         names=names,
         declared=[declared_in(throw, seat) for seat in range(throw.seats)],
         trait=trait,
+        choices=_names_in(kind, options) | picks,
         basis="; ".join(filter(None, bases)),
         open_basis="; ".join(own for side, own in enumerate(bases) if own and side not in secret),
         secret_sides=secret,
         opponent=unseated.id if unseated else None,
     )
+
+
+def _names_in(kind: type[AnyThrow], options: Mapping[str, Any]) -> dict[str, str]:
+    """In a game from a file, a term itself may name the value on the sheet."""
+    keys = (pick.term.fills for pick in kind.info.picks)
+    return {key: name for key in keys if isinstance(name := options.get(key), str)}
 
 
 def refuse_slip(typed: str, names: Iterable[str], field: str) -> None:

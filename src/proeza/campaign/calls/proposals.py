@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from proeza.campaign.context import Command, CommandContext
+from proeza.campaign.context import Command, CommandContext, Verbs
 from proeza.campaign.log import events as e
 from proeza.terms.campaign_kinds import CharacterName
 from proeza.terms.fields import Term
@@ -16,6 +16,7 @@ MOST_PROPOSALS = 20
 
 class Propose(Command, frozen=True, kw_only=True):
     verb = "propose"
+    translated = Verbs("propor", "proponer")
     summary = _("Propose an action, for the narrator to turn into a call.")
     for_players = True
 

@@ -5,7 +5,7 @@ from typing import Annotated, Any
 
 from proeza.campaign.calls.answer import CallNumber, conclude, find_seat, publish
 from proeza.campaign.calls.call import Call
-from proeza.campaign.context import Command, CommandContext
+from proeza.campaign.context import Command, CommandContext, Verbs
 from proeza.campaign.log import events as e
 from proeza.rules.throw import Decision
 from proeza.terms.campaign_kinds import ENTRY, CharacterName, Several
@@ -33,6 +33,7 @@ class _Entries(Several, frozen=True):
 
 class Publish(Command, frozen=True, kw_only=True):
     verb = "publish"
+    translated = Verbs("publicar", "publicar")
     summary = _("Publish an outcome, with any ruling that the game leaves to the narrator.")
 
     call: Annotated[int | None, Term(ENTRY, _("Call"), _("The call's entry."), "argument")] = None
@@ -130,6 +131,7 @@ def _still_waits(context: CommandContext, call: Call) -> ProezaError:
 
 class Drop(Command, frozen=True, kw_only=True):
     verb = "drop"
+    translated = Verbs("dispensar", "descartar")
     summary = _("Take an absent member out of a group's action, which is then worked out anew.")
 
     call: CallNumber
@@ -153,6 +155,7 @@ class Drop(Command, frozen=True, kw_only=True):
 
 class Reveal(Command, frozen=True, kw_only=True):
     verb = "reveal"
+    translated = Verbs("revelar", "revelar")
     summary = _("Show the players a hidden throw's terms, as they were fixed before the roll.")
 
     call: Annotated[int | None, Term(ENTRY, _("Call"), _("The call's entry."), "argument")] = None

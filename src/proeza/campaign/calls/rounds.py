@@ -25,13 +25,14 @@ _CAMPAIGN_OPTIONS = tuple(
 )
 
 
-class SettleRound(Struct, frozen=True):
+class SettleRound(Struct, frozen=True, omit_defaults=True):
     """The rows of a spreadsheet of actions, each to be made as a throw."""
 
     rows: Sequence[Row]
     throw: str | None = None
     ignore: Sequence[str] = ()
 
+    verb = "round"
     for_players = False
 
     def decide(self, context: CommandContext) -> None:
@@ -120,12 +121,17 @@ class _Planner:
 def _together(action: Action, party: GroupRows, plans: Sequence[PlannedCall]) -> PlannedCall:
     throw = action.together(party, [plan.throw.named(plan.names) for plan in plans])
     faces = enumerate(part.faces for part in action.parts)
+    choices = dict(plans[0].choices)
+    for key, names in (pair for plan in plans[1:] for pair in plan.choices.items()):
+        if isinstance(names, tuple):  # a group picks one trait, but may add what anyone has
+            choices[key] = (*choices.get(key, ()), *names)
     return PlannedCall(
         throw=throw,
         characters=[plan.characters[0] for plan in plans],
         names=[plan.names[0] for plan in plans],
         declared=[plan.declared[0] for plan in plans],
         trait=plans[0].trait,
+        choices=choices,
         basis="; ".join(f"{plan.names[0]}: {plan.basis}" for plan in plans if plan.basis),
         open_basis="; ".join(f"{p.names[0]}: {p.open_basis}" for p in plans if p.open_basis),
         secret_sides=tuple(seat for seat, plan in enumerate(plans) if plan.secret_sides),

@@ -12,9 +12,9 @@ from proeza.campaign.calls.effects import offers
 from proeza.campaign.calls.planning import PlannedCall, plan_calls, secret_sides
 from proeza.campaign.calls.ruling import Ruling, by_seat, may_retry, without_dropped
 from proeza.campaign.calls.stored_terms import freeze, open_terms, thaw
-from proeza.campaign.context import Command, CommandContext
+from proeza.campaign.context import Command, CommandContext, Verbs
 from proeza.campaign.log import events as e
-from proeza.campaign.state.current import call_text
+from proeza.campaign.state.current import basis_of, call_text
 from proeza.campaign.state.records import CallRecord
 from proeza.dice import EDITION as DICE_EDITION
 from proeza.dice import GivenDice, SeededDice, Source
@@ -36,12 +36,13 @@ from proeza.text import Catalogue, ProezaError
 _ = Catalogue(__name__)
 
 
-class MakeThrow(Struct, frozen=True):
+class MakeThrow(Struct, frozen=True, omit_defaults=True):
     """A throw by name, with the options of `throw_fields`."""
 
     throw: str
     options: dict[str, Any]
 
+    verb = "throw"
     for_players = True
 
     def decide(self, context: CommandContext) -> None:
@@ -124,6 +125,7 @@ def _called(
         basis=plan.open_basis if partly else "",
         compares=sealed and not throw.info.outcomes and not throw.gives_number,
     )
+    basis = e.Basis(words=plan.basis, choices=plan.choices) if plan.choices else plan.basis
     retired = any(character and character.retired for character in plan.characters)
     forced = retired or any(overridden for _declared, overridden in seats)
     # A sealed call always has a basis, and a blind one a text: lacking one would say something.
@@ -145,7 +147,7 @@ def _called(
             for character, (declared, _forced) in zip(plan.characters, seats, strict=True)
         ),
         about=context.seal(about, secret=how.blind) if has_text else None,
-        basis=context.seal(plan.basis, secret=sealed) if plan.basis or sealed else None,
+        basis=context.seal(basis, secret=sealed) if plan.basis or sealed else None,
         blind=how.blind,
         hides_faces=how.hidden and not how.blind and throw.faces_tell_terms,
         overridden=forced or (how.override and plan.retry is not None),
@@ -202,6 +204,7 @@ def _roll(
 
 class Retry(Command, frozen=True, kw_only=True):
     verb = "retry"
+    translated = Verbs("repetir", "reintentar")
     summary = _("Try a failed throw again, perhaps eased.")
 
     entry: Annotated[int, Term(ENTRY, _("Entry"), _("The entry of the failed throw."), "argument")]
@@ -242,7 +245,7 @@ class Retry(Command, frozen=True, kw_only=True):
                 _("The house rules now allow less easing, so this try has less.")
             )
         characters = [context.state.character_at(seat) for seat in failed.seated]
-        target = failed.called.opponent
+        target, basis = failed.called.opponent, basis_of(failed.called, context.unsealed)
         sides = [*characters, *([context.state.character(target)] if target else ())]
         plan = PlannedCall(
             throw=throw.eased_by(self.ease),
@@ -250,7 +253,8 @@ class Retry(Command, frozen=True, kw_only=True):
             names=[context.name_at(failed, seat) for seat in failed.seated],
             declared=[self.declare, *[()] * (len(characters) - 1)],
             trait=about.trait,
-            basis=context.state.unsealed(failed.called.basis, str) or "",
+            basis=basis.words,
+            choices=basis.choices,
             open_basis=about.basis,
             secret_sides=failed.called.secret_sides
             if kind is FreeRoll

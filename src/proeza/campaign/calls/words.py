@@ -1,18 +1,18 @@
-"""A call in words. It reads only the view, so it can tell nothing that the viewer may not see."""
+"""A call in words, long or short. It reads only the view, so it can give away no secret."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import groupby
+from itertools import chain
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from proeza.campaign.calls.call import BlindThrow
+from proeza.campaign.calls.dice_words import own_lines, own_total, rolled_parts, to_roll
 from proeza.campaign.log import events as e
-from proeza.campaign.views.models import CallView, SeatView
-from proeza.dice import GivenDice
+from proeza.campaign.views.call_models import CallView, SeatView
 from proeza.reports.report import (
     Block,
-    Die,
-    Faces,
+    Heading,
     Line,
     Part,
     Report,
@@ -23,7 +23,6 @@ from proeza.reports.report import (
     notice,
 )
 from proeza.rules.game import Game
-from proeza.rules.roller import Roller
 from proeza.rules.throw import heading
 from proeza.text import Catalogue, Message, Text, all_of, formula, joined
 
@@ -35,7 +34,7 @@ ORIGINS: dict[e.Origin, Message] = {
     "host": _("rolled by the host"),
     "entered": _("entered by hand"),
 }
-_MOST_FACES = 100
+_MOST_MERGED = 3
 
 
 def seat_name(seat: SeatView) -> Text:
@@ -61,7 +60,7 @@ def call_title(call: CallView) -> Message:
 
 def call_report(call: CallView, game: Game) -> Report:
     """The whole call as it stands."""
-    blocks = (*_body(call, game, call.seats), *_footnotes(call, call.seats))
+    blocks = _Account(call, game).whole(call.seats)
     return Report(call_title(call), (*_since(call), *_voided(call, blocks)))
 
 
@@ -94,96 +93,176 @@ def _after_entry(call: CallView, entry: e.Entry, game: Game) -> Report:
     lead = [note(_("Call {n}", n=call.number), published)] if numbered else []
     # The entry that voids a call has already said so.
     since = _since(call) if call.voided_in != entry.number else ()
-    blocks = (*lead, *_body(call, game, seats), *_footnotes(call, seats))
+    blocks = (*lead, *_Account(call, game).whole(seats))
     return Report(call_title(call), (*since, *_voided(call, blocks)))
 
 
-def _body(call: CallView, game: Game, seats: Sequence[SeatView]) -> Iterator[Block]:
-    if call.kind is BlindThrow and call.status != "waiting":
-        yield line(_("Something was rolled in secret."))
-    elif call.result:
-        yield from call.result.explain()
-    else:
-        if call.throw and call.outcome is None and len(seats) == len(call.seats):
-            yield from call.throw.statement(call.rules)
-        for seat in seats:
-            yield from own_lines(call, seat) or _seat_lines(seat, call, game)
-        yield from _standing(call, game)
-    if call.description and call.outcome is not None:
-        yield line(_("In the narrator's words: {words}", words=call.description))
-    if call.basis or call.trait:
-        yield note(call.basis or call.trait, call.kind.trait_note(call.trait))
+def call_lines(
+    call: CallView,
+    game: Game,
+    *,
+    terms: bool = True,
+    says_roll: bool = False,
+    void: Sequence[Part] = (),
+) -> list[Block]:
+    """The call in as few lines as it can take: one, where one character rolls.
+
+    Without `terms`, it leaves out the sum, which was posted with the call. `void` is what to say
+    of the call's latest void.
+    """
+    account = _Account(call, game, short=True, says_roll=says_roll)
+    states = terms and call.status != "void"
+    blocks = list(account.body(call.seats, states=states))
+    if call.throw and not terms:
+        stated = (block for block in account.statement() if isinstance(block, Line))
+        said = {part for block in stated for part in block.parts}
+        blocks = [_without(block, said) for block in blocks]
+    lines = [block for block in blocks if not isinstance(block, Line) or block.parts]
+    name, basis = seat_name(call.seats[0]), call.basis if states else ""
+    after = [*(part for each in account.details(call.seats) for part in each.parts), *void]
+    if call.kind.info.seating != "solo" or call.kind is BlindThrow:
+        lead = [line(basis)] if basis and call.status == "waiting" else []
+        return [*lead, *lines, *([line(*after)] if after else [])]
+    against = _("against {name}", name=call.target.name) if call.target else None
+    if len(lines) > _MOST_MERGED or not all(isinstance(block, Line) for block in lines):
+        return [line(name, against, basis, *after), *lines]
+    parts = (part for block in lines if isinstance(block, Line) for part in block.parts)
+    return [line(name, against, basis, *(part for part in parts if part != name), *after)]
 
 
-def _seat_lines(seat: SeatView, call: CallView, game: Game) -> Iterator[Line]:
-    name = _name_in(call, seat)
-    if seat.state == "absent" and call.status != "void":
-        yield line(name, _("did not roll"))
-    if seat.state != "rolled":
-        return
-    if carried := seat.carried:
-        label, face = game.bookkeeper.label(carried.what), carried.face
-        reading = game.bookkeeper.reading(carried.what, face, call.rules)
-        yield line(name, formula("{die}: {face}", die=label, face=face), reading)
-    if seat.dice is None:
-        yield line(name, _("faces hidden"), *map(game.bookkeeper.label, seat.declared))
-        return
-    dice = [Die(*die) for die in zip(seat.dice.faces, seat.dice.sides, strict=True)]
-    for what, die in zip(seat.declared, dice, strict=False):
-        reading = game.bookkeeper.reading(what, die.face, call.rules)
-        yield line(name, Faces(game.bookkeeper.label(what), (die,)), reading)
-    if rest := dice[len(seat.declared) :]:
-        yield line(name, *faces_by_kind(rest))
+class _Account(Struct, frozen=True):
+    """The one walk over a call: its terms, each seat, the outcome, and the details behind them."""
 
+    call: CallView
+    game: Game
+    #: For a forum's short post, where a seat takes one line and only what players need is told.
+    short: bool = False
+    #: Whether a seat that waits says which dice to roll.
+    says_roll: bool = False
 
-def _standing(call: CallView, game: Game) -> Iterator[Line]:
-    info = call.kind.info
-    if call.verdict:
-        # Between two sides, the outcome alone would not say whose it is.
-        side = call.seats[0].name if info.seating == "opposed" else None
-        yield line(side, call.verdict, own_total(call))
-        if call.remark:
-            yield note(info.remarks[call.remark])
-        if call.throw:
-            yield notice(_("This is what was ruled. Today's rules do not explain it."))
-    elif call.status == "waiting":
-        names = (
-            formula(
-                "{name} ({what})",
-                name=_name_in(call, seat),
-                what=joined(map(game.bookkeeper.label, seat.declared)),
-            )
-            if seat.declared
-            else _name_in(call, seat)
-            for seat in call.seats
-            if seat.state == "waiting"
-        )
-        if call.now.status == "waiting":
-            yield line(_("Waiting for {names}", names=all_of(names)), call.progress)
+    def whole(self, seats: Sequence[SeatView]) -> tuple[Block, ...]:
+        states = self.call.outcome is None and len(seats) == len(self.call.seats)
+        return (*self.body(seats, states=states), *self.details(seats))
+
+    def statement(self) -> Iterable[Block]:
+        blocks = self.call.throw.statement(self.call.rules) if self.call.throw else ()
+        return _plain(blocks, notices=True) if self.short else blocks
+
+    def body(self, seats: Sequence[SeatView], *, states: bool) -> Iterator[Block]:
+        call, short = self.call, self.short
+        if call.kind is BlindThrow and call.status != "waiting" and not short:
+            yield line(_("Something was rolled in secret."))
+        elif call.result and not short:
+            yield from call.result.explain()
+        elif call.result and call.status != "void":
+            # A notice of what the narrator may still decide is not for the players.
+            yield from _plain(call.result.briefly(), notices=not call.result.decisions())
         else:
-            yield note(_("Called: {names}", names=all_of(names)), _("no longer waiting"))
+            if states:
+                yield from map(_stressed, self.statement()) if short else self.statement()
+            if short and seats[1:] and not self.says_roll and all(map(_waits, seats)):
+                yield line(_("To roll: {names}", names=all_of(map(seat_name, seats))))
+            else:
+                yield from (each for seat in seats for each in self._seat(seat))
+            yield from self._standing()
+
+    def _seat(self, seat: SeatView) -> Iterator[Line]:
+        call, is_blind = self.call, self.call.kind is BlindThrow
+        name = seat_name(seat) if self.short else _name_in(call, seat)
+        rolled = rolled_parts(call, seat, self.game, short=self.short)
+        if not self.short and (own := own_lines(call, seat)):
+            yield from own
+        elif seat.state == "absent" and call.status != "void":
+            yield line(name, _("did not roll"))
+        elif seat.state == "rolled" and not self.short:
+            yield from (line(name, *parts) for parts in rolled)
+        elif seat.state == "rolled" and not is_blind:
+            parts = (part for each in own_lines(call, seat) for part in each.parts)
+            said = [part for part in parts if part not in (name, Heading(name))]
+            yield line(name, *(said or chain.from_iterable(rolled)))
+        elif _waits(seat) and self.short and (seat.name or not is_blind):
+            late = _("still to roll") if any(s.state == "rolled" for s in call.seats) else None
+            yield line(name, late, to_roll(call, seat, self.game) if self.says_roll else None)
+
+    def _standing(self) -> Iterator[Line]:
+        call, info = self.call, self.call.kind.info
+        if call.status == "void" and self.short:
+            yield line(Verdict(_("Voided")))
+        elif call.verdict:
+            # Between two sides, the outcome alone would not say whose it is.
+            side = call.seats[0].name if info.seating == "opposed" else None
+            group = _("Group") if info.seating == "group" and self.short else None
+            yield line(side or group, call.verdict, own_total(call))
+            if call.remark and not self.short:
+                yield note(info.remarks[call.remark])
+            if call.throw and not self.short:
+                yield notice(_("This is what was ruled. Today's rules do not explain it."))
+        elif call.status == "unpublished" and self.short:
+            yield line(_("outcome to come"))
+        elif call.status == "waiting" and not self.short:
+            names = all_of(map(self._awaited, filter(_waits, call.seats)))
+            if call.now.status == "waiting":
+                yield line(_("Waiting for {names}", names=names), call.progress)
+            else:
+                yield note(_("Called: {names}", names=names), _("no longer waiting"))
+
+    def _awaited(self, seat: SeatView) -> Text:
+        name, what = _name_in(self.call, seat), map(self.game.bookkeeper.label, seat.declared)
+        return formula("{name} ({what})", name=name, what=joined(what)) if seat.declared else name
+
+    def details(self, seats: Sequence[SeatView]) -> Iterator[Line]:
+        """What a reader must know besides the dice and the outcome."""
+        call = self.call
+        dropped = [seat_name(seat) for seat in call.seats if seat.state == "dropped"]
+        left_out = [note(_("Left out: {names}", names=all_of(dropped)))] if dropped else []
+        if self.short:
+            remark = call.result.published()[1] if call.result else call.remark
+            yield note(
+                call.kind.info.remarks[remark] if remark and call.status != "void" else None,
+                call.description if call.status == "ruled" else None,
+            )
+            yield from left_out
+            # A forum's own dice are in the thread for all to see. Any others are pointed out.
+            origins = dict.fromkeys(s.origin for s in seats if s.origin != "entered")
+            retry = _("another try") if call.retry_of else None
+            yield note(*(ORIGINS[origin] for origin in origins if origin), retry)
+            yield from _caveats(call)
+            return
+        if call.description and call.outcome is not None:
+            yield line(_("In the narrator's words: {words}", words=call.description))
+        if call.basis or call.trait:
+            yield note(call.basis or call.trait, call.kind.trait_note(call.trait))
+        yield from _caveats(call)
+        if call.kind is not BlindThrow:
+            yield from (*left_out, *_provenance(call, seats), *_secrecy(call))
 
 
-def _footnotes(call: CallView, seats: Sequence[SeatView]) -> Iterator[Line]:
-    yield from caveats(call)
-    if call.kind is BlindThrow:
-        return
-    if dropped := [seat_name(seat) for seat in call.seats if seat.state == "dropped"]:
-        yield note(_("Left out: {names}", names=all_of(dropped)))
+def _waits(seat: SeatView) -> bool:
+    return seat.state == "waiting"
+
+
+def _provenance(call: CallView, seats: Sequence[SeatView]) -> Iterator[Line]:
+    """How the dice were rolled, by whom if not all alike, and the entries that bear on them."""
+    by_origin: dict[Message, list[Text]] = {}
+    for seat in seats:
+        if seat.origin:
+            label = _("rolled on the forum") if seat.from_forum else ORIGINS[seat.origin]
+            by_origin.setdefault(label, []).append(seat_name(seat))
+    whose = (formula("{how}: {who}", how=how, who=joined(who)) for how, who in by_origin.items())
+    carried = (seat.carried.call for seat in seats if seat.carried and seat.state == "rolled")
     facts = [
-        *_origins(seats),
+        *(whose if len(by_origin) > 1 else by_origin),
         _("another try at {n}", n=call.retry_of) if call.retry_of else None,
-        *(
-            _("with the die of call {n}", n=seat.carried.call)
-            for seat in seats
-            if seat.carried and seat.state == "rolled"
-        ),
+        *(_("with the die of call {n}", n=number) for number in carried),
         _("terms revealed in entry {n}", n=call.revealed_in) if call.revealed_in else None,
     ]
     if any(facts):
         yield note(*facts)
     for address in dict.fromkeys(seat.address for seat in seats if seat.address):
         yield note(Verbatim(address))
+
+
+def _secrecy(call: CallView) -> Iterator[Line]:
     if call.hidden and call.throw:
         yield notice(
             _("Blind: the players see only that something was rolled.")
@@ -202,7 +281,7 @@ def _footnotes(call: CallView, seats: Sequence[SeatView]) -> Iterator[Line]:
         yield note(_("The narrator has yet to publish the outcome."))
 
 
-def caveats(call: CallView) -> Iterator[Line]:
+def _caveats(call: CallView) -> Iterator[Line]:
     """What stands behind a result besides its dice. A notice, so that no format folds it away."""
     parts: list[Text] = []
     if count := len(call.voided_dice):
@@ -252,17 +331,6 @@ def _cancelled(part: Part) -> Part:
     return Verdict(_("Voided: {outcome}", outcome=part.words), "neutral", part.reason)
 
 
-def _origins(seats: Iterable[SeatView]) -> Iterator[Message]:
-    """How the dice were rolled, and by whom if not all alike."""
-    by_origin: dict[Message, list[Text]] = {}
-    for seat in seats:
-        if seat.origin:
-            label = _("rolled on the forum") if seat.from_forum else ORIGINS[seat.origin]
-            by_origin.setdefault(label, []).append(seat_name(seat))
-    for label, names in by_origin.items():
-        yield formula("{how}: {who}", how=label, who=joined(names)) if len(by_origin) > 1 else label
-
-
 def void_notice(entry: int, reason: str) -> Line:
     return notice(_("Voided in entry {n}", n=entry), reason)
 
@@ -271,29 +339,19 @@ def declined_notice(entry: int, reason: str) -> Line:
     return notice(_("Declined in entry {n}", n=entry), reason)
 
 
-def own_lines(call: CallView, seat: SeatView) -> list[Line]:
-    """The seat's terms and any arithmetic, or nothing if the viewer has more or less than that."""
-    own = call.own_sides
-    if own is None or (throw := own.throw_at(seat.seat)) is None:
-        return []
-    if seat.dice is None:
-        return list(throw.own_side(seat.seat, None, own.secret_sides, call.rules))
-    roller = Roller([GivenDice(seat.dice.faces)] * throw.seats)
-    lines = list(throw.own_side(seat.seat, roller, own.secret_sides, call.rules))
-    dice = [Die(*die) for die in zip(seat.dice.faces, seat.dice.sides, strict=True)]
-    rest = dice[len(roller.draws) :]
-    return [*lines, line(*faces_by_kind(rest))] if rest else lines
+def _plain(blocks: Iterable[Block], *, notices: bool) -> list[Block]:
+    kept = ("body", "notice") if notices else ("body",)
+    return [block for block in blocks if not isinstance(block, Line) or block.role in kept]
 
 
-def own_total(call: CallView) -> Message | None:
-    """The number that goes with the outcome, as in `Damage: 8`."""
-    if call.own_sides is None or call.own_sides.total is None:
-        return None
-    return formula("{label}: {n}", label=call.kind.result_label(), n=call.own_sides.total)
+def _stressed(block: Block) -> Block:
+    """A warning about the terms, which must stand out once it is part of a longer line."""
+    if not isinstance(block, Line) or block.role != "notice":
+        return block
+    return line(*(Verdict(p, "bad") if isinstance(p, Message) else p for p in block.parts))
 
 
-def faces_by_kind(dice: Sequence[Die]) -> Iterator[Part]:
-    for sides, alike in groupby(dice[:_MOST_FACES], lambda die: die.sides):
-        yield Faces(formula(f"d{sides or 'F'}"), tuple(alike))
-    if (more := len(dice) - _MOST_FACES) > 0:
-        yield _("and {n} more", n=more)
+def _without(block: Block, said: set[Part]) -> Block:
+    if not isinstance(block, Line):
+        return block
+    return Line(tuple(part for part in block.parts if part not in said), block.role)

@@ -9,7 +9,7 @@ import msgspec
 from msgspec.structs import replace
 
 from proeza.campaign.characters.events import name_taken
-from proeza.campaign.context import Command, CommandContext
+from proeza.campaign.context import Command, CommandContext, Verbs
 from proeza.campaign.log import events as e
 from proeza.campaign.log.hashing import canonical
 from proeza.campaign.rolls.saving import copy_rolls
@@ -110,6 +110,7 @@ def _digits(number: int) -> str:
 
 class Add(Command, frozen=True, kw_only=True):
     verb = "add"
+    translated = Verbs("adicionar", "añadir")
     summary = _("Add a character.")
 
     name: Annotated[str, Term(NAME, _("Name"), _("The character's name."), "argument")]
@@ -128,6 +129,7 @@ class Add(Command, frozen=True, kw_only=True):
 
 class Edit(Command, frozen=True, kw_only=True):
     verb = "edit"
+    translated = Verbs("editar", "editar")
     summary = _("Change a character's sheet. An empty value clears that part.")
 
     character: Who
@@ -147,6 +149,7 @@ class Edit(Command, frozen=True, kw_only=True):
 
 class Copy(Command, frozen=True, kw_only=True):
     verb = "copy"
+    translated = Verbs("copiar", "copiar")
     summary = _("Add numbered copies of a character, with their tracked values at the maximum.")
 
     character: Who
@@ -174,6 +177,7 @@ class Copy(Command, frozen=True, kw_only=True):
 
 class Retire(Command, frozen=True, kw_only=True):
     verb = "retire"
+    translated = Verbs("aposentar", "retirar")
     summary = _("Take a character out of play. Their sheet and their entries stay.")
 
     character: Who
@@ -189,6 +193,7 @@ class Retire(Command, frozen=True, kw_only=True):
 
 class Alias(Command, frozen=True, kw_only=True):
     verb = "alias"
+    translated = Verbs("apelido", "apodo")
     summary = _("Remember the forum name of a character's player.")
 
     character: Who

@@ -2,7 +2,7 @@
 
 from abc import abstractmethod
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, TypeVar
+from typing import TypeVar
 
 from msgspec.structs import replace
 
@@ -14,6 +14,7 @@ from proeza.campaign.handler import (
     Scope,
     Sealed,
     Voiding,
+    Writer,
     its_character,
     nothing_to_check,
     register,
@@ -27,9 +28,6 @@ from proeza.sheets.refitting import refit
 from proeza.sheets.report import sheet_report
 from proeza.sheets.sheet import Sheet
 from proeza.text import Catalogue, Message, ProezaError, quoted
-
-if TYPE_CHECKING:
-    from proeza.campaign.context import CommandContext
 
 _ = Catalogue(__name__)
 
@@ -83,7 +81,7 @@ class SheetSavedHandler(Handler[e.SheetSaved]):
             amounts = without_entry(call.amounts, self.entry.number)
             self.state.put("call", call.entry, replace(call, amounts=amounts))
 
-    def reversal(self, context: "CommandContext") -> Iterator[e.Event]:
+    def reversal(self, writer: Writer) -> Iterator[e.Event]:
         state, character = self.state, self.state.character(self.event.character)
         is_kept = all(map(state.seal, filter(None, (self.event.sheet, self.event.was))))
         if not is_kept and state.seal(character.sheet):
@@ -93,14 +91,14 @@ class SheetSavedHandler(Handler[e.SheetSaved]):
             namesake = state.find(sheet.name)
             if namesake and namesake[0].id != character.id:
                 raise name_taken(sheet.name)
-            sealed = context.seal(sheet, secret=sheet.npc)
+            sealed = writer.seal(sheet, secret=sheet.npc)
             yield e.SheetSaved(
                 character=character.id, sheet=sealed, was=character.sheet, npc=sheet.npc
             )
         elif not self.event.was and not self._has_played():
             yield e.Retired(character=character.id, removed=True)
         elif not self.event.was and (sheet := state.unsealed(character.sheet, Sheet)):
-            context.notices.append(_("{name} has been in play since, and stays.", name=sheet.name))
+            writer.notices.append(_("{name} has been in play since, and stays.", name=sheet.name))
 
     def check_reversal(self, void: Scope) -> None:
         if due := self._restored(void.entry.format):

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from proeza.campaign.characters.editing import Confirm, confirmed, publication, save_sheets
 from proeza.campaign.characters.older_sheets import with_first_import
-from proeza.campaign.context import Command, CommandContext
+from proeza.campaign.context import Command, CommandContext, Verbs
 from proeza.campaign.state.records import Character
 from proeza.sheets.merging import Clash, merged
 from proeza.sheets.paste import paste_sheet
@@ -40,7 +40,7 @@ class ImportPlan(Struct, frozen=True):
     doubts: list[Message]
 
 
-class ImportSheets(Struct, frozen=True):
+class ImportSheets(Struct, frozen=True, omit_defaults=True):
     """The rows of a spreadsheet of characters. Importing again updates."""
 
     rows: list[Row]
@@ -49,6 +49,7 @@ class ImportSheets(Struct, frozen=True):
     title: str = ""
     #: The names of the sheets that players may see, where the narrator has said so of each.
     public: tuple[str, ...] | None = None
+    verb = "import"
     for_players = False
 
     def decide(self, context: CommandContext) -> None:
@@ -63,6 +64,7 @@ class ImportSheets(Struct, frozen=True):
 
 class Paste(Command, frozen=True, kw_only=True):
     verb = "paste"
+    translated = Verbs("colar", "pegar")
     summary = _("Add or update a character from a sheet pasted from a forum profile.")
 
     text: Annotated[str, Term(Pasted(), _("Sheet"), _("The sheet, as copied from the forum."))]

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from proeza.campaign.calls.call import Call
 from proeza.campaign.calls.effects import returns
 from proeza.campaign.characters.editing import Confirm
-from proeza.campaign.context import Command, CommandContext
+from proeza.campaign.context import Command, CommandContext, Verbs
 from proeza.campaign.handler import voidable_handlers
 from proeza.campaign.log import events as e
 from proeza.campaign.log.events import call_numbers
@@ -27,6 +27,7 @@ _ = Catalogue(__name__)
 
 class Void(Command, frozen=True, kw_only=True):
     verb = "void"
+    translated = Verbs("anular", "anular")
     summary = _("Cancel a throw, an answer, a proposal or a change. It stays in the log, as void.")
 
     entry: Annotated[int, Term(ENTRY, _("Entry"), _("The entry to cancel."), "argument")]
@@ -78,6 +79,7 @@ def _check_die_unused(context: CommandContext, call: Call) -> None:
 
 class Erase(Command, frozen=True, kw_only=True):
     verb = "erase"
+    translated = Verbs("apagar", "borrar")
     summary = _("Erase for good a person's text, or one entry's. Faces and receipts stay.")
 
     character: Annotated[

@@ -9,12 +9,13 @@ from itertools import groupby
 from msgspec.structs import replace
 
 from proeza.campaign.calls.call import BlindThrow
-from proeza.campaign.calls.words import call_report, seat_name
+from proeza.campaign.calls.dice_words import to_roll
+from proeza.campaign.calls.words import call_lines, call_report, seat_name
 from proeza.campaign.characters.events import ON_SECRET_CHARACTER
-from proeza.campaign.forum.call_lines import call_lines, to_roll
 from proeza.campaign.forum.unasked import usual_throw
 from proeza.campaign.handler import News
-from proeza.campaign.views.models import CallView, EntryView
+from proeza.campaign.views.call_models import CallView
+from proeza.campaign.views.models import EntryView
 from proeza.reports.report import Block, Heading, Line, Link, Part, Report, Verbatim, line, note
 from proeza.rules.free_roll import FreeRoll
 from proeza.rules.game import Game
@@ -158,9 +159,7 @@ def _is_a_step(entry: EntryView) -> bool:
 
 
 def _whole(entry: EntryView, game: Game) -> EntryView:
-    if not _is_a_step(entry):
-        return entry
-    return replace(entry, account=call_report(entry.calls[0], game))
+    return replace(entry, account=call_report(entry.calls[0], game)) if _is_a_step(entry) else entry
 
 
 def _join(line: Line) -> bool:

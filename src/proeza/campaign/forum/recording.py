@@ -22,7 +22,7 @@ from proeza.text import Catalogue, Language, Message, ProezaError, formula, join
 _ = Catalogue(__name__)
 
 
-class RecordRolls(Struct, frozen=True):
+class RecordRolls(Struct, frozen=True, omit_defaults=True):
     """Records the rolls that are ready, and remembers the names that the narrator gave.
 
     With `shown`, the `fingerprint` of what the narrator saw, it records that or nothing. With
@@ -36,6 +36,7 @@ class RecordRolls(Struct, frozen=True):
     outcomes: dict[str, OutcomeChoice] = {}
     publishes: bool = False
 
+    verb = "record-rolls"
     for_players = False
 
     def decide(self, context: CommandContext) -> None:
@@ -119,7 +120,7 @@ def seat_words(seat: ForumSeat) -> Message:
     return _("call {n} ({name})", n=seat.call, name=about)
 
 
-def fate(found: Match) -> Message:
+def status_words(found: Match) -> Message:
     """What becomes of a roll, or why that is in doubt."""
     if found.status == "ready" and found.seat:
         return _("Answers {call}.", call=seat_words(found.seat))
@@ -139,5 +140,5 @@ def match_data(found: Match, language: Language) -> Iterator[dict[str, Any]]:
             "call": found.seat.call if found.seat else None,
             "character": found.seat.name if found.seat else None,
             "open_calls": [seat.call for seat in found.open if found.is_question],
-            "message": fate(found).text(language),
+            "message": status_words(found).text(language),
         }

@@ -437,6 +437,19 @@ class CallText(_Part, frozen=True, kw_only=True):
     basis: str = ""
 
 
+class Basis(_Part, frozen=True, kw_only=True):
+    """What a call took from the sheets. With no `choices`, its seal holds just the words."""
+
+    #: As in `Destreza B, Explosivos +3`.
+    words: str
+    #: By option, the names that the narrator gave to pick those values.
+    choices: dict[str, str | tuple[str, ...]] = {}
+
+
+#: The shape of the value under a call's `basis`.
+BASIS: Any = Basis | str
+
+
 class SavedRoll(_Part, frozen=True, kw_only=True):
     """The sealed value of a saved roll. Its notation may name the values of a sheet."""
 

@@ -7,7 +7,7 @@ from typing import Any, Literal
 
 from msgspec import Struct
 
-from proeza.campaign.views.models import CallView, SeatView
+from proeza.campaign.views.call_models import CallView, SeatView
 from proeza.dice import SERVER_BUDGET, GivenDice
 from proeza.rules.roller import Roller
 from proeza.rules.throw import AnyThrow

@@ -7,7 +7,7 @@ from typing import Annotated
 from msgspec import Struct
 from msgspec.structs import replace
 
-from proeza.campaign.context import Command, CommandContext
+from proeza.campaign.context import Command, CommandContext, Verbs
 from proeza.campaign.log import events as e
 from proeza.campaign.maps.places import (
     MapName,
@@ -67,12 +67,13 @@ def _map_called(spots: list[Spot], typed: str) -> str:
     return next((d.map for _place, d in spots if fold(d.map) == fold(typed)), typed)
 
 
-class ImportMap(Struct, frozen=True):
+class ImportMap(Struct, frozen=True, omit_defaults=True):
     """The rows of a map. Importing again updates the places that it lists."""
 
     name: str
     rows: list[Row]
 
+    verb = "import-map"
     for_players = False
 
     def decide(self, context: CommandContext) -> None:
@@ -101,6 +102,7 @@ def _paired(context: CommandContext, old: list[Spot], new: list[e.PlaceDetails])
 
 class EditPlace(Command, frozen=True, kw_only=True):
     verb = "edit-place"
+    translated = Verbs("local", "lugar")
     summary = _("Add a place or a find to a map, change it, or remove it.")
 
     place: PlaceName
@@ -192,6 +194,7 @@ def _only_map(spots: list[Spot]) -> str:
 
 class EditMap(Command, frozen=True, kw_only=True):
     verb = "edit-map"
+    translated = Verbs("editar-mapa", "editar-mapa")
     summary = _("Rename a map, or remove it with all its places.")
 
     map: Annotated[str, Term(NAME, _("Map"), _("The map's name."), "argument")]

@@ -5,7 +5,7 @@ from typing import Annotated, Any
 from proeza.campaign.calls.planning import plan_calls
 from proeza.campaign.calls.throw import write_calls
 from proeza.campaign.characters.editing import Confirm
-from proeza.campaign.context import Command, CommandContext
+from proeza.campaign.context import Command, CommandContext, Verbs
 from proeza.campaign.maps.places import (
     MapName,
     PlaceName,
@@ -33,6 +33,7 @@ _ = Catalogue(__name__)
 
 class Search(Command, frozen=True, kw_only=True):
     verb = "search"
+    translated = Verbs("procurar", "buscar")
     summary = _("Search a place on a map, which shows it to the players.")
 
     place: PlaceName

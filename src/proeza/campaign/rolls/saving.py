@@ -6,7 +6,7 @@ from typing import Annotated
 
 from msgspec.structs import replace
 
-from proeza.campaign.context import Command, CommandContext
+from proeza.campaign.context import Command, CommandContext, Verbs
 from proeza.campaign.log import events as e
 from proeza.campaign.rolls.events import KeptRoll, kept_rolls, seals_of
 from proeza.campaign.rolls.reading import likeliest_users, name_key, numbers_of
@@ -42,6 +42,7 @@ _Whose = Annotated[
 
 class SaveRoll(Command, frozen=True, kw_only=True):
     verb = "save-roll"
+    translated = Verbs("salvar-rolagem", "guardar-tirada")
     summary = _("Save a roll by name, for a character or for the whole table.")
     for_players = True
 
@@ -103,6 +104,7 @@ class SaveRoll(Command, frozen=True, kw_only=True):
 
 class RemoveRoll(Command, frozen=True, kw_only=True):
     verb = "remove-roll"
+    translated = Verbs("remover-rolagem", "quitar-tirada")
     summary = _("Remove a saved roll.")
     for_players = True
 

@@ -6,7 +6,8 @@ from collections.abc import Sequence
 from msgspec import Struct
 
 from proeza import dice
-from proeza.sheets.numbers import SheetNumber
+from proeza.campaign.views.models import CharacterView, Overview
+from proeza.sheets.numbers import SheetNumber, sheet_numbers
 from proeza.text import Catalogue, ProezaError, any_of, fold, quoted
 
 _ = Catalogue(__name__)
@@ -103,3 +104,11 @@ def _the_one(alike: Sequence[SheetNumber]) -> SheetNumber:
         )
         raise ProezaError("ambiguous_name", message)
     return first
+
+
+def value_names(character: CharacterView, overview: Overview) -> list[str]:
+    """The names that a roll by this character may use, with those of tracked values last."""
+    numbers = sheet_numbers(character.sheet, overview.game.layout, overview.rules)
+    tracked = {each.name for each in character.tracked}
+    names = dict.fromkeys(each.name for each in numbers if each.number is not None)
+    return sorted(names, key=tracked.__contains__)

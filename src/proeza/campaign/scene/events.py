@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Iterator
 from itertools import groupby
-from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
@@ -15,6 +14,7 @@ from proeza.campaign.handler import (
     News,
     Sealed,
     Voiding,
+    Writer,
     changed_since,
     its_character,
     nobody,
@@ -26,9 +26,6 @@ from proeza.campaign.state.records import SceneRecord, without_entry
 from proeza.campaign.verify.findings import Audit, wrong
 from proeza.rules.game import Clock
 from proeza.text import Catalogue, Message, ProezaError, all_of, joined
-
-if TYPE_CHECKING:
-    from proeza.campaign.context import CommandContext
 
 _ = Catalogue(__name__)
 
@@ -60,7 +57,7 @@ class ClockSetHandler(Handler[e.ClockSet]):
         if self.event.clock.session != self._before().session:
             raise ProezaError("wrong_state", _("The start of a game session cannot be voided."))
 
-    def reversal(self, context: "CommandContext") -> Iterator[e.Event]:
+    def reversal(self, writer: Writer) -> Iterator[e.Event]:
         if self.event.clock == self.state.head.clock:
             yield e.ClockSet(clock=self._before())
 

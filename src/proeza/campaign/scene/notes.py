@@ -4,7 +4,7 @@ from typing import Annotated
 
 from proeza.campaign.calls.answer import CallNumber
 from proeza.campaign.characters.editing import Who
-from proeza.campaign.context import Command, CommandContext
+from proeza.campaign.context import Command, CommandContext, Verbs
 from proeza.campaign.log import events as e
 from proeza.terms.fields import Term
 from proeza.terms.kinds import Flag, Words
@@ -17,6 +17,7 @@ MOST_NOTES = 100
 
 class Note(Command, frozen=True, kw_only=True):
     verb = "note"
+    translated = Verbs("anotar", "anotar")
     summary = _("Keep a note on a character. Voiding its entry removes it.")
     for_players = True
 
@@ -45,6 +46,7 @@ class Note(Command, frozen=True, kw_only=True):
 
 class Describe(Command, frozen=True, kw_only=True):
     verb = "describe"
+    translated = Verbs("narrar", "narrar")
     summary = _("Say in your own words what came of a throw, such as a destiny's result.")
 
     call: CallNumber

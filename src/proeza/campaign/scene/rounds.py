@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from proeza.campaign.calls.effects import lapsing
 from proeza.campaign.characters.editing import Who
-from proeza.campaign.context import Command, CommandContext
+from proeza.campaign.context import Command, CommandContext, Verbs
 from proeza.campaign.log import events as e
 from proeza.campaign.state.current import State, current_scene
 from proeza.campaign.state.records import SceneRecord
@@ -90,6 +90,7 @@ def turn_events(
 
 class NextSession(Command, frozen=True, kw_only=True):
     verb = "next-session"
+    translated = Verbs("sessão", "sesión")
     summary = _("Start the next game session, in its first round.")
 
     def decide(self, context: CommandContext) -> None:
@@ -99,6 +100,7 @@ class NextSession(Command, frozen=True, kw_only=True):
 
 class NextRound(Command, frozen=True, kw_only=True):
     verb = "next-round"
+    translated = Verbs("rodada", "ronda")
     summary = _("Start the next round.")
 
     last: Annotated[
@@ -162,6 +164,7 @@ def _note_round(context: CommandContext, before: Clock) -> None:
 
 class Served(Command, frozen=True, kw_only=True):
     verb = "served"
+    translated = Verbs("cumprida", "cumplida")
     summary = _("Mark one of a character's lost actions as served.")
 
     character: Who

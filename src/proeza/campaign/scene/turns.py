@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Annotated
 
 from proeza.campaign.calls.planning import Actor
-from proeza.campaign.context import Command, CommandContext
+from proeza.campaign.context import Command, CommandContext, Verbs
 from proeza.campaign.log import events as e
 from proeza.campaign.scene.amounts import characters_named, dice_from, rolled
 from proeza.campaign.scene.rounds import by_rolls, earlier_rolls, in_play, write_turn
@@ -27,6 +27,7 @@ _NO_SCENE = _("No scene is in play. Start one by naming who is in it.")
 
 class SetScene(Command, frozen=True, kw_only=True):
     verb = "scene"
+    translated = Verbs("cena", "escena")
     summary = _("Start a scene, change who is in it or their order, or end it.")
 
     characters: Annotated[
@@ -118,6 +119,7 @@ class SetScene(Command, frozen=True, kw_only=True):
 
 class NextTurn(Command, frozen=True, kw_only=True):
     verb = "next-turn"
+    translated = Verbs("turno", "turno")
     summary = _("Pass the turn on in the scene. After the last one, the next round starts.")
 
     character: Annotated[

@@ -6,7 +6,7 @@ from proeza.campaign.calls.answer import CallNumber
 from proeza.campaign.calls.planning import Actor
 from proeza.campaign.calls.stored_terms import thaw
 from proeza.campaign.characters.older_sheets import was_a_counter
-from proeza.campaign.context import Command, CommandContext
+from proeza.campaign.context import Command, CommandContext, Verbs
 from proeza.campaign.log import events as e
 from proeza.campaign.scene.amounts import (
     Disclose,
@@ -42,6 +42,7 @@ _ = Catalogue(__name__)
 
 class Adjust(Command, frozen=True, kw_only=True):
     verb = "adjust"
+    translated = Verbs("ajustar", "ajustar")
     summary = _("Add to a number on a sheet, or take from it, such as PV -3.")
 
     character: Whose
@@ -114,6 +115,7 @@ class Adjust(Command, frozen=True, kw_only=True):
 
 class Track(Command, frozen=True, kw_only=True):
     verb = "track"
+    translated = Verbs("acompanhar", "seguir")
     summary = _("Show a number against a maximum, as in PV 27/30, or change that maximum.")
 
     character: Whose
@@ -142,6 +144,7 @@ class Track(Command, frozen=True, kw_only=True):
 
 class Give(Command, frozen=True, kw_only=True):
     verb = "give"
+    translated = Verbs("dar", "dar")
     summary = _("Add to a character's belongings, or take from them, such as arrows -2.")
 
     character: Whose
@@ -172,6 +175,7 @@ class Give(Command, frozen=True, kw_only=True):
 
 class Take(Command, frozen=True, kw_only=True):
     verb = "take"
+    translated = Verbs("recolher", "recoger")
     summary = _("Put what a search found among the finder's belongings.")
 
     call: CallNumber

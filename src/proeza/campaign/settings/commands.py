@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Annotated, Any
 
-from proeza.campaign.context import Command, CommandContext
+from proeza.campaign.context import Command, CommandContext, Verbs
 from proeza.campaign.definitions import digest_of, game_from
 from proeza.campaign.log import events as e
 from proeza.campaign.rolls.saving import renamed_rolls
@@ -36,6 +36,7 @@ def create(context: CommandContext, uid: str, name: str, game: Game, rules: Term
 
 class SetRules(Command, frozen=True, kw_only=True):
     verb = "set-rules"
+    translated = Verbs("regras", "reglas")
     summary = _("Change house rules. Earlier calls keep the rules that they were made under.")
 
     set: Annotated[
@@ -71,6 +72,7 @@ def _with(table: object, path: Sequence[str], value: object) -> object:
 
 class AllowFaces(Command, frozen=True, kw_only=True):
     verb = "allow-faces"
+    translated = Verbs("permitir-faces", "permitir-caras")
     summary = _("Say whether players may enter faces that they rolled elsewhere.")
 
     allowed: Annotated[bool, Term(Flag(), _("Allowed"), _("Yes or no."), "argument")]
@@ -84,6 +86,7 @@ class AllowFaces(Command, frozen=True, kw_only=True):
 
 class ShowNumbers(Command, frozen=True, kw_only=True):
     verb = "show-numbers"
+    translated = Verbs("mostrar-números", "mostrar-números")
     summary = _("Say whether throws show the players the numbers of non-player characters.")
 
     shown: Annotated[bool, Term(Flag(), _("Shown"), _("Yes or no."), "argument")]
@@ -97,6 +100,7 @@ class ShowNumbers(Command, frozen=True, kw_only=True):
 
 class SetGame(Command, frozen=True, kw_only=True):
     verb = "set-game"
+    translated = Verbs("jogo", "juego")
     summary = _("Change to a new version of the game's file. Earlier calls keep their own.")
 
     definition: Annotated[str, Term(Pasted(), _("Game"), _("The text of the game's file."))]

@@ -13,8 +13,10 @@ from proeza.campaign.calls.ruling import Ruling
 from proeza.campaign.calls.stored_terms import in_todays_notation
 from proeza.campaign.definitions import cached_game
 from proeza.campaign.log.events import (
+    BASIS,
     BLIND,
     FROM_FILE,
+    Basis,
     Called,
     CallText,
     Carried,
@@ -347,6 +349,12 @@ def call_text(digest: str | None, unseal: Unseal) -> CallText:
     """The text of a call or a proposal. It is blank if it is erased or secret."""
     text: CallText | None = unseal(digest, CallText)
     return text or CallText()
+
+
+def basis_of(called: Called, unseal: Unseal) -> Basis:
+    """What a call took from the sheets. It is blank if it is erased or secret."""
+    basis: Basis | str | None = unseal(called.basis, BASIS)
+    return basis if isinstance(basis, Basis) else Basis(words=basis or "")
 
 
 def name_at(state: State, call: Call, seat: SeatState, unseal: Unseal) -> str:

@@ -10,8 +10,8 @@ from proeza.campaign.calls.ruling import Ruling, dice_at, may_retry
 from proeza.campaign.calls.stored_terms import in_todays_notation, thaw
 from proeza.campaign.log import events as e
 from proeza.campaign.log.hashing import Unseal, held
-from proeza.campaign.state.current import State, call_text, name_at
-from proeza.campaign.views.models import (
+from proeza.campaign.state.current import State, basis_of, call_text, name_at
+from proeza.campaign.views.call_models import (
     CallView,
     Change,
     Now,
@@ -34,7 +34,7 @@ _COMPARED = {True: Verdict(_("Success"), "good"), False: Verdict(_("Failure"), "
 def call_view(state: State, viewer: Viewer, unseal: Unseal, call: Call, now: Call) -> CallView:
     """The view of `call`, which is `now` or an earlier moment of it."""
     called = call.called
-    kind = state.kind_of(called)
+    kind, basis = state.kind_of(called), basis_of(called, unseal)
     text = call_text(called.about, unseal)
     seats = tuple(_seat(state, viewer, unseal, call, s, live=now is call) for s in call.seats)
     throw, result, progress = _explained(state, unseal, call, now, text, seats)
@@ -56,7 +56,8 @@ def call_view(state: State, viewer: Viewer, unseal: Unseal, call: Call, now: Cal
         seats=seats,
         rules=state.rules(called.rules),
         throw=throw,
-        basis=unseal(called.basis, str) or text.basis,
+        basis=basis.words or text.basis,
+        choices=basis.choices,
         result=result,
         progress=progress,
         outcome=outcome,

@@ -1,212 +1,39 @@
-"""What a viewer gets of a campaign. `Visibility` fills these in, and doors show nothing else."""
+"""What a viewer gets of a campaign. `Visibility` fills these in, and doors show nothing else.
 
-from typing import Any, Literal
+Each `…Reply` is the JSON that a view's `data()` gives, and the source of its schema in the API.
+"""
 
-from msgspec import Struct
-from msgspec.structs import asdict, replace
+from typing import Annotated, Any, NotRequired, TypedDict
+
+from msgspec import Meta, Struct
+from msgspec.structs import replace
 
 from proeza.campaign.calls.call import BlindThrow
 from proeza.campaign.calls.call import Status as Status
 from proeza.campaign.handler import News
-from proeza.campaign.log.events import Carried, Narrowed, RolledDice
 from proeza.campaign.log.events import Origin as Origin
-from proeza.reports.report import Link, Report, Verdict, note, notice
+from proeza.campaign.views.call_models import CallReply, CallView
+from proeza.reports.report import Link, Report, note, notice
 from proeza.rules.game import Clock, Game
-from proeza.rules.throw import AnyThrow, Result
 from proeza.sheets.sheet import Sheet
 from proeza.sheets.tracked import Tracked
-from proeza.terms.fields import Terms, as_json
+from proeza.terms.fields import Terms, as_json, json_of
 from proeza.text import Catalogue, Language, Message, fold
 
 _ = Catalogue(__name__)
 
 
-class Proof(Struct, frozen=True):
-    """With the call's hash and the seat's number, all that it takes to draw proved dice again."""
+class EntryReply(TypedDict):
+    """An entry. One that is about one call has that call's keys as its own."""
 
-    commitment: str
-    secret: str
-    nonce: str
-    narrowed: tuple[Narrowed, ...]
-
-
-class SeatView(Struct, frozen=True, kw_only=True):
-    """One who rolls in a call, and what they rolled."""
-
-    seat: int
-    character: int | None
-    name: str
-    state: Literal["waiting", "rolled", "dropped", "absent"]
-    declared: tuple[str, ...]
-    #: The entry of the seat's answer.
-    entry: int | None = None
-    #: None until the seat answers, and while a blind roll is sealed.
-    dice: RolledDice | None = None
-    origin: Origin | None = None
-    address: str = ""
-    from_forum: bool = False
-    commitment: str | None = None
-    proof: Proof | None = None
-    #: A die that the character rolled ahead, and that goes with this throw.
-    carried: Carried | None = None
-    #: Whether the viewer may answer here now, what they may declare, and what they must.
-    may_answer: bool = False
-    offers: tuple[str, ...] = ()
-    compelled: tuple[str, ...] = ()
-
-
-class VoidedAnswer(Struct, frozen=True):
-    """An answer that was voided, so that its seat could roll again."""
-
-    seat: int
-    origin: Origin | None
-    #: None while they are sealed.
-    dice: RolledDice | None
-
-
-class Change(Struct, frozen=True):
-    """The later entry that undid an outcome, by voiding a die, or that ruled it otherwise."""
-
+    calls: NotRequired[list[CallReply]]
     entry: int
-    #: Why the die was voided. None for a new ruling.
-    reason: str | None
-
-
-class Now(Struct, frozen=True):
-    """How a call stands today, in a view of how it stood at an earlier entry."""
-
-    status: Status
-    outcome: str | None
-    verdict: Verdict | None
-    change: Change | None
-
-
-class OwnSides(Struct, frozen=True):
-    """What players have of a throw in which only a non-player character's numbers are secret."""
-
-    secret_sides: tuple[int, ...]
-    #: The throw with made-up numbers for those, so it is good only for the other sides.
-    stand_in: AnyThrow | None
-    #: The number that goes with the outcome, such as the damage.
-    total: int | None
-
-    def throw_at(self, seat: int) -> AnyThrow | None:
-        """The stand-in, if this seat's dice do not rest on a secret."""
-        throw = self.stand_in
-        return None if not throw or seat in throw.secret_seats(self.secret_sides) else throw
-
-
-class CallView(Struct, frozen=True, kw_only=True):
-    """A call. `throw`, `result` and `basis` are there only for a viewer who may see the terms."""
-
-    number: int
-    hash: str
-    kind: type[AnyThrow]
-    status: Status
-    #: Whether the players have yet to see the terms, and the faces.
-    hidden: bool
-    blind: bool
-    #: Whether they see all of it but a non-player character's numbers, and what that leaves them.
-    keeps_numbers: bool = False
-    own_sides: OwnSides | None = None
-    action: str
-    trait: str
-    seats: tuple[SeatView, ...]
-    rules: Terms
-    throw: AnyThrow | None
-    basis: str
-    #: The ruling once every die is in or the call is closed, and a group's count until then.
-    result: Result[Any] | None
-    progress: Message | None
-    #: What has been published.
-    outcome: str | None
-    verdict: Verdict | None
-    remark: str | None
-    now: Now
-    #: The second chances behind it: its own answers that were voided, and the whole throws that
-    #: were rolled and voided just before it.
-    voided_dice: tuple[VoidedAnswer, ...]
-    voided_throws: int
-    retry_of: int | None
-    may_retry: bool
-    overridden: bool
-    #: Whether the die was rolled before the terms were set.
-    rolled_first: bool = False
-    revealed_in: int | None
-    voided_in: int | None
-    void_reason: str
-    #: By how much another try may still be eased, under the house rules in force.
-    easing_left: int = 0
-    #: The narrator's own words for what came of it.
-    description: str = ""
-    #: The entries that changed a sheet by its margin or total, and the one that took what it found.
-    applied_in: tuple[int, ...] = ()
-    taken_in: int | None = None
-    #: Whom it is made against, where they do not roll.
-    target: SeatView | None = None
-
-    @property
-    def loser(self) -> SeatView | None:
-        """Who came off worse in a published ruling: the one who acted, or a beaten opponent."""
-        tone = self.verdict.tone if self.verdict and self.status == "ruled" else None
-        if tone and self.target:  # a miss harms nobody
-            return None if tone in ("bad", "disaster") else self.target
-        if tone in ("bad", "disaster"):
-            return self.seats[0]
-        is_beaten = tone in ("good", "triumph") and self.kind.info.seating == "opposed"
-        return self.seats[1] if is_beaten else None
-
-    @property
-    def may_take(self) -> bool:
-        """Whether it found something that has yet to go among its finder's belongings."""
-        stands = self.now.status == "ruled" and self.taken_in is None
-        return bool(stands and self.result and self.result.found() and self.seats[0].character)
-
-    @property
-    def is_undone(self) -> bool:
-        """Whether a void has cancelled the throw, or the outcome that this view shows."""
-        change = self.now.change
-        return self.voided_in is not None or (change is not None and change.reason is not None)
-
-    def data(self) -> dict[str, Any]:
-        """The throw's own JSON, as far as it is known to the viewer, and the call's."""
-        known: dict[str, Any] = {"throw": self.kind.info.name}
-        if self.result:
-            known = self.result.data()
-        else:
-            known["faces"] = [face for s in self.seats if s.dice for face in s.dice.faces]
-            if self.throw:
-                known["terms"] = self.throw.options()
-            if self.outcome is not None:
-                known["outcome"] = self.outcome
-            if self.own_sides and self.own_sides.total is not None:
-                known["total"] = self.own_sides.total
-        return known | as_json(
-            {
-                "call": self.number,
-                "call_hash": self.hash,
-                "status": self.status,
-                "hidden": self.hidden,
-                "blind": self.blind,
-                "keeps_numbers": self.keeps_numbers,
-                "action": self.action,
-                "trait": self.trait,
-                "remark": self.remark,
-                "description": self.description,
-                "seats": self.seats,
-                "rulings": [choice.name for choice in self.result.decisions()]
-                if self.result
-                else [],
-                "retry_of": self.retry_of,
-                "overridden": self.overridden,
-                "rolled_first": self.rolled_first,
-                "revealed_in": self.revealed_in,
-                "voided_in": self.voided_in,
-                "voided_dice": len(self.voided_dice),
-                "voided_throws": self.voided_throws,
-                "now": {"status": self.now.status, "outcome": self.now.outcome},
-            }
-        )
+    receipt: str
+    time: str
+    session: int
+    round: int
+    events: list[str]
+    void: bool
 
 
 class EntryView(Struct, frozen=True, kw_only=True):
@@ -250,15 +77,8 @@ class EntryView(Struct, frozen=True, kw_only=True):
         """The entry as JSON. An entry about one call has that call's keys as its own."""
         calls = [call.data() for call in self.calls]
         about = calls[0] if len(calls) == 1 else {"calls": calls} if calls else {}
-        return about | {
-            "entry": self.number,
-            "receipt": self.receipt,
-            "time": self.time,
-            "session": self.clock.session,
-            "round": self.clock.round,
-            "events": list(self.events),
-            "void": self.void,
-        }
+        own = {"entry": self.number, "session": self.clock.session, "round": self.clock.round}
+        return about | json_of(EntryReply, self, **own, events=list(self.events))
 
     def objects(self) -> list[dict[str, Any]]:
         """The JSON objects to print, one a line: several for a repeated roll."""
@@ -326,9 +146,28 @@ class CharacterView(Struct, frozen=True, kw_only=True):
         return self.sheet.name
 
     def data(self) -> dict[str, Any]:
-        keys = ("id", "retired", "spent", "lost_actions", "forum_names", "tracked", "notes")
-        own = {key: getattr(self, key) for key in (*keys, "saved_rolls")}
-        return self.sheet.data() | as_json(own | {"belongings": self.sheet.belongings})
+        sheet = self.sheet.data()
+        return sheet | as_json(
+            json_of(CharacterReply, self, **sheet, belongings=self.sheet.belongings)
+        )
+
+
+class CharacterReply(TypedDict):
+    """A character. Each section of the game's sheet, such as `attributes`, has its own key."""
+
+    name: str
+    player: str
+    npc: bool
+    level: int | None
+    id: int
+    retired: bool
+    spent: list[str]
+    lost_actions: int
+    forum_names: list[str]
+    tracked: list[Tracked]
+    notes: list[NoteView]
+    saved_rolls: list[SavedRollView]
+    belongings: dict[str, int]
 
 
 class SceneMember(Struct, frozen=True, kw_only=True):
@@ -396,7 +235,19 @@ class PlaceView(Struct, frozen=True, kw_only=True):
     passed_in: int | None = None
 
     def data(self) -> dict[str, Any]:
-        return as_json({key: value for key, value in asdict(self).items() if key != "holds"})
+        return as_json(json_of(PlaceReply, self))
+
+
+class PlaceReply(TypedDict):
+    """One find in a place on a map."""
+
+    map: str
+    name: str
+    terms: dict[str, Any]
+    secret: bool
+    found: list[Find]
+    guard: Annotated[str, Meta(description="For the narrator, a throw that must succeed first.")]
+    passed_in: Annotated[int | None, Meta(description="The call that just did.")]
 
 
 class Overview(Struct, frozen=True, kw_only=True):
@@ -428,23 +279,35 @@ class Overview(Struct, frozen=True, kw_only=True):
         return [*own, *(roll for roll in self.saved_rolls if fold(roll.name) not in taken)]
 
     def data(self) -> dict[str, Any]:
-        return as_json(
-            {
-                "id": self.id,
-                "name": self.name,
-                "system": self.game.key,
-                "session": self.clock.session,
-                "round": self.clock.round,
-                "last_round": self.clock.last,
-                "rules": self.rules,
-                "players_enter_faces": self.players_enter_faces,
-                "shows_npc_numbers": self.shows_npc_numbers,
-                "entries": self.entries,
-                "receipt": self.receipt,
-                "characters": [character.data() for character in self.characters],
-                "calls": [call.data() for call in self.calls],
-                "proposals": self.proposals,
-                "scene": self.scene,
-                "saved_rolls": self.saved_rolls,
-            }
+        own = json_of(
+            OverviewReply,
+            self,
+            system=self.game.key,
+            session=self.clock.session,
+            round=self.clock.round,
+            last_round=self.clock.last,
+            characters=[character.data() for character in self.characters],
+            calls=[call.data() for call in self.calls],
         )
+        return as_json(own)
+
+
+class OverviewReply(TypedDict):
+    """Where a campaign stands, and what waits for someone."""
+
+    id: str
+    name: str
+    system: str
+    session: int
+    round: int
+    last_round: bool
+    rules: dict[str, Any]
+    players_enter_faces: bool
+    shows_npc_numbers: bool
+    entries: int
+    receipt: str
+    characters: list[CharacterReply]
+    calls: list[CallReply]
+    proposals: list[ProposalView]
+    scene: SceneView | None
+    saved_rolls: list[SavedRollView]

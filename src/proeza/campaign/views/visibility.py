@@ -22,9 +22,9 @@ from proeza.campaign.rolls.events import kept_rolls
 from proeza.campaign.state.current import State, call_text, current_scene, name_of
 from proeza.campaign.state.records import CallRecord, Character
 from proeza.campaign.state.store import StoredEntry
+from proeza.campaign.views.call_models import CallView
 from proeza.campaign.views.calls import call_view, masked_view
 from proeza.campaign.views.models import (
-    CallView,
     CharacterView,
     EntryView,
     NoteView,

@@ -60,7 +60,7 @@ def commands(games: Games) -> Iterator[CliCommand]:
     def new(console: Console, options: Options) -> None:
         if system.key not in options:
             raise system.missing()
-        from proeza.cli.game_files import game_named
+        from proeza.cli.games import game_named
 
         game = game_named(system.read(options[system.key]), games)
         if RULES.key in options:

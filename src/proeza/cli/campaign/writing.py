@@ -1,11 +1,12 @@
 """Commands that write to a campaign's log. Most are made from their declarations."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from proeza.campaign.characters.imports import Paste
+from proeza.campaign.commands import COMMANDS
 from proeza.campaign.settings.commands import SetGame, SetRules
 from proeza.cli.commands import CliCommand, Games, Options
 from proeza.cli.console import Console
@@ -20,7 +21,6 @@ from proeza.cli.in_campaign import (
 )
 from proeza.cli.rules import RULES, check_has_rules, print_rules, rules_in
 from proeza.readers.decoding import decode, decode_nonblank
-from proeza.service.commands import COMMANDS
 from proeza.terms.campaign_kinds import ENTRY
 from proeza.terms.fields import Field, Term, as_json
 from proeza.terms.kinds import NAME
@@ -34,39 +34,6 @@ _ = Catalogue(__name__)
 
 Write = Callable[["Campaign", Options], "Written"]
 
-_ALIASES = {
-    "import": ("importar",),
-    "import-map": ("importar-mapa",),
-    "paste": ("colar", "pegar"),
-    "answer": ("responder",),
-    "publish": ("rule", "publicar"),
-    "drop": ("dispensar", "descartar"),
-    "reveal": ("revelar",),
-    "void": ("anular",),
-    "retry": ("repetir", "reintentar"),
-    "propose": ("propor", "proponer"),
-    "search": ("procurar", "buscar"),
-    "next-round": ("rodada", "ronda"),
-    "next-session": ("sessão", "sesión"),
-    "served": ("cumprida", "cumplida"),
-    "add": ("adicionar", "añadir"),
-    "edit": ("editar",),
-    "adjust": ("ajustar",),
-    "scene": ("cena", "escena"),
-    "next-turn": ("turno",),
-    "track": ("acompanhar", "seguir"),
-    "give": ("dar",),
-    "take": ("recolher", "recoger"),
-    "note": ("anotar",),
-    "save-roll": ("salvar-rolagem", "guardar-tirada"),
-    "remove-roll": ("remover-rolagem", "quitar-tirada"),
-    "describe": ("narrar",),
-    "copy": ("copiar",),
-    "edit-place": ("local", "lugar"),
-    "edit-map": ("editar-mapa",),
-    "retire": ("aposentar", "retirar"),
-    "erase": ("apagar", "borrar"),
-}
 
 _TABLE = Field(
     "file", "file", Term(File(), _("File"), _("A CSV, TSV, XLSX or ODS file."), "argument"), True
@@ -91,39 +58,49 @@ _RENAME = SetGame.fields()[-1]
 
 
 def commands(games: Games) -> Iterator[CliCommand]:
-    def command(name: str, summary: Message, fields: Sequence[Field], write: Write) -> CliCommand:
+    def command(
+        name: str, others: Iterable[str], summary: Message, fields: Sequence[Field], write: Write
+    ) -> CliCommand:
         def run(console: Console, options: Options) -> None:
             public_url = public_address(options)
             with open_campaign(options, games) as campaign:
                 show_written(console, campaign, write(campaign, options), public_url)
 
         every = [WHICH, *fields, DB, PUBLIC_URL]
-        return CliCommand(name, summary, every, run, aliases=_ALIASES.get(name, ()))
+        return CliCommand(name, summary, every, run, aliases=tuple(dict.fromkeys(others)))
 
     _text, name, confirm = Paste.fields()
     yield command(
-        "import", _("Add or update characters from a file."), [_TABLE, confirm, _WORKSHEET], _import
+        "import",
+        ["importar"],
+        _("Add or update characters from a file."),
+        [_TABLE, confirm, _WORKSHEET],
+        _import,
     )
     yield command(
-        "import-map", _("Add or update a map from a file."), [_TABLE, _MAP, _WORKSHEET], _map
+        "import-map",
+        ["importar-mapa"],
+        _("Add or update a map from a file."),
+        [_TABLE, _MAP, _WORKSHEET],
+        _map,
     )
-    yield command(Paste.verb, Paste.summary, [_PASTED, name, confirm], _paste)
+    yield command(Paste.verb, Paste.translated, Paste.summary, [_PASTED, name, confirm], _paste)
     for verb, kind in COMMANDS.items():
         if kind not in (Paste, SetRules, SetGame):
-            yield command(verb, kind.summary, kind.fields(), partial(_do, verb))
+            yield command(verb, kind.translated, kind.summary, kind.fields(), partial(_do, verb))
     yield CliCommand(
         "rules",
         _("Print the campaign's house rules, or change them. Earlier rulings stay as they are."),
         [WHICH, *SetRules.fields(), RULES, DB],
         partial(_rules, games),
-        aliases=(SetRules.verb, "regras", "reglas"),
+        aliases=(SetRules.verb, *SetRules.translated),
     )
     yield CliCommand(
         "game",
         _("Print the file of the campaign's game, or change to a new version of it."),
         [WHICH, _GAME, _RENAME, _VERSION, DB],
         partial(_game, games),
-        aliases=(SetGame.verb, "jogo", "juego"),
+        aliases=(SetGame.verb, *SetGame.translated),
     )
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Annotated, Any
 
 from proeza.campaign.forum.matches import Match, MatchChoices, Matching, MatchStatus, RollChoice
-from proeza.campaign.forum.recording import dice_words, fate, numbered, read_seat
+from proeza.campaign.forum.recording import dice_words, numbered, read_seat, status_words
 from proeza.campaign.forum.unasked import difficulty_of
 from proeza.cli.files import File
 from proeza.cli.in_campaign import quotable
@@ -95,13 +95,13 @@ def match_blocks(matching: Matching) -> Iterator[Block]:
         read = (numbered(found), found.rolls[0].who, dice_words(found.rolls))
         said = [note(_("“{text}”", text=found.excerpt))] if found.excerpt else []
         if found.is_question:
-            yield from (notice(*read, fate(found)), *said)
+            yield from (notice(*read, status_words(found)), *said)
             if ways := _ways(found):
                 yield note(_("To settle it: {ways}", ways=any_of(ways)))
         elif found.status in ("ready", "test"):
-            yield from (line(*read, Verdict(fate(found), "good")), *said)
+            yield from (line(*read, Verdict(status_words(found), "good")), *said)
         else:
-            yield note(*read, fate(found))
+            yield note(*read, status_words(found))
     yield from map(notice, matching.notices)
     if not matching.matches:
         yield NO_DICE

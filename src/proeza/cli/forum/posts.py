@@ -59,7 +59,7 @@ def _members(games: Games) -> Iterator[CliCommand]:
 
 
 def _post(games: Games, console: Console, options: Options) -> None:
-    from proeza.service.forum.posts import news
+    from proeza.service.forum import news
 
     limit = LIMIT.read(options[LIMIT.key]) if LIMIT.key in options else None
     public_url = public_address(options)
@@ -81,7 +81,7 @@ def _post(games: Games, console: Console, options: Options) -> None:
 
 
 def _posted(games: Games, console: Console, options: Options) -> None:
-    from proeza.service.forum.posts import mark_posted
+    from proeza.service.forum import mark_posted
 
     with open_campaign(options, games) as campaign:
         number = mark_posted(campaign, options[_UNTIL.key])

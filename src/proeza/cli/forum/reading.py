@@ -24,8 +24,7 @@ from proeza.cli.posting import LONG, show_block
 from proeza.readers.decoding import decode
 from proeza.readers.threads import read_thread
 from proeza.reports.report import Block, Report, line
-from proeza.service.forum.posts import for_posting
-from proeza.service.forum.turn import match_rolls
+from proeza.service.forum import for_posting, match_rolls
 from proeza.text import Catalogue
 
 _ = Catalogue(__name__)

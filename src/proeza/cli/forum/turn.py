@@ -24,8 +24,7 @@ from proeza.cli.posting import LIMIT, LONG, show_block
 from proeza.readers.decoding import decode
 from proeza.readers.threads import read_thread
 from proeza.reports.report import Block, Heading, Report, line, note
-from proeza.service.forum.posts import news
-from proeza.service.forum.turn import TurnOutcome, TurnPreview, confirm_turn, preview_turn
+from proeza.service.forum import TurnOutcome, TurnPreview, confirm_turn, news, preview_turn
 from proeza.terms.fields import Term
 from proeza.text import Catalogue, Language, formula
 

@@ -1,13 +1,14 @@
 """Advice for Ações e Testes: which ND to set, and who should join in."""
 
+from msgspec.structs import replace
+
 from proeza.games.acoes.grading import SIDES
 from proeza.games.acoes.joint import Joint
 from proeza.games.acoes.party import parties
 from proeza.games.acoes.rules import Rules
 from proeza.games.acoes.solo import Test
-from proeza.reports.heat_map import HeatGrid
 from proeza.reports.report import Chart, Verdict, line, note
-from proeza.rules.advice import Advice, AdviceResult, Question, Wanted, nearest_chance
+from proeza.rules.advice import Advice, AdviceResult, Question, Wanted
 from proeza.rules.throw import Outcome, bar
 from proeza.text import Catalogue, all_of, formula, fraction_text, percent
 
@@ -37,23 +38,16 @@ class Suggest(Advice[Rules], frozen=True, kw_only=True):
     chance: Wanted
 
     def advise(self, throw: Test | Joint, rules: Rules, budget: int) -> AdviceResult:
-        chances = {nd: throw.replace(nd=nd).odds(rules=rules).success for nd in _nds(throw, rules)}
-        nd = nearest_chance(chances, self.chance)
-        chosen = throw.replace(nd=nd)
-        bars = (
-            bar(Outcome(formula("ND {nd}", nd=each), "good" if each == nd else "neutral"), chance)
-            for each, chance in chances.items()
+        from proeza.rules.sweep import Axis, Sweep
+
+        nds = Axis.of(formula("ND"), _nds(throw, rules))
+        sweep = Sweep.of(lambda nd: throw.replace(nd=nd).odds(rules=rules).success, nds)
+        best = sweep.nearest(self.chance, neighbours=len(_DFS))
+        chosen, chance = throw.replace(nd=best.value), fraction_text(best.chance)
+        blocks = best.blocks(lambda nd: formula("ND {nd}", nd=nd), chosen.statement(rules))
+        return self.answer(
+            (*blocks, note(_PARTIALS)), nd=best.value, df=chosen.df(rules), chance=chance
         )
-        blocks = (
-            line(
-                Verdict(formula("ND {nd}", nd=nd), "good"),
-                _("Chance of success: {chance}", chance=percent(chances[nd])),
-            ),
-            *chosen.statement(rules),
-            Chart(tuple(bars)),
-            note(_PARTIALS),
-        )
-        return self.answer(blocks, nd=nd, df=chosen.df(rules), chance=fraction_text(chances[nd]))
 
 
 class HeatMap(Advice[Rules], frozen=True, kw_only=True):
@@ -68,16 +62,16 @@ class HeatMap(Advice[Rules], frozen=True, kw_only=True):
     )
 
     def advise(self, throw: Test, rules: Rules, budget: int) -> AdviceResult:
+        from proeza.rules.sweep import Axis, Sweep
+
         classes = sorted(rules.classes, key=rules.classes.__getitem__)
         tests = [throw.replace(ca=name) for name in classes]
-        nds = sorted({nd for test in tests for nd in _nds(test, rules)})
-        heat = HeatGrid.of(
+        sweep = Sweep.of(
             lambda nd, column: tests[column].replace(nd=nd).odds(rules=rules).success,
-            across=_("Class"),
-            columns=tuple(classes),
-            down=formula("ND"),
-            rows=nds,
+            Axis.of(formula("ND"), {nd for test in tests for nd in _nds(test, rules)}),
+            Axis.of(_("Class"), range(len(classes))),
         )
+        heat = replace(sweep.grid(), columns=tuple(classes))
         terms = _("Bonus {bonus}, reducer {reducer}", bonus=throw.bonus, reducer=throw.reducer)
         return self.answer([note(terms, _PARTIALS)], heat)
 

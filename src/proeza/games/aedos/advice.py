@@ -7,9 +7,8 @@ from proeza.games.aedos.check import Check, passing
 from proeza.games.aedos.contest import Contest
 from proeza.games.aedos.destiny import fates
 from proeza.games.aedos.rules import Rules
-from proeza.reports.heat_map import HeatGrid
 from proeza.reports.report import Chart, Verdict, line, note
-from proeza.rules.advice import Advice, AdviceResult, Question, Wanted, nearest_chance
+from proeza.rules.advice import Advice, AdviceResult, Question, Wanted
 from proeza.rules.throw import Outcome, bar, shares
 from proeza.terms.fields import Term
 from proeza.terms.kinds import Whole
@@ -54,25 +53,14 @@ class Suggest(Advice[Rules], frozen=True, kw_only=True):
     chance: Wanted
 
     def advise(self, throw: Check, rules: Rules, budget: int) -> AdviceResult:
+        from proeza.rules.sweep import Axis, Sweep
+
         steps = _steps(throw, rules, budget)
-        difficulty = nearest_chance(steps, self.chance)
-        place = list(steps).index(difficulty)
-        bars = (
-            bar(
-                Outcome(_("Difficulty {n}", n=each), "good" if each == difficulty else "neutral"),
-                steps[each],
-            )
-            for each in list(steps)[max(0, place - _NEIGHBOURS) : place + _NEIGHBOURS + 1]
-        )
-        blocks = (
-            line(
-                Verdict(_("Difficulty {n}", n=difficulty), "good"),
-                _("Chance of success: {chance}", chance=percent(steps[difficulty])),
-            ),
-            *throw.replace(difficulty=difficulty).statement(rules),
-            Chart(tuple(bars)),
-        )
-        return self.answer(blocks, difficulty=difficulty, chance=fraction_text(steps[difficulty]))
+        sweep = Sweep.of(steps.__getitem__, Axis.of(_("Difficulty"), steps))
+        best = sweep.nearest(self.chance, _NEIGHBOURS)
+        terms = throw.replace(difficulty=best.value).statement(rules)
+        blocks = best.blocks(lambda difficulty: _("Difficulty {n}", n=difficulty), terms)
+        return self.answer(blocks, difficulty=best.value, chance=fraction_text(best.chance))
 
 
 class HeatMap(Advice[Rules], frozen=True, kw_only=True):
@@ -99,6 +87,8 @@ class HeatMap(Advice[Rules], frozen=True, kw_only=True):
     ] = None
 
     def advise(self, throw: Check, rules: Rules, budget: int) -> AdviceResult:
+        from proeza.rules.sweep import Axis, Sweep
+
         highest = self.lowest + 8 if self.highest is None else self.highest
         if highest < self.lowest:
             raise ProezaError(
@@ -106,19 +96,15 @@ class HeatMap(Advice[Rules], frozen=True, kw_only=True):
             )
         subtotals = _spread(self.lowest, highest, _MOST_COLUMNS)
         share = budget // len(subtotals)
-        columns = [_steps(throw.replace(subtotal=each), rules, share) for each in subtotals]
+        columns = {each: _steps(throw.replace(subtotal=each), rules, share) for each in subtotals}
 
-        def chance(difficulty: int, column: int) -> "Fraction":
-            steps = columns[column]
+        def chance(difficulty: int, subtotal: int) -> "Fraction":
+            steps = columns[subtotal]
             return steps[next((each for each in steps if each >= difficulty), max(steps))]
 
-        heat = HeatGrid.of(
-            chance,
-            across=_("Subtotal"),
-            columns=tuple(subtotals),
-            down=_("Difficulty"),
-            rows=_spread(min(map(min, columns)), max(map(max, columns)), _MOST_ROWS),
-        )
+        every = [difficulty for steps in columns.values() for difficulty in steps]
+        down = Axis.of(_("Difficulty"), _spread(min(every), max(every), _MOST_ROWS))
+        heat = Sweep.of(chance, down, Axis.of(_("Subtotal"), subtotals)).grid()
         side = throw.side(rules)
         terms = note(
             _("Dice {dice}, modifier {n}", dice=side.dice.text, n=side.modifier),

@@ -4,6 +4,8 @@ from collections.abc import Callable, Iterable
 from typing import Annotated, Any
 
 from litestar import get, post
+from msgspec import UNSET, Meta, Struct, UnsetType
+from msgspec.structs import replace
 
 from proeza.campaign.definitions import game_from
 from proeza.catalog import ready_titles
@@ -16,10 +18,9 @@ from proeza.terms.campaign_kinds import ENTRY, Assignments, Pasted
 from proeza.terms.fields import Field, Term, Terms, schema
 from proeza.terms.kinds import NAME
 from proeza.text import Catalogue, Language, ProezaError
-from proeza.web.api.openapi import in_query, operation
+from proeza.web.api.openapi import TABLE, Json, in_query, operation
 from proeza.web.api.requests import CAMPAIGN, WITH_A_GAME, as_holder, json_object, query, reply
-from proeza.web.api.shapes import TABLE, TEXT, Json, many, record, ref
-from proeza.web.api.throws import performed
+from proeza.web.api.throws import ThrowReply, performed
 from proeza.web.games import keyed, loaded
 from proeza.web.hosting import in_thread
 from proeza.web.settings import settings_of
@@ -43,20 +44,39 @@ class _Version(Terms, frozen=True, kw_only=True):
     ] = None
 
 
+class ListedGame(Struct):
+    key: str
+    name: str
+
+
+class ThrowDescription(Struct):
+    name: str
+    title: str
+    outcomes: dict[str, str]
+    options: Annotated[Json, Meta(description="The JSON Schema of the throw's body.")]
+
+
+class GameReply(ListedGame):
+    definition: Annotated[str | None, Meta(description="Its file. A built-in game has none.")]
+    throws: list[ThrowDescription]
+    version: Annotated[int, Meta(description="The campaign's entry that holds it.")] | UnsetType = (
+        UNSET
+    )
+
+
 def _described(
     game: Game, fields: Callable[[type[AnyThrow]], Iterable[Field]], tongue: Language
-) -> Json:
+) -> GameReply:
     throws = [
-        {
-            "name": throw.info.name,
-            "title": throw.info.title.text(tongue),
-            "outcomes": {key: each.label.text(tongue) for key, each in throw.info.outcomes.items()},
-            "options": schema(fields(throw)),
-        }
+        ThrowDescription(
+            throw.info.name,
+            throw.info.title.text(tongue),
+            {key: each.label.text(tongue) for key, each in throw.info.outcomes.items()},
+            schema(fields(throw)),
+        )
         for throw in game.throws
     ]
-    name = game.title.text(tongue)
-    return {"key": game.key, "name": name, "definition": game.definition, "throws": throws}
+    return GameReply(game.key, game.title.text(tongue), game.definition, throws)
 
 
 def _throw_of(game: Game, name: str) -> type[AnyThrow]:
@@ -66,7 +86,7 @@ def _throw_of(game: Game, name: str) -> type[AnyThrow]:
         raise ProezaError("not_found", error.message) from None
 
 
-_LIST = operation("games", "The built-in and ready games.", reply=many(record(key=TEXT, name=TEXT)))
+_LIST = operation("games", "The built-in and ready games.", reply=list[ListedGame])
 
 
 @get("/api/v1/games", opt={"openapi": _LIST})
@@ -74,10 +94,10 @@ async def listing(request: Request) -> Response:
     titles = {game.key: game.title for game in settings_of(request).games}
     titles |= await in_thread(ready_titles)
     tongue = language(request)
-    return reply([{"key": key, "name": title.text(tongue)} for key, title in titles.items()])
+    return reply([ListedGame(key, title.text(tongue)) for key, title in titles.items()])
 
 
-_ONE = operation("game", "A game's throws, and its file if it has one.", reply=ref("Game"))
+_ONE = operation("game", "A game's throws, and its file if it has one.", reply=GameReply)
 
 
 @get("/api/v1/games/{game:str}", opt={"openapi": _ONE})
@@ -90,7 +110,7 @@ _READY = operation(
     "throw",
     "A ready game's throw, named as `KEY.THROW`. The game's route gives the schema of its body.",
     body=TABLE,
-    reply=ref("Answer"),
+    reply=ThrowReply,
 )
 
 
@@ -105,7 +125,7 @@ _PLAY = operation(
     "play",
     "A throw of a game that is sent as the text of its file. Nothing is kept.",
     body=schema(_Play.fields()),
-    reply=ref("Answer"),
+    reply=ThrowReply,
 )
 
 
@@ -123,7 +143,7 @@ async def play(request: Request) -> Response:
 _OWN = operation(
     "campaign.game",
     "The campaign's game: its throws with their options here, and its file if it has one.",
-    reply=ref("Game"),
+    reply=GameReply,
     parameters=in_query(_Version.fields()),
     bearer=True,
 )
@@ -131,12 +151,14 @@ _OWN = operation(
 
 @get(CAMPAIGN + "/game", opt={"openapi": _OWN})
 async def of_campaign(request: Request) -> Response:
-    def read(campaign: Campaign) -> Json:
+    def read(campaign: Campaign) -> GameReply:
         wanted = query(request, _Version).version
         if not (wanted or campaign.game.definition):
             return _described(campaign.game, throw_fields, language(request))
         version, text = campaign.definition(wanted)
-        return _described(game_from(text), throw_fields, language(request)) | {"version": version}
+        return replace(
+            _described(game_from(text), throw_fields, language(request)), version=version
+        )
 
     return reply(await as_holder(request, read))
 

@@ -4,10 +4,10 @@ import asyncio
 import time
 
 from litestar import get
+from msgspec import Struct
 
 from proeza.text import Catalogue, ProezaError
 from proeza.web.api.openapi import operation
-from proeza.web.api.shapes import TEXT, Json, record
 from proeza.web.hosting import in_thread, per_app
 from proeza.web.settings import settings_of
 from proeza.web.visitors import Request
@@ -18,8 +18,13 @@ _ = Catalogue(__name__)
 FRESH = 1.0
 PATIENCE = 3.0
 
+
+class Health(Struct):
+    status: str = "ok"
+
+
 _DESCRIBED = operation(
-    "health", "Whether it is up and its database works. If not, 503.", reply=record(status=TEXT)
+    "health", "Whether it is up and its database works. If not, 503.", reply=Health
 )
 
 
@@ -29,7 +34,7 @@ class _Latest:
 
 
 @get("/healthz", opt={"openapi": _DESCRIBED})
-async def health(request: Request) -> Json:
+async def health(request: Request) -> Health:
     if referee := settings_of(request).referee:
         latest, now = per_app(request.app, _Latest), time.monotonic()
         if latest.check is None or (latest.check.done() and now - latest.begun >= FRESH):
@@ -40,4 +45,4 @@ async def health(request: Request) -> Json:
             raise ProezaError("storage_failure", _("The database does not answer."))
         if trouble := latest.check.result():
             raise ProezaError(trouble.code, trouble.message, trouble.field)
-    return {"status": "ok"}
+    return Health()

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from operator import attrgetter
-from typing import Annotated, Any
+from typing import Annotated, Any, TypedDict
 
 from litestar import delete, get, post
 from litestar.handlers import HTTPRouteHandler
@@ -12,17 +12,16 @@ from proeza.rules.game import Game
 from proeza.service import access
 from proeza.service.campaign import Campaign
 from proeza.terms.campaign_kinds import ENTRY, Assignments, Pasted, Several
-from proeza.terms.fields import Term, Terms, schema
+from proeza.terms.fields import Term, Terms, json_of, schema
 from proeza.terms.kinds import NAME
 from proeza.text import Catalogue, ProezaError
-from proeza.web.api.openapi import JSON, in_query, operation
+from proeza.web.api.openapi import JSON, Json, in_query, operation
 from proeza.web.api.paging import ListPart, paged
 from proeza.web.api.requests import CAMPAIGN, WITH_A_GAME, as_narrator, bearer, json_object, reply
-from proeza.web.api.shapes import Json, many, record, ref
 from proeza.web.games import loaded
 from proeza.web.hosting import in_thread, join_url, referee_of
 from proeza.web.limits.creation import create_campaign
-from proeza.web.limits.turns import in_turn
+from proeza.web.limits.write_locks import with_write_lock
 from proeza.web.settings import settings_of
 from proeza.web.visitors import Request, Response
 
@@ -56,8 +55,39 @@ def routes(games: Sequence[Game]) -> list[HTTPRouteHandler]:
     return [_creation(games), listing, holder, remove, links, issue, revoke]
 
 
+class ListedCampaign(TypedDict):
+    id: str
+    name: str
+    system: str
+
+
+class LinkReply(TypedDict):
+    id: int
+    role: Role
+    characters: list[int]
+    created: str
+
+
+class NewLinkReply(LinkReply):
+    """The token cannot be had again."""
+
+    token: str
+    url: str
+
+
+class CreatedReply(TypedDict):
+    campaign: ListedCampaign
+    link: NewLinkReply
+
+
+class HolderReply(TypedDict):
+    campaign: ListedCampaign
+    role: Role
+    characters: list[int]
+
+
 def _listed(campaign: Campaign) -> Json:
-    return {"id": campaign.id, "name": campaign.name, "system": campaign.system}
+    return json_of(ListedCampaign, campaign)
 
 
 async def _is_owner(request: Request) -> bool:
@@ -72,8 +102,10 @@ async def _check_owner(request: Request) -> None:
 
 
 async def _new_link(request: Request, campaign: Campaign, wanted: _NewLink) -> Json:
-    link, token = await in_turn(request, access.issue_link, campaign, wanted.role, wanted.character)
-    return link._asdict() | {"token": token, "url": join_url(request, token)}
+    link, token = await with_write_lock(
+        request, access.issue_link, campaign, wanted.role, wanted.character
+    )
+    return json_of(NewLinkReply, link, token=token, url=join_url(request, token))
 
 
 def _creation(games: Sequence[Game]) -> HTTPRouteHandler:
@@ -88,7 +120,7 @@ def _creation(games: Sequence[Game]) -> HTTPRouteHandler:
         "create",
         "Start a campaign. It takes the owner's token, unless creation is open to all.",
         body={"oneOf": bodies},
-        reply=record(campaign=ref("Listed"), link=ref("NewLink")),
+        reply=CreatedReply,
         status=201,
         bearer=True,
     )
@@ -115,7 +147,7 @@ def _creation(games: Sequence[Game]) -> HTTPRouteHandler:
     return create
 
 
-def _described(name: str, summary: str, reply: Json | None, **more: Any) -> Json:
+def _described(name: str, summary: str, reply: object, **more: Any) -> Json:
     return {"openapi": operation(name, summary, reply=reply, bearer=True, **more)}
 
 
@@ -124,7 +156,7 @@ def _described(name: str, summary: str, reply: Json | None, **more: Any) -> Json
     opt=_described(
         "list",
         "Every campaign, for the owner.",
-        many(ref("Listed")),
+        list[ListedCampaign],
         parameters=in_query(ListPart.fields()),
     ),
 )
@@ -134,29 +166,28 @@ async def listing(request: Request) -> Response:
     return await in_thread(paged, request, campaigns, attrgetter("number"), _listed)
 
 
-@get("/api/v1/me", opt=_described("me", "What a link opens, and as whom.", ref("Holder")))
+@get("/api/v1/me", opt=_described("me", "What a link opens, and as whom.", HolderReply))
 async def holder(request: Request) -> Response:
     campaign = await in_thread(referee_of(request).enter, bearer(request))
-    role, characters = campaign.viewer.role, campaign.viewer.characters
     listed = await in_thread(_listed, campaign)
-    return reply({"campaign": listed, "role": role, "characters": characters})
+    return reply(json_of(HolderReply, campaign.viewer, campaign=listed))
 
 
 @delete(CAMPAIGN, opt=_described("delete", "Delete the campaign for good.", None, status=204))
 async def remove(request: Request) -> None:
-    await in_turn(request, referee_of(request).remove, await as_narrator(request))
+    await with_write_lock(request, referee_of(request).remove, await as_narrator(request))
 
 
-@get(CAMPAIGN + "/links", opt=_described("links", "The links in force.", many(ref("Link"))))
+@get(CAMPAIGN + "/links", opt=_described("links", "The links in force.", list[LinkReply]))
 async def links(request: Request) -> Response:
     found = await in_thread(access.links, await as_narrator(request))
-    return reply([link._asdict() for link in found])
+    return reply([json_of(LinkReply, link) for link in found])
 
 
 @post(
     CAMPAIGN + "/links",
     opt=_described(
-        "links.issue", "A new link.", ref("NewLink"), body=schema(_NewLink.fields()), status=201
+        "links.issue", "A new link.", NewLinkReply, body=schema(_NewLink.fields()), status=201
     ),
 )
 async def issue(request: Request) -> Response:
@@ -170,6 +201,6 @@ async def issue(request: Request) -> Response:
 )
 async def revoke(request: Request) -> None:
     campaign = await as_narrator(request)
-    await in_turn(
+    await with_write_lock(
         request, access.revoke_links, campaign, [ENTRY.read(request.path_params["number"])]
     )

@@ -3,25 +3,41 @@
 from collections.abc import AsyncIterator, Callable, Iterator, Sequence
 from functools import partial
 from operator import attrgetter, itemgetter
-from typing import Annotated, Literal
+from typing import Annotated, Literal, TypedDict
 from urllib.parse import urlencode
 
 import msgspec
 from litestar import get
 from litestar.handlers import HTTPRouteHandler
 from litestar.response import Stream
+from msgspec import Struct
 
-from proeza.campaign.views.models import CallView, CharacterView, EntryView
+from proeza.campaign.views.call_models import CallReply, CallView
+from proeza.campaign.views.models import (
+    CharacterReply,
+    CharacterView,
+    EntryView,
+    OverviewReply,
+    PlaceReply,
+)
 from proeza.render.formats import formatted
 from proeza.service.campaign import LONGEST_PAGE, Campaign
 from proeza.terms.campaign_kinds import ENTRY, CharacterName
 from proeza.terms.fields import Term, Terms
 from proeza.terms.kinds import Flag, Whole, words_choice
 from proeza.text import Catalogue
-from proeza.web.api.openapi import in_header, in_query, operation
+from proeza.web.api.openapi import Json, in_header, in_query, operation
 from proeza.web.api.paging import ListPart, paged
-from proeza.web.api.requests import CAMPAIGN, as_holder, bearer, entry_data, own_path, query, reply
-from proeza.web.api.shapes import TABLE, TEXT, WHOLE, Json, many, maybe, record, ref
+from proeza.web.api.requests import (
+    CAMPAIGN,
+    ApiEntry,
+    as_holder,
+    bearer,
+    entry_data,
+    own_path,
+    query,
+    reply,
+)
 from proeza.web.hosting import in_thread, referee_of
 from proeza.web.live import follow
 from proeza.web.replies.downloads import spooled_export
@@ -78,11 +94,20 @@ class _Exporting(Terms, frozen=True, kw_only=True):
     ] = False
 
 
+class LogPage(TypedDict):
+    entries: list[ApiEntry]
+    next: str | None
+
+
+class PostReply(Struct):
+    text: str
+
+
 Read = Callable[[Campaign, Request], Response]
 
 
 def _reading(
-    path: str, name: str, summary: str, shape: Json, takes: type[Terms] = Terms
+    path: str, name: str, summary: str, shape: object, takes: type[Terms] = Terms
 ) -> Callable[[Read], HTTPRouteHandler]:
     described = operation(
         name, summary, reply=shape, parameters=in_query(takes.fields()), bearer=True
@@ -98,18 +123,18 @@ def _reading(
     return route
 
 
-@_reading("", "overview", "Where the campaign stands, and what waits.", ref("Overview"), _FewCalls)
+@_reading("", "overview", "Where the campaign stands, and what waits.", OverviewReply, _FewCalls)
 def overview(campaign: Campaign, request: Request) -> Response:
     few = _FewCalls.read({"limit": request.query_params.get("limit")})
     return reply(campaign.overview(most_calls=few.limit).data())
 
 
-@_reading("/characters", "characters", "The characters' sheets.", many(ref("Character")), ListPart)
+@_reading("/characters", "characters", "The characters' sheets.", list[CharacterReply], ListPart)
 def characters(campaign: Campaign, request: Request) -> Response:
     return paged(request, campaign.characters(), attrgetter("id"), CharacterView.data)
 
 
-@_reading("/places", "places", "The places on the maps.", many(ref("Place")), ListPart)
+@_reading("/places", "places", "The places on the maps.", list[PlaceReply], ListPart)
 def places(campaign: Campaign, request: Request) -> Response:
     # Counted here, since a place's own number would tell how many secret ones there are.
     numbered = list(enumerate(campaign.places(), 1))
@@ -117,13 +142,13 @@ def places(campaign: Campaign, request: Request) -> Response:
 
 
 @_reading(
-    "/calls", "calls", "The calls that wait for a die or a ruling.", many(ref("Call")), ListPart
+    "/calls", "calls", "The calls that wait for a die or a ruling.", list[CallReply], ListPart
 )
 def calls(campaign: Campaign, request: Request) -> Response:
     return paged(request, campaign.overview().calls, attrgetter("number"), CallView.data)
 
 
-@_reading("/calls/{number:int}", "call", "An entry's call, as it stands now.", ref("Call"))
+@_reading("/calls/{number:int}", "call", "An entry's call, as it stands now.", CallReply)
 def call(campaign: Campaign, request: Request) -> Response:
     return reply(campaign.call(request.path_params["number"]).data())
 
@@ -132,7 +157,7 @@ def call(campaign: Campaign, request: Request) -> Response:
     "/entries",
     "entries",
     "A page of the log, in its order: the first entries `after` a number, or else the latest.",
-    record(entries=many(ref("Entry")), next=maybe(TEXT)),
+    LogPage,
     _Paging,
 )
 def entries(campaign: Campaign, request: Request) -> Response:
@@ -150,12 +175,12 @@ def entries(campaign: Campaign, request: Request) -> Response:
     return reply({"entries": [entry_data(request, each) for each in page], "next": following})
 
 
-@_reading("/entries/{number:int}", "entry", "One entry.", ref("Entry"))
+@_reading("/entries/{number:int}", "entry", "One entry.", ApiEntry)
 def entry(campaign: Campaign, request: Request) -> Response:
     return reply(entry_data(request, campaign.entry(request.path_params["number"])))
 
 
-@_reading("/entries/{number:int}/proof", "proof", "An entry's line of the export.", TABLE)
+@_reading("/entries/{number:int}/proof", "proof", "An entry's line of the export.", Json)
 def proof(campaign: Campaign, request: Request) -> Response:
     return reply(campaign.proof(request.path_params["number"]).encode())
 
@@ -164,17 +189,17 @@ def proof(campaign: Campaign, request: Request) -> Response:
     "/entries/{number:int}/post",
     "post",
     "An entry for a forum or a chat, with its receipt. It never shows what is hidden.",
-    record(text=TEXT),
+    PostReply,
     _Posting,
 )
 def post(campaign: Campaign, request: Request) -> Response:
     posting = query(request, _Posting)
     public = campaign.as_player().entry(request.path_params["number"])
     report = public.report(settings_of(request).public_url)
-    return reply({"text": formatted(report, language(request), posting.format, posting.flavour)})
+    return reply(PostReply(formatted(report, language(request), posting.format, posting.flavour)))
 
 
-_PUBLIC = operation("page", "The entry of a public page. It needs no link.", reply=ref("Entry"))
+_PUBLIC = operation("page", "The entry of a public page. It needs no link.", reply=ApiEntry)
 
 
 @get("/api/v1/pages/{page:str}", opt={"openapi": _PUBLIC})
@@ -189,7 +214,7 @@ async def page(request: Request) -> Response:
 _EXPORT = operation(
     "export",
     "The whole log as JSON Lines, for `proeza verify`.",
-    reply=TEXT,
+    reply=str,
     gives=_LINES,
     parameters=in_query(_Exporting.fields()),
     bearer=True,
@@ -208,11 +233,13 @@ async def export(request: Request) -> Stream:
 _FOLLOW = operation(
     "events",
     "Server-sent events: an `entry` event for each new entry, whose id is the entry's number.",
-    reply=TEXT,
+    reply=str,
     gives=_EVENTS,
     parameters=[
         *in_query(_Since.fields()),
-        in_header("Last-Event-ID", "Go on after this entry. It overrides `after`.", WHOLE),
+        in_header(
+            "Last-Event-ID", "Go on after this entry. It overrides `after`.", {"type": "integer"}
+        ),
     ],
     bearer=True,
 )

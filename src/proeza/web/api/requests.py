@@ -2,19 +2,20 @@
 
 import re
 from collections.abc import Callable
-from typing import Any, TypeVar
+from typing import Annotated, Any, TypeVar
 
 import litestar
 import msgspec
+from msgspec import Meta
 
-from proeza.campaign.views.models import EntryView
+from proeza.campaign.views.models import EntryReply, EntryView
 from proeza.service.campaign import Campaign
 from proeza.terms.fields import Terms
 from proeza.text import Catalogue, ProezaError, quoted
-from proeza.web.api.shapes import Json
+from proeza.web.api.openapi import Json
 from proeza.web.forms import pairs_in
 from proeza.web.hosting import campaign_id, in_thread, referee_of
-from proeza.web.limits.turns import in_turn
+from proeza.web.limits.write_locks import with_write_lock
 from proeza.web.settings import settings_of
 from proeza.web.visitors import Request, Response
 
@@ -43,8 +44,8 @@ async def as_holder(request: Request, work: Callable[[Campaign], T]) -> T:
 
 
 async def as_writer(request: Request, work: Callable[[Campaign], T]) -> T:
-    """`as_holder` for work that writes, which waits its turn."""
-    return await in_turn(request, _entering(request, work))
+    """`as_holder` for work that writes, under the campaign's write lock."""
+    return await with_write_lock(request, _entering(request, work))
 
 
 def _entering(request: Request, work: Callable[[Campaign], T]) -> Callable[[], T]:
@@ -114,6 +115,12 @@ def reply(data: object, status: int = 200) -> Response:
 
 def own_path(request: Request) -> str:
     return settings_of(request).base_path + request.scope["path"]
+
+
+class ApiEntry(EntryReply):
+    """An entry. One that is about one call has that call's keys as its own."""
+
+    page: Annotated[str, Meta(description="The path of the entry's public page.")]
 
 
 def entry_data(request: Request, entry: EntryView) -> Json:

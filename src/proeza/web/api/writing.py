@@ -1,13 +1,15 @@
 """The API's routes that write to a campaign's log, most made from their declarations."""
 
 from collections.abc import Callable, Iterable
-from typing import Annotated, Any
+from typing import Annotated, Any, TypedDict
 
 import msgspec
 from litestar import post
 from litestar.handlers import HTTPRouteHandler
+from msgspec import Meta
 
 from proeza.campaign.calls.throw import MakeThrow
+from proeza.campaign.commands import COMMANDS
 from proeza.campaign.context import AnyCommand, Command
 from proeza.campaign.settings.commands import SetGame
 from proeza.campaign.views.models import Written
@@ -17,16 +19,16 @@ from proeza.rules.game import Game
 from proeza.rules.perform import roll_option_fields
 from proeza.rules.throw import Throw
 from proeza.service.campaign import Campaign
-from proeza.service.commands import COMMANDS
-from proeza.service.odds import OddsQuery, odds_query
-from proeza.terms.fields import Field, Term, Terms, given, schema
+from proeza.service.throws import OddsQuery, odds_query
+from proeza.terms.fields import Field, Term, Terms, given, json_of, schema
 from proeza.terms.kinds import NAME, Flag
 from proeza.text import Catalogue
-from proeza.web.api.openapi import in_header, in_query, operation
+from proeza.web.api.openapi import TABLE, TEXT, Json, in_header, in_query, operation
 from proeza.web.api.requests import (
     CAMPAIGN,
     KEY,
     WITH_A_GAME,
+    ApiEntry,
     as_holder,
     as_narrator,
     as_writer,
@@ -36,10 +38,9 @@ from proeza.web.api.requests import (
     query,
     reply,
 )
-from proeza.web.api.shapes import TABLE, TEXT, Json, many, ref
-from proeza.web.api.throws import every_throw
+from proeza.web.api.throws import ThrowReply, every_throw
 from proeza.web.limits.compute import compute_pool
-from proeza.web.limits.turns import in_turn
+from proeza.web.limits.write_locks import with_write_lock
 from proeza.web.visitors import Request, Response, language
 
 _ = Catalogue(__name__)
@@ -65,14 +66,16 @@ def routes(games: Iterable[Game]) -> list[HTTPRouteHandler]:
     ]
 
 
+class WrittenReply(TypedDict):
+    entries: list[ApiEntry]
+    notices: list[str]
+    repeated: Annotated[bool, Meta(description="The key had been used, and nothing was done.")]
+
+
 def _written(request: Request, written: Written) -> Response:
-    return reply(
-        {
-            "entries": [entry_data(request, entry) for entry in written.entries],
-            "notices": [notice.text(language(request)) for notice in written.notices],
-            "repeated": written.repeated,
-        }
-    )
+    entries = [entry_data(request, entry) for entry in written.entries]
+    notices = [notice.text(language(request)) for notice in written.notices]
+    return reply(json_of(WrittenReply, written, entries=entries, notices=notices))
 
 
 def _writing(
@@ -88,7 +91,7 @@ def _writing(
         path.replace(_ANY, "any").replace("/", "."),
         summary,
         body=body,
-        reply=ref("Written"),
+        reply=WrittenReply,
         parameters=[_IDEMPOTENCY],
         bearer=True,
     )
@@ -147,7 +150,7 @@ def _odds_fields(throw: type[Throw[Any, Any]]) -> list[Field]:
 
 def _odds_operation(name: str, body: Json) -> Json:
     summary = "The odds of each throw that these options would make. Nothing is recorded."
-    reply = many(ref("Odds"))
+    reply = list[ThrowReply]
     return {"openapi": operation(f"odds.{name}", summary, body=body, reply=reply, bearer=True)}
 
 
@@ -206,7 +209,7 @@ def _importing(what: str, takes: type[Terms]) -> Callable[[Import], HTTPRouteHan
         f"Add or update the {what} from the CSV, TSV, XLSX or ODS file that is the body.",
         body=TEXT | {"format": "binary"},
         takes="application/octet-stream",
-        reply=ref("Written"),
+        reply=WrittenReply,
         parameters=in_query(takes.fields()),
         bearer=True,
     )
@@ -218,7 +221,9 @@ def _importing(what: str, takes: type[Terms]) -> Callable[[Import], HTTPRouteHan
         async def upload(request: Request) -> Response:
             campaign = await as_narrator(request)
             data = await request.body()
-            return await in_turn(request, lambda: _written(request, read(campaign, request, data)))
+            return await with_write_lock(
+                request, lambda: _written(request, read(campaign, request, data))
+            )
 
         return upload
 

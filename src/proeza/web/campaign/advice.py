@@ -12,7 +12,7 @@ from proeza.rules.throw import AnyThrow
 from proeza.service import advice as service
 from proeza.service.campaign import Campaign
 from proeza.text import ProezaError
-from proeza.web.campaign.layout import campaign_page, home, visited
+from proeza.web.campaign.layout import authenticate, campaign_page, home
 from proeza.web.campaign.throw_setup import ThrowSetup
 from proeza.web.forms import Form, controls, query_string, submitted, text_in
 from proeza.web.hosting import in_thread
@@ -36,13 +36,13 @@ LUCK_THROWS = 2000
 
 @get("/c/{uid:str}/advice")
 async def blank(request: Request) -> Response:
-    return await _page(request, await visited(request), request.query_params)
+    return await _page(request, await authenticate(request), request.query_params)
 
 
 @post("/c/{uid:str}/advice", status_code=200)
 async def filled(request: Request) -> Response:
     """A narrator's terms may be secret, so they stay out of the address."""
-    return await _page(request, await visited(request), await request.form())
+    return await _page(request, await authenticate(request), await request.form())
 
 
 async def _page(request: Request, campaign: Campaign, form: Form) -> Response:
@@ -104,7 +104,7 @@ def _carried(form: Form, throw: type[AnyThrow], asked: set[str]) -> list[tuple[s
 
 @get("/c/{uid:str}/luck")
 async def luck(request: Request) -> Response:
-    campaign, name = await visited(request), request.query_params.get(CHARACTERS.key) or None
+    campaign, name = await authenticate(request), request.query_params.get(CHARACTERS.key) or None
     characters = await in_thread(campaign.as_player().characters)
     found = await compute_pool(request).run_long(lambda: service.luck(campaign, name, LUCK_THROWS))
     report = found.report()

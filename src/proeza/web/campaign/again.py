@@ -1,19 +1,25 @@
 """Voiding a throw to make it again: for a wrong die, or for wrong terms."""
 
+from collections.abc import Iterator
+from contextlib import suppress
+from itertools import product
 from typing import Any
 
 from litestar import post
 from litestar.datastructures import MultiDict
 
 from proeza.campaign.calls.throw import MakeThrow
-from proeza.campaign.views.models import CallView, Overview
+from proeza.campaign.commands import COMMANDS
+from proeza.campaign.views.call_models import CallView
+from proeza.campaign.views.models import Overview
 from proeza.rules.free_roll import FreeRoll
 from proeza.service.campaign import Campaign
-from proeza.service.commands import COMMANDS
+from proeza.sheets.edits import find
+from proeza.sheets.sheet import Layout
 from proeza.terms.campaign_kinds import ENTRY
-from proeza.terms.kinds import Sum
+from proeza.terms.kinds import Sum, Trait
 from proeza.text import Catalogue, ProezaError
-from proeza.web.campaign.layout import done, home, narrated, submit
+from proeza.web.campaign.layout import authenticate_narrator, done, home, submit
 from proeza.web.campaign.throw_setup import ThrowSetup
 from proeza.web.forms import Form, text_in
 from proeza.web.hosting import in_thread
@@ -28,7 +34,7 @@ _REASONS = {"die": _("Wrong die"), "terms": _("Wrong terms")}
 @post("/c/{uid:str}/again", status_code=200)
 async def again(request: Request) -> Response:
     """A wrong die leaves its call waiting. Else the whole throw goes, and its form opens again."""
-    campaign, form = await narrated(request), await request.form()
+    campaign, form = await authenticate_narrator(request), await request.form()
     if (wrong := text_in(form, "wrong")) not in (*_REASONS, "all"):
         raise ProezaError("usage", _("Say what was wrong."))
     entry = ENTRY.read(text_in(form, "entry"))
@@ -60,7 +66,7 @@ def form_of(campaign: Campaign, overview: Overview, call: CallView, *, faces: bo
         said["dice"] = ", ".join(str(f) for seat in seats if seat.dice for f in seat.dice.faces)
     pairs = [(key, _text(value)) for key, value in said.items()]
     form = MultiDict([*pairs, *(("character", name) for name in sheeted)])
-    form.extend(_traits(_setup(overview, form), call))
+    form.extend(list(_traits(_setup(overview, form), call, overview.game.layout)))
     _take_off_sheets(campaign, _setup(overview, form), form)
     return form
 
@@ -73,17 +79,19 @@ def _text(value: object) -> str:
     return str(value).lower() if isinstance(value, bool) else str(value)
 
 
-def _traits(setup: ThrowSetup, call: CallView) -> list[tuple[str, str]]:
-    """The chips that the call's basis names, as in `Ana: Destreza B, Explosivos +3`."""
-    sides = call.basis.split("; ")
-    chosen = []
+def _traits(setup: ThrowSetup, call: CallView, layout: Layout[Any]) -> Iterator[tuple[str, str]]:
+    """The chips that stand for the call's choices, however those were spelt."""
     for picker in setup.pickers:
-        own = sides[-1:] if picker.seat else sides[:1] if setup.opposing else sides
-        items = (item for side in own for item in side.split(": ", 1)[-1].split(", "))
-        names = {item.rpartition(" ")[0] for item in items}
-        named = [(picker.name, chip.value) for chip in picker.chips if chip.label in names]
-        chosen += named if picker.many else named[:1]
-    return chosen
+        sides = filter(None, [setup.opponent] if picker.seat else setup.actors)
+        sheets, chips = [side.sheet for side in sides], {chip.value for chip in picker.chips}
+        for pick in (pick for pick in setup.info.picks if pick.key in picker.keys):
+            typed = call.choices.get(pick.key) or call.choices.get(pick.term.fills, ())
+            sections = pick.term.kind.sections if isinstance(pick.term.kind, Trait) else ()
+            for name, sheet in product([typed] if isinstance(typed, str) else typed, sheets):
+                with suppress(ProezaError):  # a number, or a value that this sheet lacks
+                    found = find(sheet, name.rpartition(":")[2], layout, sections)
+                    if (chip := f"{pick.key}={found.name}") in chips:
+                        yield picker.name, chip
 
 
 def _take_off_sheets(campaign: Campaign, setup: ThrowSetup, form: MultiDict[Any]) -> None:

@@ -12,11 +12,11 @@ from proeza.reports.report import Report
 from proeza.rules.advice import Question
 from proeza.rules.free_roll import FreeRoll
 from proeza.service.campaign import Campaign
-from proeza.service.odds import OddsQuery, odds_query
+from proeza.service.throws import OddsQuery, odds_query
 from proeza.text import Message, fold, percent
 from proeza.web.campaign.again import form_of
 from proeza.web.campaign.faces import FaceBoxes, typed_boxes
-from proeza.web.campaign.layout import campaign_page, done, narrated, number_in, submit
+from proeza.web.campaign.layout import authenticate_narrator, campaign_page, done, number_in, submit
 from proeza.web.campaign.secrecy import SECRECIES, last_secrecy, remember_secrecy
 from proeza.web.campaign.throw_setup import ThrowSetup
 from proeza.web.forms import Form, pairs_in, text_in
@@ -51,7 +51,7 @@ def _setup(overview: Overview, form: Form) -> ThrowSetup:
 
 @get("/c/{uid:str}/call")
 async def blank(request: Request) -> Response:
-    campaign = await narrated(request)
+    campaign = await authenticate_narrator(request)
     overview = await in_thread(campaign.overview, most_calls=0)
     if number := number_in(request, "again"):
         voided = await in_thread(campaign.call, number)
@@ -80,7 +80,7 @@ def _proposed(overview: Overview, entry: str) -> Form:
 @post("/c/{uid:str}/call", status_code=200)
 async def call(request: Request) -> Response:
     """Call or roll, or with `do=preview` only show the odds. The terms stay out of the address."""
-    campaign, form = await narrated(request), await request.form()
+    campaign, form = await authenticate_narrator(request), await request.form()
     overview = await in_thread(campaign.overview, most_calls=0)
     if text_in(form, "do") == "preview":
         return await _page(request, campaign, overview, form)

@@ -6,10 +6,16 @@ from proeza.campaign.views.models import Written
 from proeza.service.campaign import Campaign
 from proeza.text import Catalogue, ProezaError, fold, whole_number
 from proeza.web.campaign import backups
-from proeza.web.campaign.layout import LINK_COOKIE, campaign_page, done, narrated, visited
+from proeza.web.campaign.layout import (
+    LINK_COOKIE,
+    authenticate,
+    authenticate_narrator,
+    campaign_page,
+    done,
+)
 from proeza.web.forms import text_in
 from proeza.web.hosting import in_thread, referee_of
-from proeza.web.limits.turns import in_turn
+from proeza.web.limits.write_locks import with_write_lock
 from proeza.web.replies.downloads import attachment, spooled_export
 from proeza.web.settings import settings_of
 from proeza.web.visitors import Request, Response, forget, language, leave_for
@@ -19,7 +25,7 @@ _ = Catalogue(__name__)
 
 @get("/c/{uid:str}/records")
 async def records(request: Request) -> Response:
-    campaign = await visited(request)
+    campaign = await authenticate(request)
     overview = await in_thread(campaign.overview, most_calls=0)
     backup = backups.last_backup(request, campaign)
     return campaign_page(request, campaign, "campaign/data.html", overview=overview, backup=backup)
@@ -28,7 +34,7 @@ async def records(request: Request) -> Response:
 @get("/c/{uid:str}/export")
 async def export(request: Request) -> Response:
     """The log with the seals that the viewer may have, or with `?public` those that all may."""
-    campaign = await visited(request)
+    campaign = await authenticate(request)
     if "public" in request.query_params:
         campaign = campaign.as_player()
     public = _("{name} (public)", name=campaign.name).text(language(request))
@@ -45,7 +51,7 @@ async def export(request: Request) -> Response:
 @post("/c/{uid:str}/backups", status_code=200)
 async def backed_up(request: Request) -> Response:
     """The narrator has a file with this many `entries`."""
-    campaign = await narrated(request)
+    campaign = await authenticate_narrator(request)
     length = await in_thread(backups.length, request, campaign)
     entries = whole_number(text_in(await request.form(), "entries"), 1, length)
     response = done(request, campaign, Written(()))
@@ -55,15 +61,15 @@ async def backed_up(request: Request) -> Response:
 
 @post("/c/{uid:str}/leave", status_code=200)
 async def leave(request: Request) -> Response:
-    return _forgetting(request, await visited(request))
+    return _forgetting(request, await authenticate(request))
 
 
 @post("/c/{uid:str}/delete", status_code=200)
 async def delete(request: Request) -> Response:
-    campaign = await narrated(request)
+    campaign = await authenticate_narrator(request)
     if fold(text_in(await request.form(), "name")) != fold(campaign.name):
         raise ProezaError("invalid_value", _("That is not this campaign's name."), "name")
-    await in_turn(request, referee_of(request).remove, campaign)
+    await with_write_lock(request, referee_of(request).remove, campaign)
     return _forgetting(request, campaign)
 
 

@@ -20,7 +20,7 @@ from proeza.web.forms import Form, controls, file_in, submitted, text_in
 from proeza.web.games import addressed_game, loaded, unpacked
 from proeza.web.hosting import in_thread, referee_of
 from proeza.web.limits.creation import create_campaign
-from proeza.web.limits.turns import in_turn
+from proeza.web.limits.write_locks import with_write_lock
 from proeza.web.replies.pages import page
 from proeza.web.settings import settings_of
 from proeza.web.visitors import Request, Response, leave_for, remember
@@ -149,7 +149,7 @@ async def create(request: Request) -> Response:
     game = await _chosen_game(request, form)
     rules = submitted(_setup(game), form)
     campaign = await create_campaign(request, text_in(form, "name"), game, rules, by_owner=owns)
-    _link, token = await in_turn(request, issue_link, campaign, "narrator")
+    _link, token = await with_write_lock(request, issue_link, campaign, "narrator")
     return _let_in(request, campaign, token)
 
 
@@ -173,7 +173,7 @@ async def restore(request: Request) -> Response:
     if (backup := await file_in(await request.form())) is None:
         raise ProezaError("missing_term", _("Choose the backup's file."), "file")
     try:
-        campaign = await in_turn(request, referee_of(request).restore, BytesIO(backup))
+        campaign = await with_write_lock(request, referee_of(request).restore, BytesIO(backup))
     except ProezaError as error:
         if error.code == "storage_failure":
             raise
@@ -181,7 +181,7 @@ async def restore(request: Request) -> Response:
         advice = _NAME_TAKEN if (error.code, error.field) == ("already_exists", "name") else advice
         message = joined([error.message, advice], " ") if advice else error.message
         raise ProezaError("invalid_file", message, "file") from None
-    _link, token = await in_turn(request, issue_link, campaign, "narrator")
+    _link, token = await with_write_lock(request, issue_link, campaign, "narrator")
     entries = await in_thread(backups.length, request, campaign)
     notice = _("The campaign is now as in the backup, up to entry {n}.", n=entries)
     response = _let_in(request, campaign, token, notice)
@@ -193,8 +193,8 @@ async def restore(request: Request) -> Response:
 async def revoke_owner(request: Request) -> Response:
     """Revoke the owner's links, and give this browser a new one."""
     await _check_owner(request)
-    await in_turn(request, referee_of(request).revoke_owner_tokens)
-    token = await in_turn(request, referee_of(request).issue_owner_token)
+    await with_write_lock(request, referee_of(request).revoke_owner_tokens)
+    token = await with_write_lock(request, referee_of(request).issue_owner_token)
     response = leave_for(request, "/campaigns")
     remember(request, response, OWNER_COOKIE, token)
     return response
@@ -205,8 +205,8 @@ async def samples(request: Request) -> Response:
     """Add each game's sample campaign, if it is not there yet."""
     await _check_owner(request)
     response = leave_for(request, "/campaigns")
-    for campaign in await in_turn(request, add_samples, referee_of(request)):
-        _link, token = await in_turn(request, issue_link, campaign, "narrator")
+    for campaign in await with_write_lock(request, add_samples, referee_of(request)):
+        _link, token = await with_write_lock(request, issue_link, campaign, "narrator")
         remember(request, response, LINK_COOKIE + campaign.id, token)
     return response
 
@@ -217,7 +217,7 @@ async def narrate(request: Request) -> Response:
     await _check_owner(request)
     for campaign in await in_thread(referee_of(request).campaigns):
         if campaign.id == request.path_params["uid"]:
-            _link, token = await in_turn(request, issue_link, campaign, "narrator")
+            _link, token = await with_write_lock(request, issue_link, campaign, "narrator")
             return _let_in(request, campaign, token)
     raise ProezaError("not_found", _("There is no such campaign."))
 

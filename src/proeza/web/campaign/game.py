@@ -5,7 +5,14 @@ from litestar import get, post
 from proeza.campaign.settings.commands import SetGame
 from proeza.readers.decoding import decode_nonblank
 from proeza.text import Catalogue, ProezaError
-from proeza.web.campaign.layout import campaign_page, done, narrated, number_in, submit, visited
+from proeza.web.campaign.layout import (
+    authenticate,
+    authenticate_narrator,
+    campaign_page,
+    done,
+    number_in,
+    submit,
+)
 from proeza.web.forms import Form, file_in, text_in
 from proeza.web.games import loaded
 from proeza.web.hosting import in_thread
@@ -27,14 +34,14 @@ async def definition_in(form: Form) -> str:
 
 @get("/c/{uid:str}/game.toml")
 async def download(request: Request) -> Response:
-    campaign = await visited(request)
+    campaign = await authenticate(request)
     definition = await in_thread(campaign.definition, number_in(request, "version"))
     return attachment([definition.text.encode()], f"{campaign.name}.toml", "application/toml")
 
 
 @post("/c/{uid:str}/game", status_code=200)
 async def change(request: Request) -> Response:
-    campaign, form = await narrated(request), await request.form()
+    campaign, form = await authenticate_narrator(request), await request.form()
     definition = await definition_in(form)
     game = await loaded(request, definition)  # now, while the campaign's writers need not wait
     given = {"definition": definition, "was": text_in(form, "was")}

@@ -3,7 +3,7 @@
 from litestar import get, post
 
 from proeza.service.campaign import Campaign
-from proeza.web.campaign.layout import home, narrated
+from proeza.web.campaign.layout import authenticate_narrator, home
 from proeza.web.editor.routes import FORM_LIMIT, opening_page
 from proeza.web.forms import Form
 from proeza.web.hosting import in_thread
@@ -12,7 +12,7 @@ from proeza.web.visitors import Request, Response, url_for
 
 @get("/c/{uid:str}/editor")
 async def show(request: Request) -> Response:
-    campaign = await narrated(request)
+    campaign = await authenticate_narrator(request)
     if "draft" in request.query_params:
         return opening_page(request)
     return await _page(request, campaign, None)
@@ -20,7 +20,7 @@ async def show(request: Request) -> Response:
 
 @post("/c/{uid:str}/editor", status_code=200, opt=FORM_LIMIT)
 async def edit(request: Request) -> Response:
-    return await _page(request, await narrated(request), await request.form())
+    return await _page(request, await authenticate_narrator(request), await request.form())
 
 
 async def _page(request: Request, campaign: Campaign, form: Form | None) -> Response:

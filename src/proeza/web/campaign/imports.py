@@ -9,10 +9,9 @@ from litestar.datastructures import UploadFile
 from msgspec.structs import replace
 
 from proeza.campaign.characters.imports import ImportSheets, Paste
-from proeza.service.campaign import Campaign
-from proeza.service.commands import import_of
+from proeza.service.campaign import Campaign, import_of
 from proeza.text import Catalogue, ProezaError
-from proeza.web.campaign.layout import campaign_page, done, narrated, submit
+from proeza.web.campaign.layout import authenticate_narrator, campaign_page, done, submit
 from proeza.web.forms import Form, file_in, text_in
 from proeza.web.limits.compute import compute_pool
 from proeza.web.visitors import Request, Response
@@ -25,7 +24,7 @@ _MOST_BYTES = 7 * 1024 * 1024
 
 @post("/c/{uid:str}/sheets", status_code=200)
 async def review(request: Request) -> Response:
-    campaign, form = await narrated(request), await request.form()
+    campaign, form = await authenticate_narrator(request), await request.form()
     given = {key: text_in(form, key) for key in ("worksheet", "text", "name")}
     if (data := await file_in(form)) is not None:
         upload: UploadFile = form["file"]
@@ -54,7 +53,7 @@ def _previewed(campaign: Campaign, command: ImportSheets | Paste) -> dict[str, A
     opt={"most_bytes": _MOST_BYTES},
 )
 async def record(request: Request) -> Response:
-    campaign, form = await narrated(request), await request.form()
+    campaign, form = await authenticate_narrator(request), await request.form()
     given = {key: text_in(form, key) for key in ("worksheet", "text", "name", "data", "title")}
     read = await compute_pool(request).run_long(lambda: _command(given))
     command = replace(read, confirm=True, public=_ticked(form))

@@ -14,14 +14,13 @@ from proeza.campaign.context import AnyCommand
 from proeza.campaign.scene.events import clock_words
 from proeza.campaign.views.models import Written
 from proeza.service.campaign import Campaign
-from proeza.service.idempotency import lasting_name
 from proeza.terms.campaign_kinds import ENTRY
 from proeza.text import Catalogue, ProezaError, whole_number
 from proeza.web.campaign.backups import entries_at_risk
 from proeza.web.forms import Form, pairs_in, text_in
 from proeza.web.hosting import in_thread, referee_of
 from proeza.web.limits.protection import CSRF_FIELD
-from proeza.web.limits.turns import in_turn
+from proeza.web.limits.write_locks import with_write_lock
 from proeza.web.replies.pages import page
 from proeza.web.settings import settings_of
 from proeza.web.visitors import Request, Response, language, redirect, url_for, wants_fragment
@@ -41,7 +40,7 @@ def link_token(request: Request) -> str:
     return token
 
 
-async def visited(request: Request) -> Campaign:
+async def authenticate(request: Request) -> Campaign:
     """The campaign of a route under `/c/{uid:str}`, as the browser's link has it."""
     referee, token = referee_of(request), link_token(request)
 
@@ -57,9 +56,9 @@ async def visited(request: Request) -> Campaign:
     return campaign
 
 
-async def narrated(request: Request) -> Campaign:
-    """The same, for a page that is the narrator's alone."""
-    campaign = await visited(request)
+async def authenticate_narrator(request: Request) -> Campaign:
+    """As `authenticate`, but only the narrator is let in."""
+    campaign = await authenticate(request)
     campaign.viewer.check_narrates()
     return campaign
 
@@ -110,8 +109,8 @@ async def submit(
     said = [pair for pair in pairs_in(form) if isinstance(pair[1], str) and pair[0] != CSRF_FIELD]
     # A restored draft may have its fields in another order, and more empty boxes.
     said = sorted(filter(itemgetter(1), said), key=itemgetter(0))
-    key = ascii((list(map(lasting_name, commands)), said)) if text_in(form, "_key") else None
-    written = await in_turn(request, campaign.run, *commands, key=key)
+    key = ascii(([command.verb for command in commands], said)) if text_in(form, "_key") else None
+    written = await with_write_lock(request, campaign.run, *commands, key=key)
     if written.entries:
         request.state.entries_seen = max(request.state.entries_seen, written.entries[-1].number)
     return written

@@ -16,10 +16,10 @@ from proeza.service import access
 from proeza.service.campaign import Campaign
 from proeza.storage.access import AccessLink
 from proeza.text import Catalogue, ProezaError, choose
-from proeza.web.campaign.layout import campaign_page, done, link_token, narrated
+from proeza.web.campaign.layout import authenticate_narrator, campaign_page, done, link_token
 from proeza.web.forms import text_in
 from proeza.web.hosting import in_thread, join_url, per_app
-from proeza.web.limits.turns import in_turn
+from proeza.web.limits.write_locks import with_write_lock
 from proeza.web.visitors import Request, Response
 
 _ = Catalogue(__name__)
@@ -70,32 +70,32 @@ class _RecentLinks:
 
 @get("/c/{uid:str}/links")
 async def links(request: Request) -> Response:
-    return await _page(request, await narrated(request), None)
+    return await _page(request, await authenticate_narrator(request), None)
 
 
 @post("/c/{uid:str}/links", status_code=200)
 async def issue(request: Request) -> Response:
-    campaign, form = await narrated(request), await request.form()
+    campaign, form = await authenticate_narrator(request), await request.form()
     role = choose(text_in(form, "role"), _ROLES, _("a role"))
     names = [name for name in form.getall("character", []) if isinstance(name, str)]
     if role == "player" and not names:
         raise ProezaError("missing_term", _("Choose the player's character."), "character")
     recent, key = per_app(request.app, _RecentLinks), text_in(form, "_key")
     asked = (link_token(request), key, role, *names) if key else None
-    link, token = await in_turn(request, recent.issue, asked, campaign, role, names)
+    link, token = await with_write_lock(request, recent.issue, asked, campaign, role, names)
     return await _page(request, campaign, IssuedLink(link, join_url(request, token)))
 
 
 @post("/c/{uid:str}/links/{link:int}/revoke", status_code=200)
 async def revoke(request: Request) -> Response:
-    campaign, number = await narrated(request), request.path_params["link"]
+    campaign, number = await authenticate_narrator(request), request.path_params["link"]
     every = await in_thread(access.links, campaign)
     if number not in (link.id for link in every):
         raise ProezaError("not_found", _("There is no such link."))
     if [link.id for link in every if link.role == "narrator"] == [number]:
         message = _("This is the only narrator's link. Make another before you revoke it.")
         raise ProezaError("wrong_state", message)
-    await in_turn(request, access.revoke_links, campaign, [number])
+    await with_write_lock(request, access.revoke_links, campaign, [number])
     return done(request, campaign, Written(()))
 
 

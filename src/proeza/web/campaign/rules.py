@@ -10,7 +10,13 @@ from proeza.rules.house_rules import read_rules, write_rules
 from proeza.terms.fields import as_json
 from proeza.terms.kinds import Flag
 from proeza.text import Catalogue, ProezaError
-from proeza.web.campaign.layout import campaign_page, done, narrated, submit, visited
+from proeza.web.campaign.layout import (
+    authenticate,
+    authenticate_narrator,
+    campaign_page,
+    done,
+    submit,
+)
 from proeza.web.forms import controls, file_in, submitted, text_in
 from proeza.web.hosting import in_thread
 from proeza.web.settings import settings_of
@@ -27,7 +33,7 @@ _CHANGED_MEANWHILE = _(
 
 @get("/c/{uid:str}/rules")
 async def rules(request: Request) -> Response:
-    campaign = await visited(request)
+    campaign = await authenticate(request)
     overview = await in_thread(campaign.overview, most_calls=0)
     return campaign_page(
         request,
@@ -43,7 +49,7 @@ async def rules(request: Request) -> Response:
 @post("/c/{uid:str}/rules", status_code=200)
 async def change(request: Request) -> Response:
     """The rules that the narrator changed in the form. The rest stay as they are now."""
-    campaign, form = await narrated(request), await request.form()
+    campaign, form = await authenticate_narrator(request), await request.form()
     fields = campaign.game.rules.fields()
     unticked = {field.key: "false" for field in fields if isinstance(field.term.kind, Flag)}
     sent = unticked | submitted(fields, form)
@@ -54,7 +60,7 @@ async def change(request: Request) -> Response:
 @post("/c/{uid:str}/rules/file", status_code=200)
 async def replace(request: Request) -> Response:
     """A file replaces every rule. Of the page's text, only what the narrator changed counts."""
-    campaign, form = await narrated(request), await request.form()
+    campaign, form = await authenticate_narrator(request), await request.form()
     data = await file_in(form)
 
     def read(text: str) -> dict[str, Any]:

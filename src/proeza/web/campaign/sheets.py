@@ -10,7 +10,13 @@ from proeza.sheets.report import unused_words
 from proeza.sheets.rows import sheets_to_rows
 from proeza.sheets.sheet import Sheet
 from proeza.text import Catalogue, ProezaError, fold
-from proeza.web.campaign.layout import campaign_page, done, narrated, number_in, visited
+from proeza.web.campaign.layout import (
+    authenticate,
+    authenticate_narrator,
+    campaign_page,
+    done,
+    number_in,
+)
 from proeza.web.campaign.throw_setup import shown
 from proeza.web.forms import file_in, text_in
 from proeza.web.hosting import in_thread
@@ -25,7 +31,7 @@ _PLACES = 50
 
 @get("/c/{uid:str}/sheets")
 async def sheets(request: Request) -> Response:
-    campaign = await visited(request)
+    campaign = await authenticate(request)
     own = campaign.viewer.characters
     characters = sorted(
         await in_thread(campaign.characters),
@@ -44,7 +50,7 @@ async def sheets(request: Request) -> Response:
 
 @get(["/c/{uid:str}/sheets/new", "/c/{uid:str}/sheets/{character:int}"])
 async def editor(request: Request) -> Response:
-    campaign, character = await narrated(request), None
+    campaign, character = await authenticate_narrator(request), None
     if (number := request.path_params.get("character")) is not None:
         character = next((c for c in await in_thread(campaign.characters) if c.id == number), None)
         if character is None:
@@ -61,7 +67,7 @@ async def editor(request: Request) -> Response:
 
 @get("/c/{uid:str}/sheets.csv")
 async def spreadsheet(request: Request) -> Response:
-    campaign = await visited(request)
+    campaign = await authenticate(request)
     every = [character.sheet for character in await in_thread(campaign.characters)]
     tongue = language(request)
     text = csv_text(sheets_to_rows(every, campaign.game.layout, tongue), tongue)
@@ -71,7 +77,7 @@ async def spreadsheet(request: Request) -> Response:
 
 @get("/c/{uid:str}/maps")
 async def maps(request: Request) -> Response:
-    campaign = await visited(request)
+    campaign = await authenticate(request)
     if campaign.game.maps is None:
         raise ProezaError("not_found", _("This game has no maps."))
     finds, characters = await in_thread(lambda: (campaign.places(), campaign.characters()))
@@ -98,7 +104,7 @@ async def maps(request: Request) -> Response:
 
 @post("/c/{uid:str}/maps", status_code=200)
 async def import_map(request: Request) -> Response:
-    campaign, form = await narrated(request), await request.form()
+    campaign, form = await authenticate_narrator(request), await request.form()
     if (data := await file_in(form)) is None:
         raise ProezaError("missing_term", _("Choose a file."), "file")
     if not (name := text_in(form, "name")):

@@ -7,7 +7,7 @@ from proeza.rules.game import Game
 from proeza.text import Catalogue, ProezaError
 from proeza.web.hosting import per_app, referee_of
 from proeza.web.limits.protection import RecentUses
-from proeza.web.limits.turns import in_turn
+from proeza.web.limits.write_locks import with_write_lock
 from proeza.web.settings import settings_of
 from proeza.web.visitors import Request
 
@@ -45,5 +45,5 @@ async def create_campaign(
         return campaign
 
     if by_owner or settings.standalone:
-        return await in_turn(request, referee.create, name, system, rules)
-    return await in_turn(request, by_stranger)
+        return await with_write_lock(request, referee.create, name, system, rules)
+    return await with_write_lock(request, by_stranger)

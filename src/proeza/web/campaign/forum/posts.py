@@ -4,11 +4,11 @@ from typing import Any
 
 from litestar import get, post
 
-from proeza.service.forum.posts import ForumNews, mark_posted, news
-from proeza.web.campaign.layout import campaign_page, home, narrated
+from proeza.service.forum import ForumNews, mark_posted, news
+from proeza.web.campaign.layout import authenticate_narrator, campaign_page, home
 from proeza.web.forms import text_in
 from proeza.web.limits.compute import compute_pool
-from proeza.web.limits.turns import in_turn
+from proeza.web.limits.write_locks import with_write_lock
 from proeza.web.replies.posts import posts
 from proeza.web.replies.refusals import CaughtRefusal
 from proeza.web.settings import settings_of
@@ -28,7 +28,10 @@ def post_values(request: Request, fresh: ForumNews) -> dict[str, Any]:
 
 @get("/c/{uid:str}/forum/post")
 async def next_post(request: Request) -> Response:
-    campaign, since = await narrated(request), request.query_params.get("since", "").strip()
+    campaign, since = (
+        await authenticate_narrator(request),
+        request.query_params.get("since", "").strip(),
+    )
     long = bool(request.query_params.get("long"))
 
     def work() -> Response:
@@ -54,8 +57,8 @@ async def next_post(request: Request) -> Response:
 @post("/c/{uid:str}/forum/posted")
 async def posted(request: Request) -> Response:
     """The form may be from an old tab, so the bookmark never goes back."""
-    campaign, form = await narrated(request), await request.form()
-    await in_turn(request, mark_posted, campaign, text_in(form, "entry"), may_go_back=False)
+    campaign, form = await authenticate_narrator(request), await request.form()
+    await with_write_lock(request, mark_posted, campaign, text_in(form, "entry"), may_go_back=False)
     return redirect(request, f"{home(campaign)}/forum/post")
 
 

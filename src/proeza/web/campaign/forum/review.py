@@ -15,7 +15,7 @@ from proeza.campaign.forum.unasked import usual_throw
 from proeza.campaign.views.models import Overview
 from proeza.dice import read_faces
 from proeza.service.campaign import Campaign
-from proeza.service.forum.turn import TurnOutcome, match_rolls, preview_turn, suggested_picks
+from proeza.service.forum import TurnOutcome, match_rolls, preview_turn, suggested_picks
 from proeza.text import Catalogue, ProezaError
 from proeza.web.campaign.forum.short_form import ShortForm
 from proeza.web.forms import Form, text_in

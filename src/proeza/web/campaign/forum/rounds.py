@@ -3,9 +3,9 @@
 from litestar import get, post
 
 from proeza.campaign.calls.rounds import SettleRound
-from proeza.service.forum.posts import for_posting
+from proeza.service.forum import for_posting
 from proeza.service.idempotency import digest
-from proeza.web.campaign.layout import campaign_page, narrated
+from proeza.web.campaign.layout import authenticate_narrator, campaign_page
 from proeza.web.limits.compute import compute_pool
 from proeza.web.replies.posts import posts
 from proeza.web.replies.refusals import CaughtRefusal
@@ -16,13 +16,16 @@ from proeza.web.visitors import Request, Response, language
 
 @get("/c/{uid:str}/forum/round")
 async def round_form(request: Request) -> Response:
-    campaign = await narrated(request)
+    campaign = await authenticate_narrator(request)
     return campaign_page(request, campaign, "forum/round.html", **unsettled(RoundForm()))
 
 
 @post("/c/{uid:str}/forum/round", status_code=200)
 async def settle_round(request: Request) -> Response:
-    campaign, sent = await narrated(request), await RoundForm.sent(await request.form())
+    campaign, sent = (
+        await authenticate_narrator(request),
+        await RoundForm.sent(await request.form()),
+    )
 
     def work() -> Response:
         given = sent.with_file_as_cells()

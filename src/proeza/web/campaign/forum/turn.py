@@ -8,18 +8,20 @@ from litestar.datastructures import MultiDict
 from msgspec.structs import replace
 
 from proeza.campaign.calls.throw import MakeThrow
+from proeza.campaign.forum import recording
+from proeza.campaign.forum.thread import Thread
+from proeza.campaign.forum.unasked import usual_throw
 from proeza.campaign.views.models import Overview, Written
 from proeza.readers.decoding import MEGABYTE, MOST_BYTES, decode
 from proeza.readers.threads import read_thread
 from proeza.service.campaign import Campaign
-from proeza.service.forum import turn as service
-from proeza.service.forum.posts import mark_posted, news
+from proeza.service.forum import confirm_turn, mark_posted, news, preview_calls
 from proeza.service.idempotency import digest
 from proeza.text import Catalogue, ProezaError
 from proeza.web.campaign.forum.posts import post_values
 from proeza.web.campaign.forum.review import CHOICES, Review
 from proeza.web.campaign.forum.short_form import ShortForm, without
-from proeza.web.campaign.layout import campaign_page, narrated
+from proeza.web.campaign.layout import authenticate_narrator, campaign_page
 from proeza.web.campaign.secrecy import last_secrecy, remember_secrecy
 from proeza.web.forms import Form, text_in
 from proeza.web.limits.compute import compute_pool
@@ -35,7 +37,7 @@ _NEXT = "next."
 
 @get("/c/{uid:str}/forum")
 async def blank(request: Request) -> Response:
-    campaign = await narrated(request)
+    campaign = await authenticate_narrator(request)
     return await compute_pool(request).run_long(
         lambda: _Turn(request, campaign, MultiDict()).page()
     )
@@ -49,7 +51,7 @@ async def blank(request: Request) -> Response:
 )
 async def play(request: Request) -> Response:
     """Shows what the form would do, or does what its button `confirm`, `ask` or `posted` says."""
-    campaign, form = await narrated(request), await request.form()
+    campaign, form = await authenticate_narrator(request), await request.form()
     return await compute_pool(request).run_long(lambda: _Turn(request, campaign, form).reply())
 
 
@@ -60,7 +62,7 @@ class _Turn:
         self._request, self._campaign = request, campaign
         self._hidden = last_secrecy(request) != ""
         self._errors: dict[str, ProezaError] = {}
-        self._thread = service.Thread((), ())
+        self._thread = Thread((), ())
         paste = text_in(form, "paste").encode(errors="replace")
         self._paste_mark = f"{zlib.crc32(paste):x}"
         is_same_paste = text_in(form, "of") in ("", self._paste_mark)
@@ -93,19 +95,19 @@ class _Turn:
         if review.mistakes:
             raise review.mistakes[0]
         shown = text_in(self._form, button)
-        written = service.confirm_turn(self._campaign, replace(review.turn, shown=shown))
+        written = confirm_turn(self._campaign, replace(review.turn, shown=shown))
         for found in review.matching.matches:
             self._hidden = found.test.get("hidden", self._hidden)
         if not review.has_doubts:
             self._form = without(self._form, "paste", *CHOICES)
-            self._thread, self._paste_mark = service.Thread((), ()), "0"
+            self._thread, self._paste_mark = Thread((), ()), "0"
         return written
 
     def _ask(self) -> Written:
         calling = self._calling(self._overview())
         command, key = _call_of(calling), text_in(self._form, "_key")
         if text_in(self._form, "ask") != "only":  # the button also confirms what it stands below
-            service.preview_calls(self._campaign, command)  # so that a refusal comes before either
+            preview_calls(self._campaign, command)  # so that a refusal comes before either
             self._confirm("ask")
         written = self._campaign.run(command, key=f"{key}:{digest(command)}" if key else None)
         self._form, self._hidden = without(self._form, _NEXT), calling.hidden
@@ -127,7 +129,7 @@ class _Turn:
         party = [each.name for each in overview.characters if not (each.retired or each.sheet.npc)]
         return ShortForm(
             overview,
-            throws or [service.usual_throw(overview.game)],
+            throws or [usual_throw(overview.game)],
             self._form,
             _NEXT,
             characters=party,
@@ -141,7 +143,7 @@ class _Turn:
         with CaughtRefusal() as unread:
             values["review"] = self._review(overview)
         with CaughtRefusal() as unfinished:
-            values["calls"] = service.preview_calls(campaign, _call_of(calling))
+            values["calls"] = preview_calls(campaign, _call_of(calling))
         if unread.error:
             self._errors.setdefault("paste", unread.error)
         fresh = news(campaign, None, settings_of(request).public_url, seen_in=self._thread)
@@ -158,7 +160,7 @@ class _Turn:
             written=written,
             calling=calling,
             unfinished=unfinished.error,
-            words=service,
+            words=recording,
             **post_values(request, fresh),
             **values,
         )

@@ -8,12 +8,13 @@ from msgspec import Struct
 
 from proeza.campaign.calls.words import call_report
 from proeza.campaign.scene.events import clock_words
-from proeza.campaign.views.models import CallView, EntryView
+from proeza.campaign.views.call_models import CallView
+from proeza.campaign.views.models import EntryView
 from proeza.render.formats import formatted
 from proeza.reports.report import Report
 from proeza.service.campaign import Campaign
 from proeza.text import plain
-from proeza.web.campaign.layout import campaign_page, number_in, visited
+from proeza.web.campaign.layout import authenticate, campaign_page, number_in
 from proeza.web.hosting import in_thread, referee_of
 from proeza.web.replies.pages import page
 from proeza.web.settings import settings_of
@@ -59,7 +60,7 @@ def _open_call(campaign: Campaign, entry: EntryView) -> CallView | None:
 
 @get("/c/{uid:str}/log")
 async def log(request: Request) -> Response:
-    campaign = await visited(request)
+    campaign = await authenticate(request)
     character = request.query_params.get("character") or None
     session, before = number_in(request, "session"), number_in(request, "before")
 
@@ -83,7 +84,7 @@ async def log(request: Request) -> Response:
 @get("/c/{uid:str}/log/{entry:int}")
 async def tools(request: Request) -> Response:
     """What is under a card's "Copy and more"."""
-    campaign, number = await visited(request), request.path_params["entry"]
+    campaign, number = await authenticate(request), request.path_params["entry"]
     (card,) = await in_thread(lambda: cards(campaign, [campaign.entry(number)]))
     return campaign_page(request, campaign, "campaign/tools.html", card=card)
 

@@ -6,17 +6,17 @@ from typing import Any
 from litestar import get, post
 
 from proeza.campaign.calls.throw import MakeThrow
+from proeza.campaign.commands import COMMANDS
+from proeza.campaign.rolls.values import value_names
 from proeza.campaign.views.models import Written
 from proeza.rules.campaign_options import throw_fields
 from proeza.rules.free_roll import FreeRoll
 from proeza.service.campaign import Campaign
-from proeza.service.commands import COMMANDS
-from proeza.service.rolls import value_names
 from proeza.sheets.lists import list_changes
 from proeza.sheets.sheet import Layout
 from proeza.text import Catalogue, ProezaError
 from proeza.web.campaign.faces import answer_faces
-from proeza.web.campaign.layout import campaign_page, done, submit, visited
+from proeza.web.campaign.layout import authenticate, campaign_page, done, submit
 from proeza.web.campaign.play.log import PAGE, cards
 from proeza.web.campaign.play.standing import Standing
 from proeza.web.forms import Form, submitted, text_in
@@ -30,7 +30,7 @@ _ = Catalogue(__name__)
 
 @get("/c/{uid:str}")
 async def play(request: Request) -> Response:
-    campaign = await visited(request)
+    campaign = await authenticate(request)
     standing = Standing(request, campaign)
 
     def read() -> Response:
@@ -53,7 +53,7 @@ async def play(request: Request) -> Response:
 @post("/c/{uid:str}/do/{verb:str}", status_code=200)
 async def command(request: Request) -> Response:
     """Any of the campaign's commands, from a form with its fields."""
-    campaign, form = await visited(request), await request.form()
+    campaign, form = await authenticate(request), await request.form()
     if (kind := COMMANDS.get(request.path_params["verb"])) is None:
         raise ProezaError("not_found", _("There is no such command."))
     if not kind.for_players:
@@ -95,7 +95,7 @@ def _answers(campaign: Campaign, written: Written) -> list[Any]:
 @post("/c/{uid:str}/roll", status_code=200)
 async def free_roll(request: Request) -> Response:
     """Roll, or with `do=preview` show the narrator what the players would see of a blind roll."""
-    campaign, form = await visited(request), await request.form()
+    campaign, form = await authenticate(request), await request.form()
     throw = MakeThrow(FreeRoll.info.name, submitted(throw_fields(FreeRoll), form))
     if text_in(form, "do") != "preview":
         return done(request, campaign, await submit(request, campaign, form, throw))

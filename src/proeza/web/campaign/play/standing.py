@@ -4,9 +4,10 @@ from collections.abc import Sequence
 
 from markupsafe import Markup
 
-from proeza.campaign.views.models import CallView, EntryView, Overview
-from proeza.service.calls import call_to_post
+from proeza.campaign.views.call_models import CallView
+from proeza.campaign.views.models import EntryView, Overview
 from proeza.service.campaign import Campaign
+from proeza.service.throws import call_to_post
 from proeza.web.campaign.layout import campaign_values, number_in
 from proeza.web.questions import weighing
 from proeza.web.templating import macros

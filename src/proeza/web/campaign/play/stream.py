@@ -15,7 +15,7 @@ from markupsafe import Markup
 from proeza.campaign.views.models import EntryView
 from proeza.service.campaign import Campaign
 from proeza.text import ProezaError
-from proeza.web.campaign.layout import campaign_values, link_token, number_in, visited
+from proeza.web.campaign.layout import authenticate, campaign_values, link_token, number_in
 from proeza.web.campaign.play.log import PAGE, live_cards
 from proeza.web.campaign.play.standing import Standing
 from proeza.web.hosting import in_thread
@@ -29,7 +29,7 @@ T = TypeVar("T")
 @get("/c/{uid:str}/live")
 async def live(request: Request) -> Stream:
     """The log's entries past `after`, and with `standing` the panel of where play stands."""
-    campaign = await visited(request)
+    campaign = await authenticate(request)
     panel = _PanelUpdates(request, campaign) if "standing" in request.query_params else None
     batches = await follow(request, link_token(request), number_in(request, "after") or 0)
     alike = ("log", language(request), campaign.viewer.narrates)
@@ -51,7 +51,7 @@ async def live(request: Request) -> Stream:
 @get("/c/{uid:str}/changes")
 async def changes(request: Request) -> Stream:
     """The latest entry's number whenever the log grows, for a page that then redraws itself."""
-    await visited(request)
+    await authenticate(request)
     batches = await follow(request, link_token(request), number_in(request, "after") or 0)
 
     async def events() -> AsyncIterator[str]:

@@ -2,7 +2,8 @@
 
 from msgspec import Struct
 
-from proeza.campaign.views.models import CallView, CharacterView, EntryView, Overview
+from proeza.campaign.views.call_models import CallView
+from proeza.campaign.views.models import CharacterView, EntryView, Overview
 from proeza.rules.throw import Measure
 from proeza.service.campaign import Campaign
 

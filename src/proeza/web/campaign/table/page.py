@@ -9,17 +9,17 @@ from litestar import get, post
 from litestar.datastructures import MultiDict
 
 from proeza.campaign.calls.throw import MakeThrow
+from proeza.campaign.commands import COMMANDS
 from proeza.campaign.views.models import CharacterView, Overview
 from proeza.dice import read_faces
 from proeza.rules.free_roll import FreeRoll
 from proeza.rules.throw import MEASURES
 from proeza.service.campaign import Campaign
-from proeza.service.commands import COMMANDS
-from proeza.service.odds import OddsQuery
+from proeza.service.throws import OddsQuery
 from proeza.terms.campaign_kinds import ENTRY
 from proeza.text import Catalogue, Message, ProezaError
 from proeza.web.campaign.calling import chances
-from proeza.web.campaign.layout import campaign_page, done, home, narrated, submit
+from proeza.web.campaign.layout import authenticate_narrator, campaign_page, done, home, submit
 from proeza.web.campaign.table.aftermath import recent
 from proeza.web.campaign.table.form import TableForm, asked_for
 from proeza.web.campaign.table.memory import Memory
@@ -169,14 +169,14 @@ def _turn(overview: Overview) -> str:
 
 @get("/c/{uid:str}/table")
 async def table(request: Request) -> Response:
-    screen = _Screen(request, await narrated(request))
+    screen = _Screen(request, await authenticate_narrator(request))
     shown = request.query_params.get("shown", "")
     return await screen.page(MultiDict([("shown", shown)]))
 
 
 @post("/c/{uid:str}/table", status_code=200)
 async def tap(request: Request) -> Response:
-    screen, form = _Screen(request, await narrated(request)), await request.form()
+    screen, form = _Screen(request, await authenticate_narrator(request)), await request.form()
     do, turn = text_in(form, "do"), ("turn", text_in(form, "turn"))
     if repeated := screen.memory.of_throw(text_in(form, "repeat")):
         return await screen.page(MultiDict([*repeated, turn]))
@@ -195,7 +195,7 @@ async def tap(request: Request) -> Response:
 @post("/c/{uid:str}/table/order", status_code=200)
 async def roll_order(request: Request) -> Response:
     """Order the scene by a roll, with a box for the faces of each who is in it."""
-    campaign, form = await narrated(request), await request.form()
+    campaign, form = await authenticate_narrator(request), await request.form()
     names = form.getall("characters", [])
     typed = [text_in(form, f"dice.{name}") for name in names]
     if any(typed) and not all(typed):

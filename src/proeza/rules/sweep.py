@@ -1,28 +1,54 @@
 """A throw's chance over many values of its terms, all within one budget.
 
-Nothing is known of how a chance depends on a term. A short range is tried whole. In a long one,
+A game may list the values that matter. Else a short range is tried whole, and in a long one
 probes go out from the present value in doubling strides, and halving finds what lies between two.
 """
 
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from fractions import Fraction
 from itertools import pairwise
-from typing import NamedTuple
+from typing import NamedTuple, Self, TypeAlias
+
+from msgspec import Struct
 
 from proeza.dice import SERVER_BUDGET
-from proeza.gamefiles.terms import FileTerm
-from proeza.gamefiles.throws import FileThrow
-from proeza.text import ProezaError
+from proeza.reports.heat_map import HeatGrid
+from proeza.reports.report import Block, Chart, Verdict, line
+from proeza.rules.throw import Outcome, bar
+from proeza.text import Catalogue, Message, ProezaError, percent
+
+_ = Catalogue(__name__)
 
 _SHORT_RANGE = 40
 _STRIDES = tuple(2**power for power in range(13))
 _NEIGHBOURS = 5
+_MOST_CELLS = 1000
 _MOST_ROWS, _MOST_COLUMNS, _FEWEST_COLUMNS = 21, 7, 3
 _ROUND_STEPS = tuple(digit * 10**power for power in range(10) for digit in (1, 2, 5))
 #: A heat map's rows span the values at which the chance is further than this from its extremes.
 _FLAT = Fraction(1, 50)
 #: With a budget for fewer tries than this, none is spent on looking around.
 _PLENTY = 80
+#: A value for each of a sweep's axes.
+Point: TypeAlias = tuple[int, ...]
+
+
+class Axis(Struct, frozen=True):
+    """A term to vary: from its present value, within its limits."""
+
+    title: Message
+    start: int
+    low: int
+    high: int
+    #: The values that have a name in the term's table.
+    named: frozenset[int] = frozenset()
+    #: All the values that matter, in ascending order, if the game knows them. Then none is sought.
+    listed: tuple[int, ...] = ()
+
+    @classmethod
+    def of(cls, title: Message, values: Iterable[int]) -> Self:
+        listed = tuple(sorted(values))
+        return cls(title, listed[0], listed[0], listed[-1], listed=listed)
 
 
 class Suggestion(NamedTuple):
@@ -30,26 +56,58 @@ class Suggestion(NamedTuple):
     #: The chances at that value and around it.
     chances: dict[int, Fraction]
     #: Whether a value that was too costly to try might have been nearer.
-    is_doubtful: bool
+    is_doubtful: bool = False
+
+    @property
+    def chance(self) -> Fraction:
+        return self.chances[self.value]
+
+    def blocks(self, words: Callable[[int], Message], terms: Iterable[Block]) -> list[Block]:
+        """The answer of a game whose throws succeed or fail, round its terms in words."""
+        chance = _("Chance of success: {chance}", chance=percent(self.chance))
+        return [line(Verdict(words(self.value), "good"), chance), *terms, self.chart(words)]
+
+    def chart(self, words: Callable[[int], Message]) -> Chart:
+        def outcome(value: int) -> Outcome:
+            return Outcome(words(value), "good" if value == self.value else "neutral")
+
+        return Chart(tuple(bar(outcome(value), chance) for value, chance in self.chances.items()))
 
 
 class Sweep:
-    """`goal` is the outcomes that count, or the least total that does."""
+    """`work_out` gives the chance at a point, within a budget, and the steps that this took."""
 
-    def __init__(self, throw: FileThrow, goal: Collection[str] | int, budget: int) -> None:
-        self._throw = throw
-        self._goal = goal
+    def __init__(
+        self,
+        axes: Sequence[Axis],
+        work_out: Callable[[Point, int], tuple[Fraction, int]],
+        budget: int,
+    ) -> None:
+        self.axes = axes
+        self._start = tuple(axis.start for axis in axes)
+        self._work_out = work_out
         self._left = budget
-        self._known: dict[FileThrow, Fraction | ProezaError] = {}
+        self._known: dict[Point, Fraction | ProezaError] = {}
         # A server tries a small budget first, and gives more only if that one is refused.
         self._makes_do = budget >= SERVER_BUDGET
-        if _is_costly(self.chance(throw, share=1)):
+        if _is_costly(self.chance(self._start, share=1)):
             raise self.refusal()
         self.has_plenty = not self._makes_do or self._left >= _PLENTY * (budget - self._left)
 
-    def nearest(self, term: FileTerm, percent: int) -> Suggestion:
-        """The value whose chance is nearest the one wanted."""
-        line, wanted = _Line(self, self._throw, term), Fraction(percent, 100)
+    @classmethod
+    def of(cls, chance: Callable[..., Fraction], *axes: Axis) -> Self:
+        """A sweep of `chance(*point)`, whose cost the game has bounded itself."""
+        return cls(axes, lambda point, _budget: (chance(*point), 0), 0)
+
+    def nearest(self, percent: int, neighbours: int = _NEIGHBOURS) -> Suggestion:
+        """The value on the one axis whose chance is nearest the one wanted."""
+        line, wanted = _Line(self, self._start, 0), Fraction(percent, 100)
+        if listed := self.axes[0].listed:
+            line.try_all(listed)
+            # Of two that are as near, the higher is the harder.
+            place = listed.index(min(line.found()[::-1], key=lambda n: abs(line.seen[n] - wanted)))
+            around = listed[max(0, place - neighbours) : place + neighbours + 1]
+            return Suggestion(listed[place], {n: line.seen[n] for n in around if n in line.seen})
 
         def distance(value: int) -> tuple[Fraction, int]:
             return abs(line.seen[value] - wanted), abs(value - line.start)
@@ -66,57 +124,49 @@ class Sweep:
             line.narrow(line.start, best, line.seen[best].__eq__)
         best = min(line.seen, key=distance)
         is_doubtful = not is_settled and any(map(_is_costly, self._known.values()))
-        around = range(best - _NEIGHBOURS, best + _NEIGHBOURS + 1)
-        line.try_all(_outwards(around, best))
-        shown = {value: line.seen[value] for value in around if value in line.seen}
+        beside = range(best - neighbours, best + neighbours + 1)
+        line.try_all(_outwards(beside, best))
+        shown = {value: line.seen[value] for value in beside if value in line.seen}
         return Suggestion(min(shown, key=distance), shown, is_doubtful)
 
-    def grid(
-        self, down: FileTerm, across: FileTerm
-    ) -> tuple[tuple[int, ...], dict[int, tuple[Fraction, ...]]]:
-        """The columns' values, and each row's chances.
+    def grid(self) -> HeatGrid:
+        """The chances with the first axis down and the second across.
 
         What cannot be rolled is left out, and so are the outer rows once the budget is spent.
         """
-        columns = _Line(self, self._throw, across).columns()
-        middle = self._throw.replace(**{across.key: columns[len(columns) // 2]})
-        line, rows = _Line(self, middle, down), {}
-        for row in _outwards(line.rows(), line.start):
-            throws = [middle.replace(**{down.key: row, across.key: each}) for each in columns]
-            cells = [self.chance(throw, share=1) for throw in throws]
+        down, across = self.axes
+        columns = across.listed or _Line(self, self._start, 1).columns()
+        line, rows = _Line(self, (down.start, columns[len(columns) // 2]), 0), {}
+        values = down.listed or line.rows()
+        if len(values) * len(columns) > _MOST_CELLS:
+            message = _("A heat map has at most {n} cells.", n=_MOST_CELLS)
+            raise ProezaError("limit_exceeded", message)
+        for row in _outwards(values, down.start):
+            cells = [self.chance((row, each), share=1) for each in columns]
             if len(chances := [cell for cell in cells if isinstance(cell, Fraction)]) == len(cells):
                 rows[row] = tuple(chances)
         if not rows:
             raise self.refusal()
-        return tuple(columns), dict(sorted(rows.items()))
+        return HeatGrid(across.title, tuple(columns), down.title, dict(sorted(rows.items())))
 
-    def chance(self, throw: FileThrow, share: int) -> Fraction | ProezaError:
+    def chance(self, point: Point, share: int) -> Fraction | ProezaError:
         """The chance, or why it has none. One try may take `1/share` of what budget is left."""
-        if throw not in self._known:
+        if point not in self._known:
             allowed = max(0, self._left) // share
             try:
-                self._known[throw], spent = self._work_out(throw, allowed)
+                self._known[point], spent = self._work_out(point, allowed)
             except ProezaError as error:
                 if _is_costly(error) and not self._makes_do:
                     raise
                 # A refusal does not say what it cost. Counting a part keeps many from adding up.
-                self._known[throw] = error
+                self._known[point] = error
                 spent = allowed if _is_costly(error) else allowed // _PLENTY
             self._left -= spent
-        return self._known[throw]
+        return self._known[point]
 
     def refusal(self) -> ProezaError:
         errors = [each for each in self._known.values() if isinstance(each, ProezaError)]
         return max(errors, key=_is_costly)
-
-    def _work_out(self, throw: FileThrow, budget: int) -> tuple[Fraction, int]:
-        goal = self._goal
-        ways = throw.ways(budget, outcomes=not isinstance(goal, int), result=isinstance(goal, int))
-        if isinstance(goal, int):
-            return ways.result.at_least(goal) if ways.result else Fraction(), ways.cost
-        keys = throw.procedure.outcomes
-        counted = (chance for index, chance in ways.outcomes.items() if keys[index] in goal)
-        return sum(counted, Fraction()), ways.cost
 
 
 def _is_costly(tried: Fraction | ProezaError) -> bool:
@@ -126,15 +176,15 @@ def _is_costly(tried: Fraction | ProezaError) -> bool:
 class _Line:
     """The chances found so far along one term, with the others held still."""
 
-    def __init__(self, sweep: Sweep, throw: FileThrow, term: FileTerm) -> None:
-        self._sweep, self._throw, self._term = sweep, throw, term
-        self._low, self._high = term.numbers.low, term.numbers.high
-        self.start = term.table.number(throw.value_of(term))
+    def __init__(self, sweep: Sweep, through: Point, index: int) -> None:
+        self._sweep, self._axis = sweep, sweep.axes[index]
+        self._before, self._after = through[:index], through[index + 1 :]
+        self._low, self._high, self.start = self._axis.low, self._axis.high, self._axis.start
         self.seen: dict[int, Fraction] = {}
 
     def at(self, value: int) -> Fraction | None:
         if self._low <= value <= self._high:
-            chance = self._sweep.chance(self._throw.replace(**{self._term.key: value}), share=4)
+            chance = self._sweep.chance((*self._before, value, *self._after), share=4)
             if isinstance(chance, Fraction):
                 self.seen[value] = chance
         return self.seen.get(value)
@@ -220,8 +270,7 @@ class _Line:
 
     def _named(self) -> list[int]:
         """The table's values, if there are enough of them to make an axis."""
-        values = {row.value for row in self._term.table.rows.values()}
-        allowed = [value for value in values if self._low <= value <= self._high]
+        allowed = [value for value in self._axis.named if self._low <= value <= self._high]
         return allowed if len(allowed) >= _FEWEST_COLUMNS else []
 
     def _at_hand(self, count: int) -> list[int]:

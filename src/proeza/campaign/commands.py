@@ -1,13 +1,12 @@
-"""The commands that a door may build and hand to `Campaign.run`."""
+"""Every feature's commands that are made from declared terms."""
 
 from proeza.campaign.calls.answer import Answer
 from proeza.campaign.calls.proposals import Propose
 from proeza.campaign.calls.publishing import Drop, Publish, Reveal
-from proeza.campaign.calls.rounds import SettleRound
-from proeza.campaign.calls.throw import MakeThrow, Retry
+from proeza.campaign.calls.throw import Retry
 from proeza.campaign.characters.editing import Add, Alias, Copy, Edit, Retire
-from proeza.campaign.characters.imports import ImportSheets, Paste
-from proeza.campaign.context import AnyCommand, Command
+from proeza.campaign.characters.imports import Paste
+from proeza.campaign.context import Command
 from proeza.campaign.corrections.commands import Erase, Void
 from proeza.campaign.maps.editing import EditMap, EditPlace
 from proeza.campaign.maps.search import Search
@@ -17,20 +16,6 @@ from proeza.campaign.scene.rounds import NextRound, NextSession, Served
 from proeza.campaign.scene.turns import NextTurn, SetScene
 from proeza.campaign.scene.values import Adjust, Give, Take, Track
 from proeza.campaign.settings.commands import AllowFaces, SetGame, SetRules, ShowNumbers
-
-__all__ = [
-    "COMMANDS",
-    "AnyCommand",
-    "Command",
-    "ImportSheets",
-    "MakeThrow",
-    "Paste",
-    "Retry",
-    "SetGame",
-    "SetRules",
-    "SettleRound",
-    "import_of",
-]
 
 #: By verb, the commands that each door offers from their declared terms.
 COMMANDS: dict[str, type[Command]] = {
@@ -44,15 +29,3 @@ COMMANDS: dict[str, type[Command]] = {
         *(SetRules, SetGame, AllowFaces, ShowNumbers, Erase),
     )
 }
-
-
-def import_of(
-    data: bytes, *, confirm: bool = False, worksheet: str | None = None, title: str = ""
-) -> ImportSheets | Paste:
-    """The command that imports a spreadsheet, or a saved forum sheet."""
-    from proeza.readers.profiles import profile_in
-    from proeza.readers.tables import read_rows
-
-    if (text := profile_in(data)) is not None:
-        return Paste(text=text, confirm=confirm)
-    return ImportSheets(read_rows(data, worksheet), confirm, title)

@@ -1,22 +1,94 @@
-"""What to post on the forum, and the bookmark of how far the narrator has posted."""
+"""Playing on a forum: the narrator's turn, what to post, and how far they have posted."""
 
 from collections.abc import Sequence
 
 from msgspec import Struct
 
+from proeza.campaign.calls.throw import MakeThrow
+from proeza.campaign.calls.words import call_lines
+from proeza.campaign.forum.matches import Match, MatchChoices, Matching
+from proeza.campaign.forum.matching import match
+from proeza.campaign.forum.outcomes import TurnCall
 from proeza.campaign.forum.posts import ShortPost, long_post
+from proeza.campaign.forum.recording import (
+    RecordRolls,
+)
 from proeza.campaign.forum.thread import Thread
+from proeza.campaign.forum.unasked import suggested
 from proeza.campaign.handler import News
 from proeza.campaign.log.hashing import read_receipt, receipt
 from proeza.campaign.registry import news_of
-from proeza.campaign.views.models import EntryView, Written
+from proeza.campaign.views.call_models import CallView
+from proeza.campaign.views.models import CharacterView, EntryView, Written
 from proeza.campaign.views.viewer import PUBLIC
 from proeza.campaign.views.visibility import Visibility
-from proeza.reports.report import Report
+from proeza.reports.report import Report, line
+from proeza.rules.game import Game
 from proeza.service.campaign import Campaign
 from proeza.text import Catalogue, ProezaError, quoted, read_integer
 
 _ = Catalogue(__name__)
+
+
+def match_rolls(campaign: Campaign, thread: Thread, choices: MatchChoices) -> Matching:
+    """How the thread's rolls would answer the calls. To record them, run `RecordRolls`."""
+    with campaign.dry_run() as context:
+        return match(context, thread, choices)
+
+
+class TurnOutcome(Struct, frozen=True):
+    """A call as the turn would leave it, hidden terms included, and what may be decided of it."""
+
+    turn: TurnCall
+    call: CallView
+    report: Report
+
+
+class TurnPreview(Struct, frozen=True):
+    """What confirming would do."""
+
+    matching: Matching
+    outcomes: Sequence[TurnOutcome]
+    #: How many entries it would write.
+    entries: int
+
+
+def preview_turn(campaign: Campaign, turn: RecordRolls, *, strict: bool = False) -> TurnPreview:
+    """Try the turn out, and record nothing. `strict` refuses a choice that it does not offer."""
+    with campaign.dry_run() as context:
+        state = context.state
+        matching = match(context, turn.thread, turn.choices)
+        outcomes = turn.record(context, matching)
+        if strict:
+            outcomes.check_all_used()
+        visibility, shown = Visibility(state, campaign.viewer), []
+        for number, each in sorted(outcomes.calls.items()):
+            call = visibility.call(state.call_record(number))
+            tie = line(_("A tie, which is rolled again when you confirm."))
+            blocks = [tie] if each.rerolled else call_lines(call, campaign.game)
+            shown.append(TurnOutcome(each, call, Report(None, tuple(blocks))))
+        return TurnPreview(matching, shown, len(context.written))
+
+
+def confirm_turn(campaign: Campaign, turn: RecordRolls) -> Written:
+    """Record the turn. A post of ours that the thread shows needs no telling that it is posted."""
+    written = campaign.run(turn)
+    mark_posted(campaign, str(posted_until(campaign, turn.thread)), may_go_back=False)
+    return written
+
+
+def preview_calls(campaign: Campaign, throw: MakeThrow) -> list[Report]:
+    """A line for each call that the throw would make, as its narrator would see it."""
+    with campaign.dry_run() as context:
+        throw.decide(context)
+        entries = Visibility(context.state, campaign.viewer).entries(context.written)
+        calls = (call for entry in entries for call in entry.calls)
+        return [Report(None, tuple(call_lines(call, campaign.game))) for call in calls]
+
+
+def suggested_picks(found: Match, character: CharacterView, game: Game) -> dict[str, list[str]]:
+    """By pick, the traits on the character's sheet that the roll's post names."""
+    return suggested(found.rolls[0].words, character.sheet, game)
 
 
 class ForumNews(Struct, frozen=True):

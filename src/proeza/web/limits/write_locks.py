@@ -14,15 +14,15 @@ from proeza.web.hosting import campaign_id, per_app
 from proeza.web.visitors import Request
 
 _ = Catalogue(__name__)
+
 P = ParamSpec("P")
 T = TypeVar("T")
-
 #: Fewer than the database's connections, so that some are always left for reads.
 _THREADS = 8
 PATIENCE = 30.0  # seconds
 
 
-class _Turns:
+class _WriteLocks:
     def __init__(self) -> None:
         self.threads = CapacityLimiter(_THREADS)
         #: A lock lasts only while some request holds it or waits for it.
@@ -31,22 +31,22 @@ class _Turns:
 
 def writes_in_hand(app: Litestar) -> int:
     """How many campaigns have a write that is running or waiting."""
-    return len(per_app(app, _Turns).campaigns)
+    return len(per_app(app, _WriteLocks).campaigns)
 
 
-async def in_turn(
+async def with_write_lock(
     request: Request, work: Callable[P, T], /, *args: P.args, **kwargs: P.kwargs
 ) -> T:
     """Like `in_thread`, for work that writes. A campaign's writes take one thread between them."""
-    turns = per_app(request.app, _Turns)
-    turn = turns.campaigns.setdefault(campaign_id(request), asyncio.Lock())
+    locks = per_app(request.app, _WriteLocks)
+    lock = locks.campaigns.setdefault(campaign_id(request), asyncio.Lock())
     try:
         async with asyncio.timeout(PATIENCE):
-            await turn.acquire()
+            await lock.acquire()
     except TimeoutError:
         message = _("Too many changes are waiting. This one was not recorded; try again.")
         raise ProezaError("storage_failure", message) from None
     try:
-        return await to_thread.run_sync(partial(work, *args, **kwargs), limiter=turns.threads)
+        return await to_thread.run_sync(partial(work, *args, **kwargs), limiter=locks.threads)
     finally:
-        turn.release()
+        lock.release()

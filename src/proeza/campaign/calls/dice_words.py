@@ -1,0 +1,97 @@
+"""One seat's dice in words: those that it must roll, and those that it rolled."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+from typing import TypeAlias
+
+from proeza.campaign.views.call_models import CallView, SeatView
+from proeza.dice import GivenDice
+from proeza.reports.report import Die, Faces, Line, Part, line
+from proeza.rules.game import Game
+from proeza.rules.roller import Roller
+from proeza.rules.trials import DiceToRoll, dice_to_roll
+from proeza.text import Catalogue, Message, formula, joined
+
+_ = Catalogue(__name__)
+
+_MOST_FACES = 100
+Parts: TypeAlias = tuple[Part | None, ...]
+
+
+def own_lines(call: CallView, seat: SeatView) -> list[Line]:
+    """The seat's terms and any arithmetic, or nothing if the viewer has more or less than that."""
+    own = call.own_sides
+    if own is None or (throw := own.throw_at(seat.seat)) is None:
+        return []
+    if seat.dice is None:
+        return list(throw.own_side(seat.seat, None, own.secret_sides, call.rules))
+    roller = Roller([GivenDice(seat.dice.faces)] * throw.seats)
+    lines = list(throw.own_side(seat.seat, roller, own.secret_sides, call.rules))
+    dice = [Die(*die) for die in zip(seat.dice.faces, seat.dice.sides, strict=True)]
+    rest = dice[len(roller.draws) :]
+    return [*lines, line(*_in_order(rest))] if rest else lines
+
+
+def own_total(call: CallView) -> Message | None:
+    """The number that goes with the outcome, as in `Damage: 8`."""
+    if call.own_sides is None or call.own_sides.total is None:
+        return None
+    return formula("{label}: {n}", label=call.kind.result_label(), n=call.own_sides.total)
+
+
+def _in_order(dice: Sequence[Die]) -> Iterator[Part]:
+    for sides, alike in groupby(dice[:_MOST_FACES], lambda die: die.sides):
+        yield Faces(formula(f"d{sides or 'F'}"), tuple(alike))
+    if (more := len(dice) - _MOST_FACES) > 0:
+        yield _("and {n} more", n=more)
+
+
+def to_roll(call: CallView, seat: SeatView, game: Game) -> Message:
+    """As in `Roll 1d10`. Where the dice are among the hidden terms, it names none."""
+    fixed = call.kind.info.dice
+    dice, perhaps = ([formula(fixed)], []) if fixed else map(_counted, _dice_of(call, seat))
+    if not dice:
+        return _("Roll your dice")
+    sure = joined([*map(game.bookkeeper.label, seat.declared), *dice], " + ")
+    if perhaps:
+        return _("Roll {dice}, then {more} if needed", dice=sure, more=joined(perhaps, " + "))
+    return _("Roll {dice}", dice=sure)
+
+
+def _dice_of(call: CallView, seat: SeatView) -> DiceToRoll:
+    throw = call.own_sides.throw_at(seat.seat) if call.own_sides else call.throw
+    if throw is None:
+        return DiceToRoll([], [])
+    place = [each.seat for each in call.seats if each.state != "dropped"].index(seat.seat)
+    dice = dice_to_roll(throw, place, call.rules)
+    if seat.declared:  # its die may end the throw, and the others are asked for all the same
+        return DiceToRoll([*dice.sure, *dice.perhaps][len(seat.declared) :], [])
+    return dice
+
+
+def _counted(sides: Sequence[int]) -> list[Message]:
+    return [formula(f"{count}d{each or 'F'}") for each, count in Counter(sides).items()]
+
+
+def rolled_parts(call: CallView, seat: SeatView, game: Game, *, short: bool) -> Iterator[Parts]:
+    """What a seat rolled: a die from earlier, the die of each thing declared, then the rest."""
+    keeper = game.bookkeeper
+    if carried := seat.carried:
+        die = formula("{die}: {face}", die=keeper.label(carried.what), face=carried.face)
+        yield die, keeper.reading(carried.what, carried.face, call.rules)
+    if seat.dice is None:
+        yield _("faces hidden"), *(() if short else map(keeper.label, seat.declared))
+        return
+    dice = [Die(*die) for die in zip(seat.dice.faces, seat.dice.sides, strict=True)]
+    for what, own in zip(seat.declared, dice, strict=False):
+        yield Faces(keeper.label(what), (own,)), keeper.reading(what, own.face, call.rules)
+    if rest := dice[len(seat.declared) :]:
+        yield tuple(_gathered(rest) if short else _in_order(rest))
+
+
+def _gathered(dice: Sequence[Die]) -> Iterator[Part]:
+    for sides in dict.fromkeys(die.sides for die in dice):
+        alike = [die for die in dice if die.sides == sides]
+        omitted = max(0, len(alike) - _MOST_FACES)
+        yield Faces(formula(f"d{sides or 'F'}"), tuple(alike[:_MOST_FACES]), omitted)

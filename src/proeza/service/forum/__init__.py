@@ -1,1 +1,0 @@
-"""Playing on a forum: the narrator's turn, and what to post."""

@@ -80,7 +80,7 @@ class Writer(Protocol):
     def seal(self, value: object, *, secret: bool = False) -> str: ...
 
 
-class Scope(Struct):
+class EntryScope(Struct):
     """An entry, the state in which it is applied or read, and the seals that its reader has."""
 
     state: State
@@ -102,7 +102,7 @@ class Handler(ABC, Generic[E]):
     #: The other fields that hold strings. Those can never be erased, so none may be a user's words.
     plain: ClassVar[tuple[str, ...]] = ()
 
-    def __init__(self, event: E, scope: Scope) -> None:
+    def __init__(self, event: E, scope: EntryScope) -> None:
         self.event, self.scope = event, scope
         self.state, self.entry, self.unseal = scope.state, scope.entry, scope.unseal
 
@@ -150,7 +150,7 @@ class Handler(ABC, Generic[E]):
         """The events that a void writes, for what only a new event can put back."""
         return ()
 
-    def check_reversal(self, void: Scope) -> None:
+    def check_reversal(self, void: EntryScope) -> None:
         """Verify those events, in the entry of the void."""
         return
 
@@ -209,7 +209,7 @@ def voiding_of(handlers: Sequence[Handler[Any]]) -> Voiding:
 
 def voidable_handlers(state: State, number: int) -> list[Handler[Any]]:
     """The handlers of an entry that is no throw, or a refusal if it cannot be voided now."""
-    handlers = Scope(state, state.entry(number), state.unsealed).handlers()
+    handlers = EntryScope(state, state.entry(number), state.unsealed).handlers()
     voiding = voiding_of(handlers)
     if voiding not in (Voiding.UNDO, Voiding.DECLINE):
         message = _(

@@ -1,12 +1,18 @@
 """Every feature's events, and applying, erasing and telling an entry by what they declare."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from importlib import import_module
 from typing import Any
 
-from proeza.campaign.handler import HANDLERS, Handler, News, Scope, Sealed
+from proeza.campaign.calls import events as calls
+from proeza.campaign.characters import events as characters
+from proeza.campaign.corrections import events as corrections
+from proeza.campaign.handler import HANDLERS, EntryScope, Handler, News, Sealed
 from proeza.campaign.log import events as e
 from proeza.campaign.log.hashing import Seal
+from proeza.campaign.maps import events as maps
+from proeza.campaign.rolls import events as rolls
+from proeza.campaign.scene import events as scene
+from proeza.campaign.settings import events as settings
 from proeza.campaign.state.current import State
 from proeza.campaign.state.store import StoredEntry
 from proeza.campaign.verify.findings import Audit
@@ -15,11 +21,10 @@ from proeza.text import Catalogue
 
 _ = Catalogue(__name__)
 
-_FEATURES = ("calls", "characters", "corrections", "maps", "rolls", "scene", "settings")
+#: Importing each of these registers its handlers.
+FEATURES = (calls, characters, corrections, maps, rolls, scene, settings)
 _MOST_LINES = 40
 
-for _feature in _FEATURES:
-    import_module(f"proeza.campaign.{_feature}.events")
 if _unhandled := [kind.__name__ for kind in e.Event.__subclasses__() if kind not in HANDLERS]:
     raise TypeError(f"these events have no handler: {', '.join(_unhandled)}")
 
@@ -41,16 +46,16 @@ def project(
             return None
         return seals[digest].read(shape) if digest in seals else state.unsealed(digest, shape)
 
-    handlers, characters = Scope(state, entry, unseal, stored.hash).handlers(), set[int]()
+    handlers, concerned = EntryScope(state, entry, unseal, stored.hash).handlers(), set[int]()
     for handler in handlers:
         if audit:
             audit.tick()
             handler.check(audit)
         handler.apply()
-        characters.update(handler.characters())
-    for number in characters:
+        concerned.update(handler.characters())
+    for number in concerned:
         state.check_character(number)
-    state.store.append(stored, seals, characters)
+    state.store.append(stored, seals, concerned)
     for handler in handlers:
         handler.finish()
 
@@ -64,14 +69,14 @@ def sealed_by(event: e.Event) -> list[tuple[str, Sealed]]:
 def texts_in(state: State, entry: e.Entry, character: int | None) -> Iterator[str]:
     """The seals that erasing a character takes from an entry, or with None erasing the entry."""
     erased = ("entry",) if character is None else ("entry", "character")
-    for handler in Scope(state, entry, state.unsealed).handlers():
+    for handler in EntryScope(state, entry, state.unsealed).handlers():
         texts = [digest for digest, kind in sealed_by(handler.event) if kind.erased_with in erased]
         if texts and (character is None or character in handler.owners()):
             yield from texts
 
 
 def news_of(state: State, entry: e.Entry) -> News:
-    return max(handler.news for handler in Scope(state, entry, state.unsealed).handlers())
+    return max(handler.news for handler in EntryScope(state, entry, state.unsealed).handlers())
 
 
 def event_lines(handlers: Sequence[Handler[Any]]) -> Iterator[Line]:

@@ -13,8 +13,8 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 import click
 
 from proeza.cli.console import Console, Output
+from proeza.cli.files import printing_to
 from proeza.cli.option_names import is_option, name_in
-from proeza.cli.saving import printing_to
 from proeza.terms.fields import Field
 from proeza.terms.kinds import Choice, Flag, Words
 from proeza.text import (

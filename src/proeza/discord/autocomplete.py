@@ -5,11 +5,11 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
 from proeza.campaign.calls.words import call_title
+from proeza.campaign.rolls.values import value_names
 from proeza.campaign.views.call_models import CallView
-from proeza.campaign.views.models import CharacterView
+from proeza.campaign.views.models import CharacterView, Overview
 from proeza.discord.menu import SlashCommand
 from proeza.discord.replies import clipped
-from proeza.discord.roll_names import roll_completions, saved_names
 from proeza.rules.free_roll import FreeRoll
 from proeza.terms.campaign_kinds import ENTRY, CharacterName, Several
 from proeza.terms.fields import Field
@@ -22,8 +22,8 @@ if TYPE_CHECKING:
 _MOST = 25
 _LONGEST = 100
 _MOST_SEARCHED = 100  # open calls; any other is reached by typing its number
-
 Suggestion = tuple[str, str | int]
+_LAST_OPERAND = re.compile(r"(.*[-+*/(<>=] *)([^\W\d][^-+*/(<>=#]*|)")
 
 
 def has_suggestions(slash: SlashCommand, field: Field) -> bool:
@@ -163,3 +163,42 @@ def _traits(
         for section, values in character.sheet.sections.items():
             if not isinstance(kind, Trait) or section in kind.sections:
                 yield from values
+
+
+def roll_completions(
+    typed: str, overview: Overview, characters: Sequence[CharacterView], *, saved: bool
+) -> list[str]:
+    """Whole texts for the option. With `saved`, the names of saved rolls are among them."""
+    found = list(dict.fromkeys(_completions(typed, overview, characters, saved=saved)))
+    # Enter takes the first suggestion, which must not turn `1d20+2` into something else.
+    return found or [typed.strip()]
+
+
+def _completions(
+    typed: str, overview: Overview, characters: Sequence[CharacterView], *, saved: bool
+) -> Iterator[str]:
+    if saved:
+        owners: Sequence[CharacterView | None] = characters or [None]
+        names = [roll.name for each in owners for roll in overview.rolls_for(each)]
+        yield from _starting(typed, names)
+    if "#" not in re.sub(r"^\d+#", "", typed) and (parts := _LAST_OPERAND.fullmatch(typed)):
+        before, last = parts.groups()
+        if re.fullmatch(r"(?i)d[\d%].*|df", last) is None:
+            names = [name for each in characters for name in value_names(each, overview)]
+            yield from (before + name for name in _starting(last, names))
+
+
+def saved_names(typed: str, overview: Overview, characters: Sequence[CharacterView]) -> list[str]:
+    """The rolls that these characters have saved or, with none, the table's."""
+    rolls = [roll for each in characters for roll in each.saved_rolls]
+    names = (roll.name for roll in (rolls if characters else overview.saved_rolls))
+    return _starting(typed, list(dict.fromkeys(names)))
+
+
+def _starting(typed: str, names: Sequence[str]) -> list[str]:
+    """The names that have a word that starts as typed, an exact match first."""
+    wanted = fold(typed)
+    if re.match(r"(?i)\s*(?:\d|d[\d%])", typed):  # dice, and no name
+        return []
+    matches = [name for name in names if f" {wanted}" in f" {fold(name)}"]
+    return sorted(matches, key=lambda name: fold(name) != wanted)

@@ -1,6 +1,8 @@
 """Works out the reply to an interaction. It is synchronous, so the bot calls it in a thread."""
 
+from collections import OrderedDict
 from collections.abc import Sequence
+from threading import Lock
 from typing import Any
 
 from msgspec.structs import replace
@@ -12,10 +14,19 @@ from proeza.discord import any_game, ties
 from proeza.discord.autocomplete import Suggestion, suggestions
 from proeza.discord.buttons import OLD_BUTTON
 from proeza.discord.channel import TiedChannel
-from proeza.discord.corrections import Corrections, is_correction
 from proeza.discord.interactions import Interaction
 from proeza.discord.menu import SlashCommand, by_name, menu
-from proeza.discord.replies import Post, Reply, posts, text_posts, warning_posts
+from proeza.discord.replies import (
+    BLUE,
+    LONGEST_LABEL,
+    Button,
+    Post,
+    Reply,
+    clipped,
+    posts,
+    text_posts,
+    warning_posts,
+)
 from proeza.reports.report import Report, note
 from proeza.rules.dice_odds import DiceOdds, read_expressions
 from proeza.rules.free_roll import FreeRoll
@@ -29,6 +40,8 @@ _ = Catalogue(__name__)
 
 _UNTIED = _("This channel plays no campaign. A narrator ties one with /campaign tie.")
 _ADD_TO_THREAD = _("In a private thread I can post only once I am added: mention me (@) here.")
+_PREFIX = "corrected:"
+_REMEMBERED = 1000
 
 
 def posting_advice(interaction: Interaction) -> Message:
@@ -169,3 +182,43 @@ def _unrecorded(
         remarks.append(_("off the record: you play no character here"))
     blocks = (*report.blocks, note(*remarks)) if remarks else report.blocks
     return Reply(public=posts(Report(report.title, blocks), language))
+
+
+def is_correction(custom_id: str) -> bool:
+    return custom_id.startswith(_PREFIX)
+
+
+class Corrections:
+    """Keeps the latest corrected commands in memory, since one may not fit in a button's id."""
+
+    def __init__(self) -> None:
+        self._commands: OrderedDict[tuple[str, str], list[Interaction]] = OrderedDict()
+        self._lock = Lock()
+
+    def offer(self, refused: Interaction, error: ProezaError) -> list[Button]:
+        """A button for each of the error's suggestions for an option that was typed."""
+        option = error.field or "notation"
+        if not error.suggestions or refused.message or option not in refused.options:
+            return []
+        with self._lock:
+            self._commands[refused.user_id, refused.id] = [
+                refused.with_option(option, text) for text in error.suggestions
+            ]
+            if len(self._commands) > _REMEMBERED:
+                self._commands.popitem(last=False)
+        return [
+            Button(
+                f"{_PREFIX}{refused.id}:{n}", clipped(text, refused.language, LONGEST_LABEL), BLUE
+            )
+            for n, text in enumerate(error.suggestions)
+        ]
+
+    def take(self, press: Interaction) -> Interaction:
+        """The command that a press stands for. It is given out once, so a double click is safe."""
+        refused, _colon, choice = press.data.custom_id.removeprefix(_PREFIX).partition(":")
+        with self._lock:
+            commands = self._commands.pop((press.user_id, refused), None)
+        if commands is None:
+            message = _("That button was used already, or has expired. Type the command again.")
+            raise ProezaError("wrong_state", message)
+        return replace(press, data=commands[int(choice)].data, message=None)

@@ -1,6 +1,8 @@
 """From the text of a game file to a game like any other."""
 
-from collections.abc import Callable, Iterator
+import csv
+import io
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import cast
 
@@ -12,11 +14,10 @@ from proeza.gamefiles.parsing.model import GameFile
 from proeza.gamefiles.parsing.shape import game_file
 from proeza.gamefiles.parsing.source import Lines, repaired
 from proeza.gamefiles.procedure import read_procedure
-from proeza.gamefiles.rounds import round_format
 from proeza.gamefiles.tables import read_tables
 from proeza.gamefiles.throws import FileThrow, throw_class
 from proeza.gamefiles.wording import said
-from proeza.rules.game import Game
+from proeza.rules.game import Game, RoundFormat
 from proeza.terms.fields import Terms
 from proeza.text import Catalogue, ProezaError, quoted
 from proeza.text.toml import read_toml
@@ -113,3 +114,21 @@ def _game(file: GameFile, definition: str) -> FileGame:
         file=file,
         examples=tuple(examples),
     )
+
+
+def round_format(throws: Sequence[type[FileThrow]], examples: Sequence[Example]) -> RoundFormat:
+    """Its example is a row for the first throw, with the terms that it cannot do without."""
+    throw = throws[0]
+    needed = [term for term in throw.procedure.terms if term.field.required]
+    shown = next((each.spec.terms for each in examples if each.kind is throw), {})
+    header, row = ["Personagem"], ["Ana"]
+    if len(throws) > 1:
+        header, row = [*header, "Lance"], [*row, throw.info.command]
+    text = io.StringIO()
+    csv.writer(text, lineterminator="\n").writerows(
+        [
+            [*header, *(term.plain_name for term in needed)],
+            [*row, *(shown.get(term.plain_name, term.usual_value) for term in needed)],
+        ]
+    )
+    return RoundFormat(example=text.getvalue().rstrip())

@@ -1,6 +1,10 @@
-"""A text file's bytes as text."""
+"""A text file's bytes as text: whole, or a line at a time."""
 
+import io
+import json
 import math
+from collections.abc import Iterator
+from typing import BinaryIO
 
 from proeza.text import Catalogue, ProezaError
 
@@ -8,8 +12,8 @@ _ = Catalogue(__name__)
 
 MEGABYTE = 1024 * 1024
 MOST_BYTES = 10 * MEGABYTE
-
 _ENCODINGS = ["utf_8", "utf_16", "cp1252"]
+LONGEST_LINE = 64 * MEGABYTE
 
 
 def check_size(data: bytes, limit: int = MOST_BYTES) -> None:
@@ -43,3 +47,18 @@ def decode_nonblank(data: bytes) -> str:
     if not text.strip():
         raise ProezaError("invalid_file", _("The file is empty."))
     return text
+
+
+def lines(file: BinaryIO, longest: int = LONGEST_LINE) -> Iterator[str]:
+    """The lines, stripped, from UTF-8 or from the UTF-16 that PowerShell writes."""
+    buffered = io.BufferedReader(file)  # type: ignore[type-var]
+    text = io.TextIOWrapper(buffered, json.detect_encoding(buffered.peek(4)), errors="replace")
+    try:
+        while line := text.readline(longest):
+            if len(line) == longest:
+                message = _("A line is longer than the limit of {n} MB.", n=longest // MEGABYTE)
+                raise ProezaError("too_large", message)
+            yield line.strip().strip("\ufeff\x1a")
+    finally:
+        if not file.closed:
+            text.detach().detach()  # the file is the caller's to close

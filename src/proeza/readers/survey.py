@@ -11,7 +11,6 @@ from collections.abc import Callable
 from xml.parsers import expat
 
 from proeza.readers.decoding import MEGABYTE
-from proeza.readers.limits import MOST_CELLS, MOST_COLUMNS, MOST_ROWS, too_big
 from proeza.text import Catalogue, ProezaError
 
 _ = Catalogue(__name__)
@@ -21,8 +20,10 @@ _BYTES_OF_A_CELL = 50
 _MOST_WORKSHEETS = 100
 _MOST_MERGES = 10_000
 _REFERENCE = re.compile(r"\$?([A-Za-z]{1,3})\$?([0-9]{1,9})")
-
 _Attributes = dict[str, str]
+MOST_ROWS = 10_000
+MOST_COLUMNS = 256
+MOST_CELLS = 1_000_000
 
 
 class Survey:
@@ -249,3 +250,13 @@ class _Ods(_Scanner):
                 last = self.row + down - 1, self.column + across - 1
                 self.sheet.merges[self.row, self.column] = last
             self.column += columns
+
+
+def too_big() -> ProezaError:
+    message = _(
+        "The table goes past the limit of {rows} rows or {columns} columns. "
+        "Look for a stray cell far from the others.",
+        rows=MOST_ROWS,
+        columns=MOST_COLUMNS,
+    )
+    return ProezaError("limit_exceeded", message)

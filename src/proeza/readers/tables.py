@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 
 from proeza.readers.decoding import check_size, decode
-from proeza.readers.limits import MOST_CELLS, MOST_COLUMNS, MOST_ROWS, too_big
+from proeza.readers.survey import MOST_CELLS, MOST_COLUMNS, MOST_ROWS, too_big
 from proeza.tabular.cells import is_error
 from proeza.tabular.rows import ErrorCell, Row, unguarded
 from proeza.text import Catalogue, ProezaError

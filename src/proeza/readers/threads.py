@@ -12,8 +12,7 @@ from msgspec.structs import replace
 
 from proeza.campaign.forum.thread import ForumRoll, Receipt, Thread
 from proeza.readers import umbria
-from proeza.readers.post_words import PostWords
-from proeza.readers.quotes import Quotes
+from proeza.readers.post_words import PostWords, Quotes
 from proeza.tabular.cells import cleaned
 from proeza.text import Catalogue, ProezaError
 

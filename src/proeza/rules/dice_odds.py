@@ -6,8 +6,8 @@ from typing import Self
 from msgspec import Struct
 
 from proeza.dice import DEFAULT_BUDGET, Distribution, Expression, check_cost, parse
+from proeza.reports.histogram import side_by_side
 from proeza.reports.report import Report
-from proeza.reports.side_by_side import side_by_side
 from proeza.rules.free_roll import explain_odds
 from proeza.text import Catalogue, ProezaError, joined, quoted
 

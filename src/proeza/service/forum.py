@@ -8,10 +8,10 @@ from proeza.campaign.calls.throw import MakeThrow
 from proeza.campaign.calls.words import call_lines
 from proeza.campaign.forum.matches import Match, MatchChoices, Matching
 from proeza.campaign.forum.matching import match
-from proeza.campaign.forum.outcomes import TurnCall
 from proeza.campaign.forum.posts import ShortPost, long_post
 from proeza.campaign.forum.recording import (
     RecordRolls,
+    TurnCall,
 )
 from proeza.campaign.forum.thread import Thread
 from proeza.campaign.forum.unasked import suggested

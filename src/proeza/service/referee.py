@@ -17,7 +17,7 @@ from proeza.rules.game import Game
 from proeza.service.access import Tie, new_token, token_hash
 from proeza.service.backend import REAL_ENVIRONMENT, Backend
 from proeza.service.campaign import Campaign
-from proeza.service.replay import Restoration
+from proeza.service.restoring import Restoration
 from proeza.storage import access, campaigns
 from proeza.storage.campaigns import CampaignRow
 from proeza.storage.database import Database

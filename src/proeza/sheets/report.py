@@ -1,10 +1,9 @@
 """A character sheet as a report to show."""
 
 from proeza.reports.report import Report, line, note
-from proeza.sheets.belongings import belongings_words
 from proeza.sheets.refitting import unused_values, values_in
 from proeza.sheets.sheet import Layout, R, Section, Sheet, Value
-from proeza.sheets.tracked import tracked
+from proeza.sheets.tracked import belongings_words, tracked
 from proeza.text import Catalogue, Message, formula, joined
 
 _ = Catalogue(__name__)

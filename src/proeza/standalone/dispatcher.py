@@ -11,8 +11,7 @@ from msgspec.structs import replace
 
 from proeza.catalog import games
 from proeza.rounds.settle import MOST_WORK
-from proeza.standalone.cookies import CookieJar
-from proeza.standalone.exchange import Exchange, PageRequest, ResponseHead
+from proeza.standalone.exchange import CookieJar, Exchange, PageRequest, ResponseHead
 from proeza.text import Catalogue, ProezaError
 from proeza.web.app import create_app
 from proeza.web.settings import Limits, Settings

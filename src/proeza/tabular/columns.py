@@ -8,9 +8,16 @@ from typing import NamedTuple
 
 from msgspec import Struct
 
-from proeza.tabular.banners import Banner, banners_in, opening_banner
 from proeza.tabular.cells import cleaned, formula_error, is_blank, says_blank
-from proeza.tabular.rows import DateCell, ErrorCell, Row, column_letters
+from proeza.tabular.rows import (
+    Banner,
+    DateCell,
+    ErrorCell,
+    Row,
+    banners_in,
+    column_letters,
+    opening_banner,
+)
 from proeza.text import (
     Catalogue,
     Message,

@@ -21,7 +21,7 @@ from proeza.web.limits.compute import ComputePool
 from proeza.web.limits.protection import RequestGuard, add_headers
 from proeza.web.replies.failures import failure
 from proeza.web.settings import Settings
-from proeza.web.static_files import static_file
+from proeza.web.templating import static_file
 from proeza.web.tools import advice, rounds, throws, verify
 
 

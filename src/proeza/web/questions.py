@@ -19,8 +19,8 @@ from proeza.terms.per_class import per_class
 from proeza.text import Catalogue, Language, ProezaError, choose, formula
 from proeza.web.forms import Control, controls
 from proeza.web.limits.compute import compute_pool
-from proeza.web.replies.downloads import attachment
-from proeza.web.replies.refusals import CaughtRefusal
+from proeza.web.replies.failures import CaughtRefusal
+from proeza.web.replies.pages import attachment
 from proeza.web.visitors import Request, Response, language
 
 _ = Catalogue(__name__)

@@ -1,13 +1,18 @@
-"""Jinja, set up so that a `Message` is translated wherever a template turns it into text."""
+"""Jinja, set up to translate each `Message`, and the scripts, styles and fonts that pages name."""
 
+import hashlib
 import re
 from collections.abc import Iterable, Mapping
 from functools import cache, partial
-from typing import Any
+from pathlib import Path
+from typing import Any, NamedTuple
 
+import litestar
 from jinja2 import Environment, PackageLoader, StrictUndefined, Undefined, nodes
 from jinja2.compiler import CodeGenerator, Frame
 from jinja2.filters import do_xmlattr
+from litestar import route
+from litestar.exceptions import NotFoundException
 from markupsafe import Markup
 
 from proeza.render.formats import formatted
@@ -15,12 +20,21 @@ from proeza.render.html import html
 from proeza.reports.report import Report
 from proeza.text import LANGUAGES, Catalogue, Language, Message, percent
 from proeza.web import visitors
-from proeza.web.static_files import static_path
-from proeza.web.visitors import Request
+from proeza.web.visitors import Request, Response
 
 _ = Catalogue(__name__)
 
 _D6 = re.compile(r'(<span class="die die-d6(?: [a-z ]+)?")>([1-6])<')
+FOLDER = Path(__file__).parent / "static"
+# Not the system's table: Windows may map `.js` to `text/plain`, which no browser will run.
+_TYPES = {
+    ".css": "text/css",
+    ".js": "text/javascript",
+    ".svg": "image/svg+xml",
+    ".txt": "text/plain",
+    ".woff2": "font/woff2",
+}
+_WEEK = 7 * 24 * 60 * 60
 
 
 def render(request: Request, template: str, /, **values: Any) -> str:
@@ -89,3 +103,33 @@ class _FinalizingGenerator(CodeGenerator):
 def _html(report: Report, language: Language) -> Markup:
     # A style sheet cannot read an element's text, and needs the face to draw its pips.
     return Markup(_D6.sub(r'\1 data-pips="\2">\2<', str(html(report, language))))
+
+
+class _File(NamedTuple):
+    content: bytes
+    media_type: str
+    version: str
+
+
+@cache
+def _files() -> dict[str, _File]:
+    found = {}
+    for path in FOLDER.rglob("*"):
+        if media_type := _TYPES.get(path.suffix):
+            content = path.read_bytes()
+            version = hashlib.sha256(content).hexdigest()[:10]
+            found[path.relative_to(FOLDER).as_posix()] = _File(content, media_type, version)
+    return found
+
+
+def static_path(name: str) -> str:
+    """A static file's path, which changes with its content."""
+    return f"/static/{name}?v={_files()[name].version}"
+
+
+@route("/static/{name:path}", http_method=["GET", "HEAD"])
+async def static_file(request: Request) -> Response:
+    if (file := _files().get(request.path_params["name"].lstrip("/"))) is None:
+        raise NotFoundException
+    headers = {"cache-control": f"max-age={_WEEK}"}
+    return litestar.Response(file.content, media_type=file.media_type, headers=headers)

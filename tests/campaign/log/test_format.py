@@ -4,13 +4,13 @@ import io
 import json
 import re
 from pathlib import Path
-from typing import get_args
 
 import msgspec
 import pytest
 import rfc8785
 
 import proeza
+from proeza.campaign.handler import HANDLERS
 from proeza.campaign.log import events, hashing
 from proeza.campaign.log.proved_dice import ProvedDice
 from tests.campaign.log import second_verifier as second
@@ -196,6 +196,6 @@ def test_the_page_lists_every_event_with_its_fields_and_defaults():
             field.name: "" if field.required else json.dumps(default_of(field))
             for field in msgspec.structs.fields(kind)
         }
-        for kind in get_args(events.Event)
+        for kind in HANDLERS
     }
     assert [key for key in events.Entry.__struct_fields__ if f"| `{key}` |" not in REFERENCE] == []

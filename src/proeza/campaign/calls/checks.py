@@ -6,7 +6,7 @@ from proeza.campaign.calls.call import Call, Declared
 from proeza.campaign.calls.effects import carried_by
 from proeza.campaign.calls.ruling import Ruling, without_dropped
 from proeza.campaign.calls.stored_terms import open_terms
-from proeza.campaign.handler import Scope
+from proeza.campaign.handler import EntryScope
 from proeza.campaign.log import events as e
 from proeza.campaign.log.hashing import hashed, held
 from proeza.campaign.log.proved_dice import ProvedDice
@@ -28,7 +28,7 @@ _NOT_FROM_SECRET = _("Its faces do not come from its secret and nonce.")
 class CallChecks:
     """What this copy of the log keeps sealed cannot be checked, and is only counted."""
 
-    def __init__(self, scope: Scope, audit: Audit) -> None:
+    def __init__(self, scope: EntryScope, audit: Audit) -> None:
         self._state, self._unseal, self._audit = scope.state, scope.unseal, audit
 
     def _ruling(self, call: Call) -> Ruling | None:

@@ -14,8 +14,8 @@ from proeza.campaign.log import events as e
 from proeza.campaign.log.hashing import canonical
 from proeza.campaign.rolls.saving import copy_rolls
 from proeza.campaign.state.records import Character
+from proeza.sheets.changes import remembering_import
 from proeza.sheets.edits import edit, new_sheet
-from proeza.sheets.merging import remembering_import
 from proeza.sheets.sheet import Sheet
 from proeza.sheets.tracked import tracked, with_maxima_fitted
 from proeza.terms.campaign_kinds import Assignments, CharacterName

@@ -9,9 +9,9 @@ from msgspec.structs import replace
 from proeza.campaign.characters.changes import change_words, check_change, edit_words
 from proeza.campaign.handler import (
     BLANK,
+    EntryScope,
     Handler,
     News,
-    Scope,
     Sealed,
     Voiding,
     Writer,
@@ -100,7 +100,7 @@ class SheetSavedHandler(Handler[e.SheetSaved]):
         elif not self.event.was and (sheet := state.unsealed(character.sheet, Sheet)):
             writer.notices.append(_("{name} has been in play since, and stays.", name=sheet.name))
 
-    def check_reversal(self, void: Scope) -> None:
+    def check_reversal(self, void: EntryScope) -> None:
         if due := self._restored(void.entry.format):
             saved = {x.character: x.sheet for x in void.entry.events if isinstance(x, e.SheetSaved)}
             sheet = void.unseal(saved.get(self.event.character), Sheet)

@@ -10,7 +10,7 @@ from proeza.campaign.characters.editing import Confirm, confirmed, publication, 
 from proeza.campaign.characters.older_sheets import with_first_import
 from proeza.campaign.context import Command, CommandContext, Verbs
 from proeza.campaign.state.records import Character
-from proeza.sheets.merging import Clash, merged
+from proeza.sheets.changes import Clash, merged
 from proeza.sheets.paste import paste_sheet
 from proeza.sheets.rows import Imported, import_sheets
 from proeza.sheets.sheet import Sheet

@@ -7,8 +7,7 @@ from msgspec.structs import replace
 
 from proeza.campaign.log import events as e
 from proeza.campaign.state.current import State
-from proeza.sheets.changes import values_of
-from proeza.sheets.merging import remembering_import
+from proeza.sheets.changes import remembering_import, values_of
 from proeza.sheets.sheet import Sheet
 from proeza.sheets.tracked import numbers
 

@@ -9,9 +9,9 @@ from proeza.campaign.calls.effects import returns, void_in_call
 from proeza.campaign.calls.events import CallHandler
 from proeza.campaign.handler import (
     BLANK,
+    EntryScope,
     Handler,
     News,
-    Scope,
     Sealed,
     Voiding,
     its_character,
@@ -31,7 +31,7 @@ class VoidedHandler(CallHandler[e.Voided]):
     seals = (Sealed("reason", str, erased_with="entry"),)
 
     def _voided(self) -> list[Handler[Any]]:
-        return Scope(self.state, self.state.entry(self.event.entry), self.unseal).handlers()
+        return EntryScope(self.state, self.state.entry(self.event.entry), self.unseal).handlers()
 
     def characters(self) -> Iterable[int]:
         if self.event.call is not None:

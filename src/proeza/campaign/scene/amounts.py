@@ -14,7 +14,7 @@ from proeza.campaign.log import events as e
 from proeza.campaign.state.records import Character
 from proeza.dice import GivenDice, Source, parse_amount
 from proeza.rules.throw import MEASURES, Measure
-from proeza.sheets.merging import remembering_import
+from proeza.sheets.changes import remembering_import
 from proeza.sheets.sheet import Sheet
 from proeza.terms.campaign_kinds import OneOrSeveral
 from proeza.terms.fields import Term

@@ -13,8 +13,7 @@ from proeza.dice import parse
 from proeza.rules.campaign_options import EnteredDice
 from proeza.sheets.edits import find
 from proeza.sheets.sheet import Sheet
-from proeza.terms.amounts import TotalDice
-from proeza.terms.campaign_kinds import CharacterName, Several
+from proeza.terms.campaign_kinds import CharacterName, Several, TotalDice
 from proeza.terms.fields import Term
 from proeza.terms.kinds import NAME, Flag
 from proeza.text import Catalogue, ProezaError

@@ -26,13 +26,11 @@ from proeza.campaign.scene.amounts import (
 from proeza.campaign.state.current import State, call_text
 from proeza.dice import parse
 from proeza.rules.campaign_options import EnteredDice
-from proeza.sheets.belongings import with_belonging
 from proeza.sheets.edits import HIGHEST_MAXIMUM, LEVEL, adjust, find
 from proeza.sheets.sheet import Sheet
-from proeza.sheets.tracked import maximum_key, room_in, tracked, with_maximum
+from proeza.sheets.tracked import maximum_key, room_in, tracked, with_belonging, with_maximum
 from proeza.tabular.columns import Headings
-from proeza.terms.amounts import HowMuch
-from proeza.terms.campaign_kinds import ENTRY, CharacterName
+from proeza.terms.campaign_kinds import ENTRY, CharacterName, HowMuch
 from proeza.terms.fields import Term
 from proeza.terms.kinds import LONGEST_NAME, NAME, Flag, Whole
 from proeza.text import Catalogue, ProezaError, all_of, joined

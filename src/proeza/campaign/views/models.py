@@ -9,9 +9,7 @@ from msgspec import Meta, Struct
 from msgspec.structs import replace
 
 from proeza.campaign.calls.call import BlindThrow
-from proeza.campaign.calls.call import Status as Status
 from proeza.campaign.handler import News
-from proeza.campaign.log.events import Origin as Origin
 from proeza.campaign.views.call_models import CallReply, CallView
 from proeza.reports.report import Link, Report, note, notice
 from proeza.rules.game import Clock, Game

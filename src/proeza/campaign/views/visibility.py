@@ -13,7 +13,7 @@ from typing import Any
 from proeza.campaign.calls.call import Call
 from proeza.campaign.calls.effects import spendable
 from proeza.campaign.calls.words import declined_notice, entry_report, void_notice
-from proeza.campaign.handler import Scope, Voiding, voiding_of
+from proeza.campaign.handler import EntryScope, Voiding, voiding_of
 from proeza.campaign.log import events as e
 from proeza.campaign.log.events import call_numbers
 from proeza.campaign.log.hashing import Seal, receipt
@@ -225,7 +225,7 @@ class Visibility:
     def _entry(self, stored: StoredEntry, entry: e.Entry) -> EntryView:
         records = [self._state.call_record(number) for number in call_numbers(entry)]
         calls = tuple(self.call(record, entry.number) for record in records)
-        handlers = Scope(self._state, entry, self.unsealed).handlers()
+        handlers = EntryScope(self._state, entry, self.unsealed).handlers()
         voiding, voided = voiding_of(handlers), self._void_of(entry, records)
         notices = []
         if voided and not (calls and calls[0].is_undone):  # which says so itself

@@ -6,7 +6,7 @@ from functools import partial
 
 from proeza.cli.commands import CliCommand, Games, Options
 from proeza.cli.console import Console
-from proeza.cli.files import File, opened
+from proeza.cli.files import File, keep_output_private, opened
 from proeza.cli.in_campaign import (
     DB,
     WHICH,
@@ -16,7 +16,6 @@ from proeza.cli.in_campaign import (
     show_entries,
 )
 from proeza.cli.rules import RULES, check_has_rules, rules_in
-from proeza.cli.saving import keep_output_private
 from proeza.reports.report import Report, Table, line, note
 from proeza.terms.campaign_kinds import Several
 from proeza.terms.fields import Field, Term

@@ -6,8 +6,7 @@ from typing import Annotated, Any
 
 from msgspec.structs import replace
 
-from proeza.campaign.forum.outcomes import OutcomeChoice
-from proeza.campaign.forum.recording import RecordRolls, fingerprint, match_data
+from proeza.campaign.forum.recording import OutcomeChoice, RecordRolls, fingerprint, match_data
 from proeza.cli.commands import CliCommand, Games, Options
 from proeza.cli.console import Console, Output
 from proeza.cli.files import contents

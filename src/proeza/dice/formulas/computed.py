@@ -1,4 +1,4 @@
-"""Groups of dice whose numbers are worked out first: `(n)d10`, `1d(sides)`, `4d6kh(n)`."""
+"""What rolls and odds share: arithmetic, and groups such as `(n)d10` whose numbers come first."""
 
 from collections.abc import Iterable
 from typing import Generic
@@ -6,15 +6,16 @@ from typing import Generic
 from msgspec.structs import replace
 
 from proeza.dice.grammar import Grammar
-from proeza.dice.limits import MOST_DICE, MOST_SIDES
+from proeza.dice.limits import LARGEST_VALUE, MOST_DICE, MOST_SIDES
 from proeza.dice.modifiers import read_dice, why_endless
 from proeza.dice.scanner import Scanner
-from proeza.dice.tree import FATE, Dice, Leaf, Tree
-from proeza.text import Catalogue, ProezaError
+from proeza.dice.tree import FATE, OPERATIONS, Dice, Leaf, Tree
+from proeza.text import Catalogue, ProezaError, quoted
 
 _ = Catalogue(__name__)
 
 _AFTER_A_COUNT = "d[0-9%f(]"
+DIVISIONS = ("/", "floor", "ceil", "mod")
 
 
 class GroupReader(Generic[Leaf]):
@@ -82,3 +83,21 @@ def _sides(number: int) -> int:
         why = _("A die can have at most {limit} sides.", limit=MOST_SIDES)
         raise ProezaError("limit_exceeded", why)
     return number
+
+
+def operate(operation: str, left: int, right: int) -> int:
+    if right == 0 and operation in DIVISIONS:
+        raise ProezaError("invalid_value", _("This divides by zero."))
+    return within_limit(OPERATIONS[operation](left, right))
+
+
+def within_limit(value: int) -> int:
+    if abs(value) > LARGEST_VALUE:
+        why = _("A value passes the limit of ±{limit}.", limit=LARGEST_VALUE)
+        raise ProezaError("limit_exceeded", why)
+    return value
+
+
+def in_formula(error: ProezaError, name: str) -> ProezaError:
+    """`error`, with the step's name or the condition's text. No value is told: it may be hidden."""
+    return error.at(_("In {formula}", formula=quoted(name)))

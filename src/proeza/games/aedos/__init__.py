@@ -1,10 +1,9 @@
 """AEDOS, a Spanish-language game of d6 throws."""
 
 from proeza.games.aedos.advice import HeatMap, Suggest, Worth
-from proeza.games.aedos.bookkeeping import DestinyKeeper
 from proeza.games.aedos.check import Check
 from proeza.games.aedos.contest import Contest
-from proeza.games.aedos.destiny import Destiny
+from proeza.games.aedos.destiny import Destiny, DestinyKeeper
 from proeza.games.aedos.errata import EDITION, ERRATA
 from proeza.games.aedos.fortune import Luck, Possibility
 from proeza.games.aedos.maps import describe_place, read_guard, read_places, write_guard

@@ -9,9 +9,8 @@ from msgspec import Struct
 from proeza.dice import parse
 from proeza.games.aedos import from_sheets, terms
 from proeza.games.aedos.destiny import Fate
-from proeza.games.aedos.rules import Rules
+from proeza.games.aedos.rules import Rules, by_level
 from proeza.games.aedos.sides import Played, Side, Total
-from proeza.games.aedos.tables import by_level
 from proeza.reports.report import Block, Line, line, note, notice
 from proeza.rules.roller import Roller
 from proeza.rules.throw import (

@@ -1,16 +1,16 @@
-"""The destiny throw: one bare d6 on a table, alone or ahead of a check or contest."""
+"""Destiny: one bare d6 on a table, alone or ahead of an action, and who may or must use it."""
 
 from collections import Counter
 from collections.abc import Iterator
 
 from msgspec import Struct
 
-from proeza.games.aedos.rules import Rules
-from proeza.games.aedos.tables import STANDARD_ROWS, DestinyRow
+from proeza.games.aedos.rules import STANDARD_ROWS, DestinyRow, Rules
 from proeza.reports.report import Block, Chart, Die, Faces, Line, Tone, Verdict, line, note
+from proeza.rules.game import Bookkeeper, CharacterStatus, Clock
 from proeza.rules.roller import Roller
 from proeza.rules.throw import Odds, Outcome, Result, Throw, ThrowInfo, bar, shares
-from proeza.text import Catalogue, Message, Text, formula
+from proeza.text import Catalogue, Message, Text, formula, joined
 
 _ = Catalogue(__name__)
 
@@ -91,3 +91,45 @@ class DestinyResult(Result[Destiny], frozen=True, kw_only=True):
 
     def published(self) -> tuple[str, None]:
         return str(self.destiny.row), None
+
+
+class DestinyKeeper(Bookkeeper[Rules]):
+    """Destiny: once a game session, and at the latest in its last round."""
+
+    has_rounds = True
+
+    def label(self, spend: str) -> Message:
+        return LABEL
+
+    def objection(self, spend: str, status: CharacterStatus, rules: Rules) -> Message | None:
+        if not rules.destiny:
+            return _("This campaign plays without destiny.")
+        if status.npc and not rules.npc_destiny:
+            return _("A non-player character uses destiny only if the director allows it.")
+        if spend in status.spent:
+            return _("Destiny was already used in this game session.")
+        return None
+
+    def compels(self, spend: str, status: CharacterStatus, clock: Clock, rules: Rules) -> bool:
+        # In the last round, each player character who still has destiny is called on to use it.
+        return clock.last and not status.npc and not self.objection(spend, status, rules)
+
+    def lapses(self, spend: str, status: CharacterStatus, rules: Rules) -> bool:
+        unused = spend in status.waiting or not self.objection(spend, status, rules)
+        return unused and not status.npc
+
+    def reading(self, spend: str, face: int, rules: Rules) -> Message:
+        read = fate(face, rules)
+        return joined([read.outcome.label, read.wording], " · ")
+
+    def status(self, status: CharacterStatus, clock: Clock, rules: Rules) -> Iterator[Message]:
+        if face := status.waiting.get(SPEND):
+            yield _(
+                "destiny waits for the next action: {row}", row=self.reading(SPEND, face, rules)
+            )
+        elif SPEND in status.spent:
+            yield _("destiny used")
+        elif self.compels(SPEND, status, clock, rules):
+            yield _("must use destiny in this last round")
+        elif not self.objection(SPEND, status, rules):
+            yield _("destiny available")

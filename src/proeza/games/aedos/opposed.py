@@ -8,9 +8,8 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal, Self
 
 from proeza.dice import SERVER_BUDGET
 from proeza.games.aedos.destiny import Fate
-from proeza.games.aedos.rules import Rules
+from proeza.games.aedos.rules import DestinyRow, Rules
 from proeza.games.aedos.sides import Played, Side, Total, fails
-from proeza.games.aedos.tables import DestinyRow
 from proeza.reports.report import Block, line, note, notice
 from proeza.rules.roller import Roller
 from proeza.rules.throw import Decision, Measure, Odds, Outcome, Result, Throw, shares

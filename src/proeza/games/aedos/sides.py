@@ -9,8 +9,7 @@ from msgspec import Struct
 
 from proeza.dice import Expression, Roll
 from proeza.games.aedos.destiny import D6, Fate, fate, fates
-from proeza.games.aedos.rules import Rules
-from proeza.games.aedos.tables import DestinyRow
+from proeza.games.aedos.rules import DestinyRow, Rules
 from proeza.reports.faces import shown
 from proeza.reports.report import Part
 from proeza.rules.roller import Roller

@@ -16,8 +16,16 @@ from proeza.terms.fields import Term, Terms, json_of, schema
 from proeza.terms.kinds import NAME
 from proeza.text import Catalogue, ProezaError
 from proeza.web.api.openapi import JSON, Json, in_query, operation
-from proeza.web.api.paging import ListPart, paged
-from proeza.web.api.requests import CAMPAIGN, WITH_A_GAME, as_narrator, bearer, json_object, reply
+from proeza.web.api.requests import (
+    CAMPAIGN,
+    WITH_A_GAME,
+    ListPart,
+    as_narrator,
+    bearer,
+    json_object,
+    paged,
+    reply,
+)
 from proeza.web.games import loaded
 from proeza.web.hosting import in_thread, join_url, referee_of
 from proeza.web.limits.creation import create_campaign

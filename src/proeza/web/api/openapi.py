@@ -103,7 +103,8 @@ def _with_schemas(paths: Json) -> tuple[Json, Json]:
     paths = msgspec.to_builtins(paths, enc_hook=schema_of)
     for schema in components.values():  # a reply has every field, with a default or not
         schema["required"] += [k for k, field in schema["properties"].items() if "default" in field]
-    components["ApiEntry"]["properties"] |= components["CallReply"]["properties"]
+    if entry := components.get("ApiEntry"):  # one about a single call has that call's keys
+        entry["properties"] |= components["CallReply"]["properties"]
     return paths, components
 
 

@@ -27,20 +27,21 @@ from proeza.terms.fields import Term, Terms
 from proeza.terms.kinds import Flag, Whole, words_choice
 from proeza.text import Catalogue
 from proeza.web.api.openapi import Json, in_header, in_query, operation
-from proeza.web.api.paging import ListPart, paged
 from proeza.web.api.requests import (
     CAMPAIGN,
     ApiEntry,
+    ListPart,
     as_holder,
     bearer,
     entry_data,
     own_path,
+    paged,
     query,
     reply,
 )
 from proeza.web.hosting import in_thread, referee_of
 from proeza.web.live import follow
-from proeza.web.replies.downloads import spooled_export
+from proeza.web.replies.pages import spooled_export
 from proeza.web.settings import settings_of
 from proeza.web.visitors import Request, Response, language
 

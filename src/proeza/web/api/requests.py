@@ -1,16 +1,19 @@
 """What every route of the API does with a request: its token, its query, its body, its reply."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Annotated, Any, TypeVar
+from urllib.parse import urlencode
 
 import litestar
 import msgspec
 from msgspec import Meta
 
 from proeza.campaign.views.models import EntryReply, EntryView
-from proeza.service.campaign import Campaign
-from proeza.terms.fields import Terms
+from proeza.service.campaign import LONGEST_PAGE, Campaign
+from proeza.terms.campaign_kinds import ENTRY
+from proeza.terms.fields import Term, Terms
+from proeza.terms.kinds import Whole
 from proeza.text import Catalogue, ProezaError, quoted
 from proeza.web.api.openapi import Json
 from proeza.web.forms import pairs_in
@@ -20,14 +23,45 @@ from proeza.web.settings import settings_of
 from proeza.web.visitors import Request, Response
 
 _ = Catalogue(__name__)
+
 T = TypeVar("T")
 Q = TypeVar("Q", bound=Terms)
-
 CAMPAIGN = "/api/v1/campaigns/{campaign:str}"
 KEY = "^[!-~]{1,200}$"
 #: The limit on a body that holds a game's file, whose JSON escapes may triple it.
 WITH_A_GAME = 256 * 1024
 _DEEPEST = 8
+
+
+class ListPart(Terms, frozen=True, kw_only=True):
+    limit: Annotated[
+        int | None, Term(Whole(1, LONGEST_PAGE), _("Limit"), _("How many, at most."))
+    ] = None
+    after: Annotated[
+        int, Term(Whole(0, ENTRY.high), _("After"), _("Where the page before this one ended."))
+    ] = 0
+
+
+def list_part(request: Request) -> ListPart:
+    asked = request.query_params
+    return ListPart.read({field.key: asked.get(field.key) for field in ListPart.fields()})
+
+
+def paged(
+    request: Request, items: Sequence[T], number: Callable[[T], int], data: Callable[[T], object]
+) -> Response:
+    """The items as they are or, if a part is asked for, those of that part by `number`.
+
+    The `Link` header leads to the next part. It goes on from a number, not from a count.
+    """
+    part = list_part(request)
+    if part.limit or part.after:
+        items = sorted((item for item in items if number(item) > part.after), key=number)
+    response = reply(list(map(data, items[: part.limit])))
+    if part.limit and len(items) > part.limit:
+        following = urlencode({"limit": part.limit, "after": number(items[part.limit - 1])})
+        response.headers["link"] = f'<{own_path(request)}?{following}>; rel="next"'
+    return response
 
 
 def bearer(request: Request) -> str:

@@ -23,7 +23,7 @@ from proeza.web.campaign.layout import authenticate_narrator, done, home, submit
 from proeza.web.campaign.throw_setup import ThrowSetup
 from proeza.web.forms import Form, text_in
 from proeza.web.hosting import in_thread
-from proeza.web.replies.refusals import CaughtRefusal
+from proeza.web.replies.failures import CaughtRefusal
 from proeza.web.visitors import Request, Response, language, leave_for
 
 _ = Catalogue(__name__)

@@ -23,7 +23,7 @@ from proeza.web.forms import Form, pairs_in, text_in
 from proeza.web.hosting import in_thread
 from proeza.web.limits.compute import compute_pool
 from proeza.web.questions import difficulty_found
-from proeza.web.replies.refusals import CaughtRefusal
+from proeza.web.replies.failures import CaughtRefusal
 from proeza.web.visitors import Request, Response
 
 

@@ -16,7 +16,7 @@ from proeza.web.campaign.layout import (
 from proeza.web.forms import text_in
 from proeza.web.hosting import in_thread, referee_of
 from proeza.web.limits.write_locks import with_write_lock
-from proeza.web.replies.downloads import attachment, spooled_export
+from proeza.web.replies.pages import attachment, spooled_export
 from proeza.web.settings import settings_of
 from proeza.web.visitors import Request, Response, forget, language, leave_for
 

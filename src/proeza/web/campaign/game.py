@@ -16,7 +16,7 @@ from proeza.web.campaign.layout import (
 from proeza.web.forms import Form, file_in, text_in
 from proeza.web.games import loaded
 from proeza.web.hosting import in_thread
-from proeza.web.replies.downloads import attachment
+from proeza.web.replies.pages import attachment
 from proeza.web.visitors import Request, Response
 
 _ = Catalogue(__name__)

@@ -14,7 +14,6 @@ from proeza.campaign.views.models import Written
 from proeza.campaign.views.viewer import Role
 from proeza.service import access
 from proeza.service.campaign import Campaign
-from proeza.storage.access import AccessLink
 from proeza.text import Catalogue, ProezaError, choose
 from proeza.web.campaign.layout import authenticate_narrator, campaign_page, done, link_token
 from proeza.web.forms import text_in
@@ -31,7 +30,7 @@ _REMEMBERED = 300  # seconds
 class IssuedLink(Struct, frozen=True):
     """A link at the only moment when its address is known."""
 
-    link: AccessLink
+    link: access.AccessLink
     url: str
 
     @property
@@ -51,11 +50,11 @@ class _RecentLinks:
     """
 
     def __init__(self) -> None:
-        self._issued: dict[Hashable, tuple[float, AccessLink, str]] = {}
+        self._issued: dict[Hashable, tuple[float, access.AccessLink, str]] = {}
 
     def issue(
         self, asked: Hashable | None, campaign: Campaign, role: Role, names: Sequence[str]
-    ) -> tuple[AccessLink, str]:
+    ) -> tuple[access.AccessLink, str]:
         now = time.monotonic()
         for key, (when, _link, _token) in list(self._issued.items()):
             if now - when > _REMEMBERED:

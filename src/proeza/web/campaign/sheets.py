@@ -21,7 +21,7 @@ from proeza.web.campaign.throw_setup import shown
 from proeza.web.forms import file_in, text_in
 from proeza.web.hosting import in_thread
 from proeza.web.limits.compute import compute_pool
-from proeza.web.replies.downloads import attachment
+from proeza.web.replies.pages import attachment
 from proeza.web.visitors import Request, Response, language
 
 _ = Catalogue(__name__)

@@ -12,8 +12,7 @@ from proeza.web.forms import Form, text_in
 from proeza.web.games import packed
 from proeza.web.hosting import public_address
 from proeza.web.limits.compute import compute_pool
-from proeza.web.replies.downloads import attachment
-from proeza.web.replies.pages import page
+from proeza.web.replies.pages import attachment, page
 from proeza.web.settings import settings_of
 from proeza.web.visitors import Request, Response, language
 

@@ -1,7 +1,9 @@
-"""Every failure as a friendly page, or as the API's error object."""
+"""Failures as a friendly page, as the API's error object, or caught to show on the same page."""
 
 import logging
 import traceback
+from types import TracebackType
+from typing import Self
 
 import litestar
 from litestar.exceptions import HTTPException
@@ -11,8 +13,8 @@ from proeza.web.replies.pages import page
 from proeza.web.visitors import Request, Response, is_api, language, wants_fragment
 
 _ = Catalogue(__name__)
-_log = logging.getLogger("proeza.web")
 
+_log = logging.getLogger("proeza.web")
 _STATUSES: dict[ErrorCode, int] = {
     "unauthorized": 401,
     "forbidden": 403,
@@ -70,3 +72,24 @@ def failure(request: Request, cause: Exception) -> Response:
     response = page(request, template, status, error=error, number=status)
     response.headers.update(headers)
     return response
+
+
+class CaughtRefusal:
+    """`with CaughtRefusal() as caught:` keeps a refusal in `caught.error`. Faults pass through."""
+
+    error: ProezaError | None = None
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(
+        self, _kind: object, error: BaseException | None, _traceback: TracebackType | None
+    ) -> bool:
+        if isinstance(error, ProezaError) and not error.is_fault:
+            self.error = error
+        return self.error is not None
+
+    @property
+    def status(self) -> int:
+        """The HTTP status of the page that shows it."""
+        return status_of(self.error) if self.error else 200

@@ -23,9 +23,8 @@ from proeza.text import Catalogue, ProezaError
 from proeza.web.forms import file_in, text_in
 from proeza.web.games import addressed_game
 from proeza.web.limits.compute import compute_pool
-from proeza.web.replies.pages import page
-from proeza.web.replies.posts import posts
-from proeza.web.replies.refusals import CaughtRefusal
+from proeza.web.replies.failures import CaughtRefusal
+from proeza.web.replies.pages import page, posts
 from proeza.web.settings import settings_of
 from proeza.web.visitors import Request, Response, language
 

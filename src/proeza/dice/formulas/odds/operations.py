@@ -3,7 +3,7 @@
 import operator
 from collections.abc import Callable
 
-from proeza.dice.formulas.arithmetic import DIVISIONS, in_formula, operate
+from proeza.dice.formulas.computed import DIVISIONS, in_formula, operate
 from proeza.dice.formulas.odds.program import INTERPRETED, NATIVE, Program, Value, limits
 from proeza.dice.limits import LARGEST_VALUE, Bounds, combined
 from proeza.dice.tree import OPERATIONS, RELATIONS

@@ -10,8 +10,7 @@ from collections.abc import Sequence
 from heapq import heapify, heappop, heappush
 from itertools import chain
 
-from proeza.dice.formulas.arithmetic import in_formula
-from proeza.dice.formulas.computed import filled
+from proeza.dice.formulas.computed import filled, in_formula
 from proeza.dice.formulas.odds.pools import OF_NO_DICE, Reading, Row, Rows, joint_odds
 from proeza.dice.formulas.odds.program import (
     DiceOperation,

@@ -9,8 +9,8 @@ from proeza.web.campaign.layout import authenticate_narrator, campaign_page, hom
 from proeza.web.forms import text_in
 from proeza.web.limits.compute import compute_pool
 from proeza.web.limits.write_locks import with_write_lock
-from proeza.web.replies.posts import posts
-from proeza.web.replies.refusals import CaughtRefusal
+from proeza.web.replies.failures import CaughtRefusal
+from proeza.web.replies.pages import posts
 from proeza.web.settings import settings_of
 from proeza.web.visitors import Request, Response, language, redirect
 

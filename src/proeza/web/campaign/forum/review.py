@@ -8,8 +8,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from proeza.campaign.forum.matches import Match, MatchChoices, RollChoice
-from proeza.campaign.forum.outcomes import OutcomeChoice
-from proeza.campaign.forum.recording import RecordRolls, fingerprint, read_seat
+from proeza.campaign.forum.recording import OutcomeChoice, RecordRolls, fingerprint, read_seat
 from proeza.campaign.forum.thread import Thread
 from proeza.campaign.forum.unasked import usual_throw
 from proeza.campaign.views.models import Overview
@@ -93,6 +92,12 @@ class Review:
     def use(self, number: int) -> str:
         """What the narrator chose for a roll: a seat, `test`, `skip` or nothing."""
         return text_in(self._form, f"call.{number}")
+
+    def choice_for(self, number: int) -> RollChoice:
+        return self.choices.rolls.get(number) or RollChoice()
+
+    def outcome_for(self, key: str) -> OutcomeChoice:
+        return self.outcomes.get(key) or OutcomeChoice()
 
     @property
     def has_doubts(self) -> bool:

@@ -7,8 +7,8 @@ from proeza.service.forum import for_posting
 from proeza.service.idempotency import digest
 from proeza.web.campaign.layout import authenticate_narrator, campaign_page
 from proeza.web.limits.compute import compute_pool
-from proeza.web.replies.posts import posts
-from proeza.web.replies.refusals import CaughtRefusal
+from proeza.web.replies.failures import CaughtRefusal
+from proeza.web.replies.pages import posts
 from proeza.web.settings import settings_of
 from proeza.web.tools.rounds import RoundForm, unsettled
 from proeza.web.visitors import Request, Response, language

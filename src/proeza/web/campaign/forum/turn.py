@@ -25,7 +25,7 @@ from proeza.web.campaign.layout import authenticate_narrator, campaign_page
 from proeza.web.campaign.secrecy import last_secrecy, remember_secrecy
 from proeza.web.forms import Form, text_in
 from proeza.web.limits.compute import compute_pool
-from proeza.web.replies.refusals import CaughtRefusal
+from proeza.web.replies.failures import CaughtRefusal
 from proeza.web.settings import settings_of
 from proeza.web.visitors import Request, Response
 

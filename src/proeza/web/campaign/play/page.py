@@ -21,8 +21,8 @@ from proeza.web.campaign.play.log import PAGE, cards
 from proeza.web.campaign.play.standing import Standing
 from proeza.web.forms import Form, submitted, text_in
 from proeza.web.hosting import in_thread
+from proeza.web.replies.failures import CaughtRefusal
 from proeza.web.replies.pages import page
-from proeza.web.replies.refusals import CaughtRefusal
 from proeza.web.visitors import Request, Response
 
 _ = Catalogue(__name__)

@@ -7,31 +7,33 @@ from typing import Any
 
 from litestar import get, post
 from litestar.datastructures import MultiDict
+from msgspec import Struct
 
 from proeza.campaign.calls.throw import MakeThrow
 from proeza.campaign.commands import COMMANDS
-from proeza.campaign.views.models import CharacterView, Overview
+from proeza.campaign.views.call_models import CallView
+from proeza.campaign.views.models import CharacterView, EntryView, Overview
 from proeza.dice import read_faces
 from proeza.rules.free_roll import FreeRoll
-from proeza.rules.throw import MEASURES
+from proeza.rules.throw import MEASURES, Measure
 from proeza.service.campaign import Campaign
 from proeza.service.throws import OddsQuery
 from proeza.terms.campaign_kinds import ENTRY
 from proeza.text import Catalogue, Message, ProezaError
 from proeza.web.campaign.calling import chances
 from proeza.web.campaign.layout import authenticate_narrator, campaign_page, done, home, submit
-from proeza.web.campaign.table.aftermath import recent
-from proeza.web.campaign.table.form import TableForm, asked_for
-from proeza.web.campaign.table.memory import Memory
+from proeza.web.campaign.table.form import Memory, TableForm, asked_for
 from proeza.web.campaign.throw_setup import ThrowSetup
 from proeza.web.forms import Form, pairs_in, text_in
 from proeza.web.hosting import in_thread
-from proeza.web.replies.refusals import CaughtRefusal
+from proeza.web.replies.failures import CaughtRefusal
 from proeza.web.visitors import Request, Response
 
 _ = Catalogue(__name__)
 
 _OTHER_DICE = _("The dice of this throw have changed, so that face was not used. Tap it again.")
+_CALLS_READ = 30
+_MOST_RETRIES = 6
 
 
 class _Screen:
@@ -216,3 +218,51 @@ async def roll_order(request: Request) -> Response:
 
 
 ROUTES = (table, tap, roll_order)
+
+
+class Aftermath(Struct, frozen=True):
+    """A ruling, and the changes to sheets that have come of it or may."""
+
+    call: CallView
+    measures: dict[Measure, int]
+    #: Who took part, and the one of them who came off worse, whose values are a tap away.
+    seated: list[CharacterView]
+    loser: CharacterView | None
+    changes: list[EntryView]
+
+
+def recent(
+    campaign: Campaign, overview: Overview, shown: int | None
+) -> tuple[Aftermath | None, list[CallView]]:
+    """The call to show, and the earlier ones that failed and have not been tried again.
+
+    Unless one is named, it is the last throw that everyone round the table may see.
+    """
+    calls = campaign.calls(_CALLS_READ)
+    ruled = [call for call in calls if call.status in ("ruled", "void") and not call.hidden]
+    latest = campaign.call(shown) if shown else next(iter(ruled), None)
+    tried = {call.retry_of for call in calls if call.status != "void"}
+    last_tries: dict[object, CallView] = {}
+    for call in ruled:
+        if call.status == "ruled" and call.kind.info.seating != "opposed":
+            seats = tuple(seat.name for seat in call.seats)
+            last_tries.setdefault((call.kind, seats, call.trait, call.action), call)
+    failed = [
+        call
+        for call in last_tries.values()
+        if call.may_retry and call.number not in tried and call != latest
+    ]
+    return _aftermath(campaign, overview, latest) if latest else None, failed[:_MOST_RETRIES]
+
+
+def _aftermath(campaign: Campaign, overview: Overview, call: CallView) -> Aftermath:
+    known = {character.id: character for character in overview.characters}
+    seats = [known.get(seat.character or 0) for seat in (*call.seats, call.target) if seat]
+    entries = [*call.applied_in, *filter(None, [call.taken_in])]
+    return Aftermath(
+        call,
+        call.result.measures() if call.result and call.status != "void" else {},
+        [character for character in seats if character],
+        seats[call.loser.seat] if call.loser else None,
+        [campaign.entry(number) for number in entries],
+    )

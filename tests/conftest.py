@@ -3,6 +3,7 @@ import os
 
 import pytest
 from hypothesis import HealthCheck, is_hypothesis_test, settings
+from hypothesis.internal.conjecture import providers
 
 from proeza import Referee
 from tests import postgres
@@ -16,6 +17,9 @@ settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
+# Hypothesis mixes in the constants of whichever modules are loaded, so one seed would give other
+# cases after any edit, or with other tests in the same process.
+pytest.MonkeyPatch().setattr(providers, "_get_local_constants", providers.Constants)
 
 MARK_OF_FIXTURE = {
     "browser": "browser",

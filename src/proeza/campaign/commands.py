@@ -7,7 +7,8 @@ from proeza.campaign.calls.throw import Retry
 from proeza.campaign.characters.editing import Add, Alias, Copy, Edit, Retire
 from proeza.campaign.characters.imports import Paste
 from proeza.campaign.context import Command
-from proeza.campaign.corrections.commands import Erase, Void
+from proeza.campaign.corrections.erasing import Erase
+from proeza.campaign.corrections.voiding import Void
 from proeza.campaign.maps.editing import EditMap, EditPlace
 from proeza.campaign.maps.search import Search
 from proeza.campaign.rolls.saving import RemoveRoll, SaveRoll

@@ -131,7 +131,8 @@ class Referee:
         with self._database.writing() as connection:
             restoration = Restoration(connection, self.games.values(), _checked)
             restoration.run(export)
-        self._database.scrub()  # its new entries may have erased text
+        if restoration.has_erased:
+            self._database.scrub()
         self.backend.changed(restoration.row.number)
         return self._handle(restoration.row)
 

@@ -38,6 +38,8 @@ class Restoration:
         self._scratch = ExitStack()
         #: How many entries the campaign had here, and how many of those the backup has too.
         self._had = self._shared = 0
+        #: Whether the new entries erased text that was here.
+        self.has_erased = False
 
     def run(self, export: BinaryIO) -> None:
         verifier = Verifier(self._games.values(), self._begin, whole=True, passed=self._take)
@@ -66,9 +68,10 @@ class Restoration:
             self._shared += self._state.stored(entry.number).hash == stored.hash
         elif 0 < self._had == self._shared:
             project(self._state, entry, stored, seals)
-            for event in entry.events:
-                if isinstance(event, e.Erased) and event.character is not None:
-                    self._store.unlink(event.character)
+            for erased in (event for event in entry.events if isinstance(event, e.Erased)):
+                self.has_erased = True
+                if erased.character is not None:
+                    self._store.unlink(erased.character)
 
     def _behind(self, length: int) -> ProezaError:
         if length == self._shared:

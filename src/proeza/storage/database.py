@@ -118,10 +118,12 @@ class Database:
         return None
 
     def scrub(self) -> None:
-        """Leave no copy of deleted text in SQLite's write-ahead log."""
+        """Leave no copy of deleted text in SQLite's file or in its write-ahead log."""
         if not self.is_postgres:
             # Before SQLite 3.51.3, a checkpoint that runs beside a write can lose its commit.
             with self._writers_lock(), self._connection() as connection:
+                # `secure_delete` misses the copies that a row leaves when it moves between pages.
+                connection.exec_driver_sql("VACUUM")
                 connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)")
 
     @contextmanager

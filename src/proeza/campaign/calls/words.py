@@ -110,6 +110,14 @@ def call_lines(
     Without `terms`, it leaves out the sum, which was posted with the call. `void` is what to say
     of the call's latest void.
     """
+    lines = _short_lines(call, game, terms=terms, says_roll=says_roll, void=void)
+    # A post of earlier entries must still say what has become of them.
+    return lines if call.status == "void" else [*_voided(call, lines), *_since(call)]
+
+
+def _short_lines(
+    call: CallView, game: Game, *, terms: bool, says_roll: bool, void: Sequence[Part]
+) -> list[Block]:
     account = _Account(call, game, short=True, says_roll=says_roll)
     states = terms and call.status != "void"
     blocks = list(account.body(call.seats, states=states))

@@ -51,11 +51,19 @@ class VoidedHandler(CallHandler[e.Voided]):
 
     def apply(self) -> None:
         if self.event.call is not None:
-            void_in_call(self.state, self.open_call(self.event.call), self.entry.number, self.event)
+            call = self.open_call(self.event.call)
+            void_in_call(self.state, call, self.entry.number, self.event)
+            if call.voided and call.called.proposal and self.entry.format > 2:
+                self._reopen(call.called.proposal)
             return
         for handler in voidable_handlers(self.state, self.event.entry):
             handler.undo()
         self.state.put("declined", self.event.entry, (self.entry.number, self.event))
+
+    def _reopen(self, proposal: int) -> None:
+        """The proposal that a voided call had taken up waits again."""
+        for handler in EntryScope(self.state, self.state.entry(proposal), self.unseal).handlers():
+            handler.apply()
 
     def words(self) -> Message:
         number, reason = self.event.entry, self.unseal(self.event.reason, str)

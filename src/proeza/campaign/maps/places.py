@@ -73,7 +73,8 @@ def record_search(state: State, call: Call) -> None:
             place.attempts += (call.number,)
         else:
             place.searches += (call.number,)
-            place.shown_by += (call.number,)
+            if call.called.retry is None:  # which has the terms of then, not those of now
+                place.shown_by += (call.number,)
         state.put("place", place.id, place)
 
 

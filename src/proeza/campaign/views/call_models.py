@@ -135,6 +135,8 @@ class CallView(Struct, frozen=True, kw_only=True):
     #: The entries that changed a sheet by its margin or total, and the one that took what it found.
     applied_in: tuple[int, ...] = ()
     taken_in: int | None = None
+    #: The entry of the proposal that it took up.
+    proposal: int | None = None
     #: Whom it is made against, where they do not roll.
     target: SeatView | None = None
 

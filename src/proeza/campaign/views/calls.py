@@ -71,6 +71,7 @@ def call_view(state: State, viewer: Viewer, unseal: Unseal, call: Call, now: Cal
         ),
         voided_throws=call.voided_before,
         retry_of=called.retry,
+        proposal=called.proposal,
         may_retry=may_retry(kind, now) and called.game == state.head.game,
         target=_target(kind, called, text),
         overridden=call.overridden,

@@ -60,6 +60,8 @@ def form_of(campaign: Campaign, overview: Overview, call: CallView, *, faces: bo
     said: dict[str, Any] = {key: value for key, value in terms.items() if key not in from_sheets}
     said |= {"throw": call.kind.info.name, "leader": actors[0].name}
     said["secrecy"] = "blind" if call.blind else "hidden" if call.hidden else ""
+    if any(waiting.entry == call.proposal for waiting in overview.proposals):
+        said["proposal"] = call.proposal
     if sheeted:
         said.pop("who", None)
     if faces and all(seat.dice for seat in seats):

@@ -1,80 +1,24 @@
-"""Voiding a throw, an answer, a proposal or a change, and erasing text, which changes no hash."""
+"""Erasing a character's text or an entry's, which changes no hash."""
 
 from collections.abc import Iterable, Iterator
+from itertools import count, takewhile
 from typing import Annotated
 
 from msgspec.structs import replace
 
-from proeza.campaign.calls.call import Call
-from proeza.campaign.calls.effects import returns
 from proeza.campaign.characters.editing import Confirm
 from proeza.campaign.context import Command, CommandContext, Verbs
-from proeza.campaign.handler import voidable_handlers
 from proeza.campaign.log import events as e
-from proeza.campaign.log.events import call_numbers
 from proeza.campaign.registry import texts_in
 from proeza.campaign.state.current import State, call_text
-from proeza.campaign.state.records import Character
+from proeza.campaign.state.records import CallRecord, Character
 from proeza.sheets.changes import BELONGINGS, differences
 from proeza.sheets.sheet import Sheet
 from proeza.terms.campaign_kinds import ENTRY, CharacterName
 from proeza.terms.fields import Term
-from proeza.terms.kinds import Words
 from proeza.text import Catalogue, ProezaError, all_of, fold
 
 _ = Catalogue(__name__)
-
-
-class Void(Command, frozen=True, kw_only=True):
-    verb = "void"
-    translated = Verbs("anular", "anular")
-    summary = _("Cancel a throw, an answer, a proposal or a change. It stays in the log, as void.")
-
-    entry: Annotated[int, Term(ENTRY, _("Entry"), _("The entry to cancel."), "argument")]
-    reason: Annotated[
-        str,
-        Term(Words(), _("Reason"), _("Why. The players read it, unless what is voided is secret.")),
-    ]
-
-    def decide(self, context: CommandContext) -> None:
-        if call_numbers(context.state.entry(self.entry)):
-            self._void_in_call(context)
-        else:
-            self._take_back(context, self.entry)
-
-    def _take_back(self, context: CommandContext, number: int) -> None:
-        handlers = voidable_handlers(context.state, number)
-        # The reason for voiding a secret is likely to tell of it.
-        reason = context.seal(self.reason, secret=bool(handlers[0].entry.secrets))
-        reversals = (event for handler in handlers for event in handler.reversal(context))
-        context.write([e.Voided(entry=number, reason=reason), *reversals])
-
-    def _void_in_call(self, context: CommandContext) -> None:
-        call = context.state.call(self.entry)
-        _check_die_unused(context, call)
-        given_back = returns(context.state, call, self.entry)
-        reason = context.seal(self.reason, secret=call.sealed)
-        voided = e.Voided(entry=self.entry, reason=reason, call=call.number, returns=given_back)
-        call.take(context.next_number, voided)
-        context.forget_secrets(call)
-        # A seat that may answer again needs a secret that nobody has seen.
-        renewed = [
-            e.Recommitted(call=call.number, seat=seat.index, commitment=context.commitment())
-            for seat in call.waiting
-        ]
-        context.write([voided, *renewed])
-        # Each has a void of its own, since one entry would tell the players what a ruling changed.
-        for number in sorted({n for n, _seal in call.amounts + call.descriptions}, reverse=True):
-            self._take_back(context, number)
-
-
-def _check_die_unused(context: CommandContext, call: Call) -> None:
-    """A die that was rolled ahead cannot be taken from under the throw that used it."""
-    characters = (context.state.character(seat.character) for seat in call.seats if seat.character)
-    for spend in (spend for character in characters for spend in character.spent):
-        if spend.call == call.number and spend.used_in:
-            message = _("That die went with call {n}. Void that one first.", n=spend.used_in)
-            raise ProezaError("wrong_state", message)
 
 
 class Erase(Command, frozen=True, kw_only=True):
@@ -126,7 +70,7 @@ def _present(context: CommandContext, digests: Iterable[str | None]) -> tuple[st
 def _erase_entry(context: CommandContext, entry: e.Entry, *, confirm: bool) -> None:
     """Erase an entry's text, and that same text wherever it was copied to."""
     digests: list[str | None] = list(texts_in(context.state, entry, None))
-    if copies := _copies(context, entry):
+    if copies := _copies(context.state, entry):
         events = (event for number in copies for event in context.state.entry(number).events)
         digests += (event.about for event in events if isinstance(event, e.Proposed | e.Called))
         message = _("The same action was also erased from: {entries}.", entries=all_of(copies))
@@ -177,21 +121,47 @@ def _without_names(
         )
 
 
-def _copies(context: CommandContext, entry: e.Entry) -> list[int]:
-    """Where else this entry's characters have its action: calls and retries copy that text."""
-    action, characters = _action(context, entry)
-    others = (other for each in characters if action for other in context.state.entries_of(each))
-    found = {other.number for other in others if _action(context, other)[0] == action}
-    return sorted(found - {entry.number})
+def _copies(state: State, entry: e.Entry) -> list[int]:
+    """Where else the entry's action is: calls, retries and a party's calls each copy that text."""
+    if not (action := _action(state, entry)):
+        return []
+
+    def alike(characters: set[int | None]) -> set[int]:
+        entries = (other for each in characters for other in _entries_of(state, each))
+        return {other.number for other in entries if _action(state, other) == action}
+
+    own = alike(_actors(state, entry.number))
+    party = {each for number in own for each in _party(state, number)}
+    return sorted((own | alike(party)) - {entry.number})
 
 
-def _action(context: CommandContext, entry: e.Entry) -> tuple[str, list[int]]:
-    """The action that an entry proposes or calls for, in words, and whose it is."""
-    for event in entry.events:
-        if isinstance(event, e.Proposed | e.Called):
-            about = call_text(event.about, context.state.unsealed)
-            action = about.words.get("action", "")
-            if isinstance(event, e.Proposed):
-                return action, [event.character]
-            return action, [seat.character for seat in event.seats if seat.character]
-    return "", []
+def _action(state: State, entry: e.Entry) -> str:
+    """The action that an entry proposes or calls for, in words."""
+    about = (event.about for event in entry.events if isinstance(event, e.Proposed | e.Called))
+    return call_text(next(about, None), state.unsealed).words.get("action", "")
+
+
+def _actors(state: State, number: int) -> set[int | None]:
+    """Who acts in a proposal or a call. None stands for those who have no sheet."""
+    if isinstance(event := state.entry(number).events[0], e.Proposed):
+        return {event.character}
+    return {each for each in state.called_characters(number) if each} or {None}
+
+
+def _party(state: State, number: int) -> Iterator[int | None]:
+    """Who acts in the other calls that one command made along with this one."""
+
+    def batch_of(number: int) -> int | None:
+        call = state.get("call", number, CallRecord)
+        return call.called.batch if call else None
+
+    if first := batch_of(number):
+        for each in takewhile(lambda later: batch_of(later) == first, count(first)):
+            yield from state.called_characters(each)
+
+
+def _entries_of(state: State, character: int | None) -> Iterator[e.Entry]:
+    if character:
+        return state.entries_of(character)
+    calls = state.store.scan("call")
+    return (state.entry(number) for number in calls if not any(state.called_characters(number)))

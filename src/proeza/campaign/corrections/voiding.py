@@ -1,0 +1,70 @@
+"""Voiding a throw, an answer, a proposal or a change."""
+
+from typing import Annotated
+
+from proeza.campaign.calls.call import Call
+from proeza.campaign.calls.effects import returns
+from proeza.campaign.context import Command, CommandContext, Verbs
+from proeza.campaign.handler import voidable_handlers
+from proeza.campaign.log import events as e
+from proeza.campaign.log.events import call_numbers
+from proeza.terms.campaign_kinds import ENTRY
+from proeza.terms.fields import Term
+from proeza.terms.kinds import Words
+from proeza.text import Catalogue, ProezaError
+
+_ = Catalogue(__name__)
+
+
+class Void(Command, frozen=True, kw_only=True):
+    verb = "void"
+    translated = Verbs("anular", "anular")
+    summary = _("Cancel a throw, an answer, a proposal or a change. It stays in the log, as void.")
+
+    entry: Annotated[int, Term(ENTRY, _("Entry"), _("The entry to cancel."), "argument")]
+    reason: Annotated[
+        str,
+        Term(Words(), _("Reason"), _("Why. The players read it, unless what is voided is secret.")),
+    ]
+
+    def decide(self, context: CommandContext) -> None:
+        if call_numbers(context.state.entry(self.entry)):
+            self._void_in_call(context)
+        else:
+            _take_back(context, self.entry, self.reason)
+
+    def _void_in_call(self, context: CommandContext) -> None:
+        call = context.state.call(self.entry)
+        _check_die_unused(context, call)
+        given_back = returns(context.state, call, self.entry)
+        reason = context.seal(self.reason, secret=call.sealed)
+        voided = e.Voided(entry=self.entry, reason=reason, call=call.number, returns=given_back)
+        call.take(context.next_number, voided)
+        context.forget_secrets(call)
+        # A seat that may answer again needs a secret that nobody has seen.
+        renewed = [
+            e.Recommitted(call=call.number, seat=seat.index, commitment=context.commitment())
+            for seat in call.waiting
+        ]
+        context.write([voided, *renewed])
+        # Each has a void of its own, since one entry would tell the players what a ruling changed.
+        # The reason stays with the throw alone, so that it is as secret, and is erased at once.
+        for number in sorted({n for n, _seal in call.amounts + call.descriptions}, reverse=True):
+            _take_back(context, number, "")
+
+
+def _take_back(context: CommandContext, number: int, reason: str) -> None:
+    handlers = voidable_handlers(context.state, number)
+    # The reason for voiding a secret is likely to tell of it.
+    sealed = context.seal(reason, secret=bool(handlers[0].entry.secrets))
+    reversals = (event for handler in handlers for event in handler.reversal(context))
+    context.write([e.Voided(entry=number, reason=sealed), *reversals])
+
+
+def _check_die_unused(context: CommandContext, call: Call) -> None:
+    """A die that was rolled ahead cannot be taken from under the throw that used it."""
+    characters = (context.state.character(seat.character) for seat in call.seats if seat.character)
+    for spend in (spend for character in characters for spend in character.spent):
+        if spend.call == call.number and spend.used_in:
+            message = _("That die went with call {n}. Void that one first.", n=spend.used_in)
+            raise ProezaError("wrong_state", message)

@@ -1,0 +1,136 @@
+"""What must hold of a campaign whatever was played in it. Each failure names its promise."""
+
+import sqlite3
+from contextlib import closing
+
+from msgspec.structs import replace
+
+from proeza.campaign.views.models import Written
+from proeza.campaign.views.summaries import character_report, overview_report, places_report
+from proeza.render.formats import formatted
+from proeza.reports.report import Line, Verdict
+from proeza.service.advice import luck
+from proeza.service.forum import bookmark, for_posting, news
+from tests.campaign.model.planted import found_in
+from tests.campaign.tables import exported, verified
+
+_LOGGED = {
+    "entries": "number, body, hash, token",
+    "seals": "digest, salt, value, open",
+    "records": "kind, number, data",
+    "mentions": "character, number",
+}
+
+
+def in_words(reports):
+    return "\n".join(formatted(report, "en", "text") for report in reports)
+
+
+def views_of(campaign, after):
+    """All that a viewer can read of the campaign, and of its entries past this one."""
+    overview, places = campaign.overview(), campaign.places()
+    entries = list(campaign.entries(after=after))
+    posts = (news(campaign, str(after), long=long).reports for long in (False, True))
+    yield repr((replace(overview, game=None), places, entries))
+    yield in_words([overview_report(overview), places_report(places)])
+    yield in_words(character_report(each, overview.game) for each in overview.characters)
+    yield in_words(report for post in posts for report in post)
+    yield from (campaign.proof(entry.number) for entry in entries)
+
+
+def whole_views_of(campaign):
+    yield from views_of(campaign, 0)
+    yield from campaign.export()
+    yield repr((campaign.calls(200), luck(campaign)))
+    for character in campaign.characters():
+        yield repr(campaign.log(character=character.name))
+
+
+def check_secrets(table, texts, *, typed=""):
+    """No planted secret is in these texts, but for what their reader typed."""
+    for text in texts:
+        leaked = (found_in(text) & table.planted.secret) - found_in(typed)
+        assert not leaked, f"a secret is shown: {leaked} in {text[:2000]}"
+
+
+def found_in_files(*databases):
+    """Run this in another process: closing a database's file would drop this one's locks on it."""
+    files = (path for each in databases for path in each.parent.glob(f"{each.name}*"))
+    return found_in("".join(path.read_text("latin-1") for path in files))
+
+
+def check_erased(table, on_disk):
+    left = (on_disk | found_in("".join(table.campaign.export()))) & table.planted.gone
+    assert not left, f"erased text is left: {left}"
+
+
+def check_exports(campaign):
+    receipts = [entry.receipt for entry in campaign.as_player().entries()]
+    for viewer in (campaign, campaign.as_player()):
+        assert verified(viewer, *receipts).pinned == len(receipts), "an export does not verify"
+
+
+def check_restore(campaign, database, referee, other_database):
+    """Restoring gives an equal campaign, be it new there or brought forward."""
+    restored = referee.restore(exported(campaign))
+    assert _rows(restored, other_database) == _rows(campaign, database), "a restore differs"
+    assert bookmark(restored) == bookmark(campaign), "a restore differs in its bookmark"
+
+
+def _rows(campaign, database):
+    with closing(sqlite3.connect(database)) as connection:
+        queries = (f"SELECT {c} FROM {table} WHERE campaign = ?" for table, c in _LOGGED.items())
+        return [sorted(connection.execute(query, [campaign.number])) for query in queries]
+
+
+def standing(campaign):
+    """Where play stands, for the narrator and for the players, apart from the log's own growth."""
+    stands = []
+    for viewer in (campaign, campaign.as_player()):
+        overview = viewer.overview()
+        calls = [(c.number, c.status, [seat.state for seat in c.seats]) for c in overview.calls]
+        # A void cannot take back a name that the players have heard.
+        proposals = [(each.entry, each.character, each.action) for each in overview.proposals]
+        places = [place.data() for place in viewer.places()]
+        stands.append(
+            overview.data()
+            | {"entries": 0, "receipt": "", "calls": calls, "proposals": proposals, "maps": places}
+        )
+    return stands
+
+
+def check_put_back(campaign, before):
+    for now, then in zip(standing(campaign), before, strict=True):
+        changed = {key: (then[key], now[key]) for key in now if now[key] != then[key]}
+        assert not changed, f"a void leaves what its entry caused: {changed}"
+
+
+def check_void(table, number):
+    """The entry says that it is void. So does all that told of its throw, or was taken from it."""
+    campaign = table.campaign
+    voided = campaign.entry(number)
+    call = voided.calls[0].number if voided.calls else None
+    caused = [campaign.entry(each) for each in table.consequences[call]]
+    assert all(each.void for each in (voided, *caused)), "a void leaves what its entry caused"
+    for viewer in (campaign, campaign.as_player()) if call else ():
+        entries = viewer.entries(after=call - 1)
+        own = [entry for entry in entries if [each.number for each in entry.calls] == [call]]
+        for some in (own, *([entry] for entry in own)):
+            _check_told_void(campaign, some)
+
+
+def _check_told_void(campaign, entries):
+    calls = [entry.calls[0] for entry in entries]
+    assert all(call.data()["now"]["outcome"] is None for call in calls), "a void is not told"
+    if not (verdicts := [call.verdict.words for call in calls if call.verdict]):
+        return
+    outcomes = (outcome.label for outcome in calls[0].kind.info.outcomes.values())
+    standing = {*verdicts, *outcomes}
+    posts = [for_posting(campaign, Written(entries), None, long=long) for long in (False, True)]
+    for reports in filter(None, ([entry.report() for entry in entries], *posts)):
+        blocks = (block for report in reports for block in report.flattened())
+        parts = (part for block in blocks if isinstance(block, Line) for part in block.parts)
+        said = in_words(reports)
+        stands = any(isinstance(part, Verdict) and part.words in standing for part in parts)
+        assert "void" in said.lower(), f"a void is not told: {said}"
+        assert not stands, f"a void is not told: {said}"

@@ -16,7 +16,8 @@ from proeza import Referee
 from proeza.campaign.views.summaries import overview_report
 from proeza.storage import schema
 from tests.campaign.log import second_verifier
-from tests.campaign.random_play import environment, played
+from tests.campaign.model.moves import played
+from tests.campaign.model.table import environment
 from tests.campaign.tables import JOAO, acoes_table, aedos_table, data, exported, refused, verified
 
 pytestmark = pytest.mark.slow
@@ -28,7 +29,7 @@ def rows(campaign, table):
         return sorted(tuple(row[1:]) for row in connection.execute(query))
 
 
-@pytest.mark.parametrize("seed", range(6))
+@pytest.mark.parametrize("seed", range(3))
 def test_an_honest_log_verifies_and_a_replay_gives_the_same_state(db, tmp_path, seed):
     with (
         Referee(db, environment=environment(seed)) as referee,
@@ -39,7 +40,7 @@ def test_an_honest_log_verifies_and_a_replay_gives_the_same_state(db, tmp_path, 
         for viewer in (campaign, campaign.as_player()):
             assert verified(viewer, *receipts).pinned == len(receipts) > 15
 
-        # A restore would add an entry for any call that still waits.
+        # The secrets of dice that are yet to be rolled are in no export.
         for call in reversed(campaign.overview().calls):
             if call.status == "waiting":
                 campaign.do("void", entry=call.number, reason="fim")

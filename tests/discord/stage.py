@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from proeza.discord.bot import Bot
 from tests.discord.fake import APPLICATION, TOKEN, Asked, cancelled, snowflake
+from tests.waiting import until
 
 CHANNEL, OTHER_CHANNEL = "300000000000000001", "300000000000000002"
 VIEW, SEND, SEND_IN_THREADS = 1 << 10, 1 << 11, 1 << 38
@@ -30,18 +31,14 @@ class Loop:
         self._loop.close()
 
 
-def until(condition):
-    limit = time.monotonic() + 20
-    while not (found := condition()):
-        assert time.monotonic() < limit, "it never happened"
-        time.sleep(0.005)
-    return found
-
-
 class WatchedBot(Bot):
-    """It counts the interactions that it has finished with, so that a test need not sleep."""
+    """It counts its interactions and its turns at posting, so that a test need not sleep."""
 
-    finished = 0
+    finished = caught_up = 0
+
+    async def _catch_up(self, channel):
+        await super()._catch_up(channel)
+        self.caught_up += 1
 
     async def _on_event(self, event):
         try:

@@ -11,7 +11,8 @@ from proeza.discord.bot import DEFER_AFTER
 from proeza.discord.dispatcher import Dispatcher
 from proeza.discord.pacing import UserRateLimit
 from tests.discord.fake import APPLICATION, snowflake
-from tests.discord.stage import User, until
+from tests.discord.stage import User
+from tests.waiting import until
 
 
 def test_the_host_is_told_how_to_invite_the_bot(stage):

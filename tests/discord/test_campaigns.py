@@ -25,8 +25,8 @@ from tests.discord.stage import (
     THREAD,
     VIEW,
     User,
-    until,
 )
+from tests.waiting import until
 
 TEST = {"character": "Ana", "attribute": "destreza", "nd": "11"}
 CHECK = {"character": "Iria", "attribute": "destreza", "difficulty": "10"}
@@ -458,8 +458,8 @@ def test_an_entry_that_could_not_be_posted_is_posted_later(stage, acoes):
     seen = acoes.narrator.use("acoes-test", **SECRET)
     assert (seen.public, "could not post" in seen.private_text) == ([], True)
     until(lambda: "403" in stage.told[-1])
-    requests = len(stage.fake.requests)
-    time.sleep(4 * bot.POLL_EVERY)
+    requests, turns = len(stage.fake.requests), stage.bot.caught_up
+    until(lambda: stage.bot.caught_up > turns + 2)
     assert len(stage.fake.requests) == requests
     call, roll = acoes.players[0].use("roll", notation="1d6").public
     assert ("Roll" in call.buttons, "1d6" in roll.content) == (True, True)

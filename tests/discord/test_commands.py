@@ -18,8 +18,8 @@ from proeza.rules.free_roll import FreeRoll
 from tests.commandline import proeza
 from tests.discord import limits
 from tests.discord.fake import TOKEN
-from tests.discord.stage import until
 from tests.games.test_third_game import DARTS
+from tests.waiting import until
 
 
 @pytest.fixture(scope="module")

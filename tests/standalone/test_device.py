@@ -414,10 +414,12 @@ def test_a_campaign_can_be_deleted_when_the_device_is_full(launch, site):
     roll(page, 2)
     # A real quota, counted by the browser, that leaves no room.
     page.evaluate("navigator.serviceWorker.ready.then(() => true)")  # the site is cached too
-    used = page.evaluate("navigator.storage.estimate().then((found) => found.usage)")
+    used, address = page.evaluate("navigator.storage.estimate()")["usage"], page.url
+    browser.close()  # or for half a minute it would remember that it had room
+    browser = launch()
     quota = {"origin": site.removesuffix("/site/"), "quotaSize": used}
-    browser.new_cdp_session(page).send("Storage.overrideQuotaForOrigin", quota)
-    page.wait_for_timeout(31_000)  # for so long, Chromium remembers that it had room
+    browser.new_cdp_session(browser.pages[0]).send("Storage.overrideQuotaForOrigin", quota)
+    page = opened(browser, address)
     start_roll(page, "5000d1000000")
     expect(page.locator(".refusal")).to_contain_text("no room left")
     go(page, "Data")

@@ -6,6 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.campaign.tables import verified
+from tests.waiting import until
 from tests.web.conftest import assert_accessible
 from tests.web.test_scenes import NAMES, choose, enter, go, host, press, site
 
@@ -193,7 +194,7 @@ def test_destiny_stays_with_its_character_and_its_die(saga, table):
     held = []
     table.route("**/table", lambda route: held.append(route), times=1)  # noqa: PLW0108
     press(table, "5")
-    table.wait_for_timeout(100)
+    until(lambda: table.title() and held)  # Playwright runs the route only inside a call
     (spent,) = saga.throw(
         "check", character="Breixo", skill="Hacha", destiny=True, dice=[3, 3]
     ).entries

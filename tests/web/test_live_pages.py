@@ -7,6 +7,7 @@ from playwright.sync_api import expect
 
 from proeza.service.access import issue_link, links, revoke_links
 from tests.campaign.tables import acoes_table, aedos_table
+from tests.waiting import until
 from tests.web import test_scenes
 from tests.web.test_scenes import NAMES, choose, go, press
 
@@ -135,8 +136,8 @@ def test_a_new_link_stays_on_the_page_while_others_play(host, enter):
     go(page, "Links")
     page.get_by_role("button", name="For spectators").dblclick()
     expect(page.locator(".issued")).to_be_visible()
-    campaign.throw("roll", notation="d6")
-    page.wait_for_timeout(1500)
+    (roll,) = campaign.throw("roll", notation="d6").entries
+    until(lambda: page.evaluate(f"entriesKnown === {roll.number} && !catchingUp"))
     expect(page.locator(".issued")).to_be_visible()
     assert [link.role for link in links(campaign)] == ["narrator", "spectator"]
 

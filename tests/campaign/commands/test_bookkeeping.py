@@ -293,6 +293,37 @@ def test_erasing_an_entry_erases_the_copies_of_its_action(saga):
     assert "insulto" not in "".join(saga.export())
 
 
+@pytest.mark.parametrize(
+    "who",
+    [
+        {"character": ["Iria", "Nuño"], "attribute": "destreza", "dice": [1, 1]},
+        {"character": "Iria", "attribute": "destreza", "dice": [1], "blind": True},
+        {"who": "Un mozo", "subtotal": 6, "dice": [1]},
+    ],
+)
+def test_erasing_an_action_reaches_a_party_a_blind_throw_and_someone_with_no_sheet(saga, who):
+    calls = saga.throw("check", **who, difficulty=15, action="Un insulto").entries
+    if "blind" in who:
+        saga.do("publish", call=calls[0].number)
+    saga.do("retry", entry=calls[-1].number)
+    saga.throw("check", character="Guardián", attribute="destreza", action="Un insulto")
+    saga.do("erase", entry=calls[0].number)
+    assert "".join(saga.export()).count("insulto") == 1
+
+
+def test_voiding_a_call_puts_back_the_proposal_that_it_took_up(saga):
+    proposal = data(saga.as_player("Iria").do("propose", action="Forzar la puerta"))["entry"]
+    call = data(saga.throw("check", **LOCK, proposal=proposal, call=True))["entry"]
+    answer = data(saga.do("answer", call=call))["entry"]
+    saga.do("void", entry=answer, reason="otro dado")
+    assert saga.overview().proposals == ()
+    saga.do("void", entry=call, reason="otra dificultad")
+    (waiting,) = saga.as_player().overview().proposals
+    assert (waiting.entry, waiting.action) == (proposal, "Forzar la puerta")
+    assert data(saga.throw("check", **LOCK, proposal=proposal))["action"] == "Forzar la puerta"
+    assert verified(saga.as_player()).rulings == 2
+
+
 def test_the_overview_lists_only_the_latest_blind_throws(saga):
     waiting = data(saga.throw("check", **LOCK, call=True))["entry"]
     blind = [data(saga.throw("roll", notation="1d6", blind=True))["entry"] for _each in range(22)]

@@ -86,6 +86,12 @@ def test_erased_and_deleted_text_leaves_the_database_files(tmp_path):
 
     with Referee(tmp_path / "x.db") as referee:
         mission = acoes_table(referee)
+        # SQLite leaves such a copy, in a page's unused part, when it moves a row.
+        with referee.backend.database.writing() as connection:
+            connection.exec_driver_sql("PRAGMA secure_delete=OFF")
+            connection.exec_driver_sql("INSERT INTO ties VALUES (1, 'copy', 'jogador2', 0)")
+            connection.exec_driver_sql("DELETE FROM ties")
+            connection.exec_driver_sql("PRAGMA secure_delete=ON")
         assert b"jogador2" in on_disk()
         mission.do("erase", character="Ana")
         assert (b"jogador2" in on_disk(), b"jogador1" in on_disk()) == (False, True)

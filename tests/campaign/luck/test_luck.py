@@ -10,7 +10,8 @@ from proeza import Referee
 from proeza.campaign.calls.throw import MakeThrow
 from proeza.campaign.luck.statistics import Sample, judge, two_tails
 from proeza.service.advice import luck
-from tests.campaign.random_play import environment, played
+from tests.campaign.model.moves import played
+from tests.campaign.model.table import environment
 from tests.campaign.tables import acoes_table
 from tests.commandline import proeza
 

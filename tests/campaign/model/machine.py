@@ -121,7 +121,7 @@ class Play(RuleBasedStateMachine):
     def take_a_break(self, seed):
         """Send some requests again, post, and back up."""
         self.reseed(seed)
-        for request in self.rng.sample(self.done, 4):
+        for request in self.rng.sample(self.done, min(4, len(self.done))):
             self.check_done_once(request)
         mark_posted(self.campaign, self.campaign.overview().receipt)
         self.back_up()
@@ -132,7 +132,7 @@ class Play(RuleBasedStateMachine):
             try:
                 if self.table and not sys.exception():
                     room.done += self.table.done
-                    self.back_up()
+                    self.take_a_break(0)
                     room.elsewhere.delete(self.campaign.name)
                     self.back_up()
                     self.look_at_everything()
@@ -159,7 +159,7 @@ class Play(RuleBasedStateMachine):
         if not (request := table.draw(move, self.rng.random(), about)):
             return None
         note(f"{request.viewer.role}: {request.command}")
-        commits = self.commits()
+        request.key, commits = f"request {table.sent}", self.commits()
         table.send(request)
         refusal, entries = request.refusal, request.written.entries if request.written else ()
         numbers = [entry.number for entry in entries]
@@ -170,7 +170,7 @@ class Play(RuleBasedStateMachine):
             reply = f"{refusal} {refusal.suggestions}" if refusal else repr(request.written)
             promises.check_secrets(table, [reply], typed=repr(request.command))
         if move.kind is m.Erase and (entries or "no text to erase" in str(refusal)):
-            table.planted.erase(request.command.entry, request.cast)
+            table.planted.erase(request.command.entry, request.cast, had_text=bool(entries))
             self.check_erased(self.room.database)
         if entries:
             self.done.append(request)

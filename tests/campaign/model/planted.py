@@ -64,11 +64,11 @@ class Planted:
     def held_by(self, entry):
         return {word for word, at in self.erasable.items() if entry in at.entries}
 
-    def erase(self, entry, characters):
+    def erase(self, entry, characters, *, had_text):
         for word, at in self.erasable.items():
             if entry in at.entries:
                 at.entries.remove(entry)
-                if at.kind == "action" or not at.entries:
+                if (at.kind == "action" and had_text) or not at.entries:
                     self.gone.add(word)
             if at.owners & characters:
                 at.owners -= characters

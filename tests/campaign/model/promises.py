@@ -87,15 +87,16 @@ def standing(campaign):
     """Where play stands, for the narrator and for the players, apart from the log's own growth."""
     stands = []
     for viewer in (campaign, campaign.as_player()):
-        overview = viewer.overview()
-        calls = [(c.number, c.status, [seat.state for seat in c.seats]) for c in overview.calls]
+        data = viewer.overview().data() | {"maps": [place.data() for place in viewer.places()]}
+        del data["entries"], data["receipt"]
+        data["calls"] = [
+            (call["call"], call["status"], [seat["state"] for seat in call["seats"]])
+            for call in data["calls"]
+        ]
         # A void cannot take back a name that the players have heard.
-        proposals = [(each.entry, each.character, each.action) for each in overview.proposals]
-        places = [place.data() for place in viewer.places()]
-        stands.append(
-            overview.data()
-            | {"entries": 0, "receipt": "", "calls": calls, "proposals": proposals, "maps": places}
-        )
+        for named in (*data["proposals"], *(data["scene"] or {}).get("members", ())):
+            del named["name"]
+        stands.append(data)
     return stands
 
 

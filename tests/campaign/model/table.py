@@ -29,7 +29,7 @@ class Request(random.Random):
         self.table, self.campaign, self.game = table, table.campaign, table.game
         #: The call that it must be about, if any.
         self.about = about
-        self.viewer, self.command = NARRATOR, None
+        self.viewer, self.command, self.key = NARRATOR, None, None
         self.written = self.refusal = None
         #: The characters whom it concerns.
         self.cast = set()
@@ -119,7 +119,6 @@ class Table:
         if not (about or request.command.for_players) and request.chance(3):
             request.viewer = request.choice([PUBLIC, Viewer("player", tuple(request.cast))])
         self.sent += 1
-        request.key = f"request {self.sent}"
         return request
 
     def send(self, request):

@@ -39,7 +39,12 @@ def room(tmp_path_factory):
 
 def play(room, game, examples):
     # Each request is drawn from what came before, so shrinking gains little and takes minutes.
-    options = settings(max_examples=examples, stateful_step_count=30, phases=[Phase.generate])
+    options = settings(
+        max_examples=examples,
+        stateful_step_count=30,
+        phases=[Phase.generate],
+        report_multiple_bugs=False,
+    )
     run_state_machine_as_test(seed(SEED)(lambda: Play(room, GAMES[game])), settings=options)
 
 
@@ -64,3 +69,28 @@ def test_every_sequence_of_commands_keeps_the_promises(room, game):
     play(room, game, EXAMPLES)
     print(room.done.total(), "commands:", {kind.verb: n for kind, n in room.done.most_common()})
     assert set(+room.done) == every_command() - LACKS[game]
+
+
+#: By what is wrong: the game, what to replace and with what, and the promise that is broken.
+FAULTS = {
+    "a throw shows a non-player character's numbers": (
+        ("aedos", "campaign.calls.planning.secret_sides", lambda *_call: (), "a secret is shown")
+    ),
+    "a belonging's name outlives the erasing of its entry": (
+        ("acoes", "campaign.corrections.erasing._things", lambda *_entry: {}, "erased text is left")
+    ),
+    "a backup lacks the forum's bookmark": (
+        ("acoes", "service.campaign.with_bookmark", lambda line, _n: line, "a restore differs")
+    ),
+    "a void leaves the damage": (
+        ("file", "campaign.characters.events.SheetSavedHandler._source", lambda _: None, "a void")
+    ),
+}
+
+
+@pytest.mark.parametrize("fault", FAULTS)
+def test_it_finds_a_fault_that_is_put_back(room, monkeypatch, fault):
+    game, place, faulty, broken = FAULTS[fault]
+    monkeypatch.setattr(f"proeza.{place}", faulty)
+    with pytest.raises(AssertionError, match=broken):
+        play(room, game, examples=50)

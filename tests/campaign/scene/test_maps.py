@@ -90,3 +90,10 @@ def test_places_and_maps_are_edited_and_removed_and_a_void_brings_them_back(dese
 def test_a_doubtful_edit_is_refused(desert, options, code):
     with refused(code):
         desert.do("edit-place", **options)
+
+
+def test_trying_a_search_again_does_not_show_what_was_put_there_since(desert):
+    (search,) = desert.do("search", place="Cofre", of="gemas", dice=[2]).entries
+    desert.do("edit-place", place="Cofre", was="gemas", of="rubíes", notation="1d8")
+    desert.do("retry", entry=search.number, override=True, dice=[3])
+    assert listed(desert.as_player()) == [("Cofre", "1d4 gemas", ["2", "3"])]

@@ -3,8 +3,10 @@
 import pytest
 
 import proeza
+from proeza.render.formats import formatted
 from proeza.reports.report import Line, Verdict
 from proeza.service.advice import luck
+from proeza.service.forum import for_posting
 from tests.campaign.tables import data, verified
 
 ANA = {"character": "Ana", "attribute": "destreza", "nd": 11}  # DF 7
@@ -106,3 +108,19 @@ def test_overrides_are_counted(saga):
         saga.throw("check", **terms, destiny=True, override=override)
     assert verified(saga).overrides == 1
     assert luck(saga).data()["samples"][0]["overrides"] == 1
+
+
+def test_a_post_of_earlier_entries_says_that_a_throw_was_voided_since(mission):
+    written = mission.throw("test", **ANA, dice=[9])
+    mission.do("void", entry=3, reason="engano")
+    post = "\n".join(formatted(each, "en", "text") for each in for_posting(mission, written, None))
+    assert "Voided: Success" in post
+    assert "Voided in entry 4 · engano" in post
+
+
+def test_the_reason_for_voiding_a_secret_throw_is_not_given_with_its_consequences(mission):
+    mission.throw("test", **ANA, dice=[9], hidden=True)
+    mission.do("describe", call=3, text="Abre a porta")
+    assert len(mission.do("void", entry=3, reason="o ND era 15").entries) == 2
+    assert mission.as_player().entry(4).void
+    assert "o ND era" not in "".join(mission.as_player().export())

@@ -1,7 +1,6 @@
 """A server that is crowded, or whose database fails, still serves what it can and says why not."""
 
 import threading
-import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 
@@ -19,6 +18,7 @@ from proeza.web.settings import Limits, Settings
 from proeza.web.visitors import Request
 from tests import postgres
 from tests.campaign.tables import acoes_table, verified
+from tests.waiting import until
 from tests.web.api.conftest import PATIENCE, Holder, app_of, bearing, done, refusal, running
 
 pytestmark = pytest.mark.slow
@@ -28,13 +28,6 @@ CAMPAIGNS = "/api/v1/campaigns"
 
 def roll(holder):
     return holder.send("POST", "/throws/roll", json={"notation": "1d6"})
-
-
-def until(holds):
-    deadline = time.monotonic() + PATIENCE
-    while not holds():
-        assert time.monotonic() < deadline
-        time.sleep(0.02)
 
 
 @contextmanager

@@ -4,7 +4,6 @@ import io
 import re
 import socket
 import sys
-import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, nullcontext
 from pathlib import Path
@@ -20,7 +19,8 @@ from proeza.cli.server import addresses
 from proeza.service.samples import add_samples
 from tests.campaign.tables import acoes_table, refused, verified
 from tests.commandline import proeza
-from tests.web.api.conftest import PATIENCE, Holder, app_of, bearing, done, drop, listeners
+from tests.waiting import until
+from tests.web.api.conftest import Holder, app_of, bearing, done, drop, listeners
 
 TOKEN = r"/join#([\w-]+)"
 
@@ -47,10 +47,7 @@ def test_a_server_from_its_welcome_to_its_stop(serve, tmp_path):
         in served.http.get("/", headers={"x-forwarded-proto": "https"}).headers["set-cookie"]
     )
     served.http.get(f"/e/{owner}?secret={owner}")
-    deadline = time.monotonic() + PATIENCE
-    while not (opened.exists() and opened.read_text()):
-        assert time.monotonic() < deadline
-        time.sleep(0.02)
+    until(lambda: opened.exists() and opened.read_text())
     assert opened.read_text() == f"{served.address}/join#{owner}"
 
     with Referee(db) as referee, Holder(served.http, referee.campaigns()[0]).watching() as entry:

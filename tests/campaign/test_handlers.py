@@ -1,0 +1,63 @@
+"""An event that declares too little is refused as its module is imported."""
+
+import subprocess
+import sys
+from types import new_class
+
+import pytest
+
+import proeza.campaign.registry  # noqa: F401
+from proeza.campaign.handler import (
+    HANDLERS,
+    Handler,
+    News,
+    Sealed,
+    Voiding,
+    nobody,
+    nothing_to_check,
+    register,
+)
+from proeza.campaign.log.events import Noted
+
+WHOLE = {
+    "seals": (Sealed("text", str, erased_with="entry"),),
+    "voiding": Voiding.UNDO,
+    "news": News.STORY,
+    "characters": nobody,
+    "check": nothing_to_check,
+    **dict.fromkeys(("apply", "undo", "words"), lambda handler: None),
+}
+
+
+@pytest.fixture(autouse=True)
+def own_handler(monkeypatch):
+    monkeypatch.delitem(HANDLERS, Noted)
+
+
+def handler_with(members):
+    return new_class("Trial", (Handler[Noted],), exec_body=lambda body: body.update(members))
+
+
+def test_a_handler_that_declares_everything_is_registered():
+    assert register(handler_with(WHOLE)) is HANDLERS[Noted]
+
+
+@pytest.mark.parametrize("lacking", WHOLE)
+def test_a_handler_that_lacks_any_part_is_refused(lacking):
+    named = "the seal of text" if lacking == "seals" else lacking
+    with pytest.raises(TypeError, match=f"Trial must declare: {named}$"):
+        register(handler_with({name: part for name, part in WHOLE.items() if name != lacking}))
+    assert Noted not in HANDLERS
+
+
+@pytest.mark.processes
+def test_an_event_with_no_handler_stops_the_import():
+    program = """
+from proeza.campaign.log.events import Event
+class Rained(Event, frozen=True, tag="rained"): pass
+import proeza.campaign.registry
+"""
+    ran = subprocess.run(
+        [sys.executable, "-c", program], capture_output=True, text=True, check=False
+    )
+    assert "these events have no handler: Rained" in ran.stderr

@@ -1,0 +1,64 @@
+"""Voiding a throw for its terms opens its form again, as it was filled in."""
+
+import pytest
+
+from tests.campaign.games.arena import arena_table
+from tests.campaign.tables import acoes_table, aedos_table, data
+from tests.web import test_pages
+from tests.web.test_importing import Fields
+from tests.web.test_pages import join
+
+host, web = test_pages.host, test_pages.web
+
+
+def form_after_voiding(web, campaign, call):
+    home = join(web, campaign, "narrator")
+    page = web.post(f"{home}/again", data={"entry": call, "wrong": "terms"})
+    return Fields(page.text, "/call").values
+
+
+def chosen(form):
+    return {value for values in form.values() for value in values if "=" in value}
+
+
+@pytest.mark.parametrize(
+    ("table", "throw", "options", "chips"),
+    [
+        (
+            acoes_table,
+            "test",
+            {"character": "Ana", "attribute": "dexterity", "using": "explosivos", "nd": 9},
+            {"attribute=Destreza", "using=Explosivos"},
+        ),
+        (
+            aedos_table,
+            "contest",
+            {
+                "character": "Iria",
+                "skill": "espada",
+                "opponent": "Guardián",
+                "against_skill": "lanza",
+            },
+            {"skill=Espada", "against_skill=Lanza"},
+        ),
+        (
+            arena_table,
+            "teste",
+            {"character": "Ana", "atributo": "forca", "pericia": "furtividade", "nivel": 10},
+            {"pick_atributo=Força", "pick_pericia=Furtividade"},
+        ),
+    ],
+)
+def test_the_traits_are_chosen_again_however_they_were_typed(
+    host, web, table, throw, options, chips
+):
+    campaign = table(host)
+    call = data(campaign.throw(throw, **options))["entry"]
+    assert chosen(form_after_voiding(web, campaign, call)) == chips
+
+
+def test_the_new_call_takes_up_the_same_proposal(host, web):
+    campaign = acoes_table(host)
+    campaign.as_player("Ana").do("propose", action="Saltar")
+    campaign.throw("test", proposal=3, attribute="destreza", nd=9)
+    assert form_after_voiding(web, campaign, 4)["proposal"] == ["3"]

@@ -412,14 +412,15 @@ def test_a_campaign_can_be_deleted_when_the_device_is_full(launch, site):
     browser = launch()
     page = create(browser, site)
     roll(page, 2)
-    # A real quota, counted by the browser, that leaves no room.
     page.evaluate("navigator.serviceWorker.ready.then(() => true)")  # the site is cached too
-    used, address = page.evaluate("navigator.storage.estimate()")["usage"], page.url
+    address = page.url
     browser.close()  # or for half a minute it would remember that it had room
     browser = launch()
-    quota = {"origin": site.removesuffix("/site/"), "quotaSize": used}
-    browser.new_cdp_session(browser.pages[0]).send("Storage.overrideQuotaForOrigin", quota)
     page = opened(browser, address)
+    # A real quota, counted by the browser, that leaves no room.
+    used = page.evaluate("navigator.storage.estimate().then((found) => found.usage)")
+    quota = {"origin": site.removesuffix("/site/"), "quotaSize": used}
+    browser.new_cdp_session(page).send("Storage.overrideQuotaForOrigin", quota)
     start_roll(page, "5000d1000000")
     expect(page.locator(".refusal")).to_contain_text("no room left")
     go(page, "Data")

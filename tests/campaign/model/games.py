@@ -8,7 +8,7 @@ from tests.campaign.games.arena import ARENA, changed
 
 def _value(r, npc, low, high):
     """Most of a non-player character's numbers are planted. Small ones let throws go either way."""
-    return r.number("sheet", r.game.largest) if npc and r.chance(60) else r.randint(low, high)
+    return r.number("sheet", r.game.largest) if npc and r.chance(80) else r.randint(low, high)
 
 
 def _skills(r, npc, value):
@@ -22,6 +22,11 @@ def _target(r, hidden, low, high):
         planted = r.number("terms")
         return planted + r.randint(low, high), planted
     return r.randint(low, high), 0
+
+
+def _opponent(r):
+    enemies = {each.id for each in r.overview.characters if each.sheet.npc} - r.cast
+    return r.character(lambda each: each.id in enemies or not enemies).name
 
 
 def _names(characters):
@@ -71,14 +76,14 @@ class Aedos:
             "character": _names(r.characters(1, 1, 2) if throw == "check" else r.characters(1))
         }
         if throw in ("check", "contest"):
-            terms |= r.choice([{"attribute": "fuerza"}, {"skill": "faro"}])
+            terms |= {"skill": "faro"} if r.chance(70) else {"attribute": "fuerza"}
             terms["destiny"] = r.chance(30)
         if throw == "check":
             terms["difficulty"], terms["modifier"] = _target(r, hidden, 5, 12)
             terms["roll"] = r.choice(["1d6", "2d6rr1!"])
         elif throw == "contest" and r.chance(70):
-            against = r.choice([{"against_attribute": "fuerza"}, {"against_skill": "faro"}])
-            terms |= {"opponent": r.character().name} | against
+            against = {"against_skill": "faro"} if r.chance(70) else {"against_attribute": "fuerza"}
+            terms |= {"opponent": _opponent(r)} | against
         elif throw == "contest":
             terms |= {"opponent": "Lobo", "against": 5, "roll": "1d2", "against_roll": "1d2"}
         elif throw == "destiny" and r.chance(60):
@@ -126,9 +131,9 @@ class Arena:
             terms |= {"atributo": r.choice(["Destreza", self.spare(r)]), "pericia": "Faro"}
             terms |= {"nivel": level, "bonus": bonus}
         elif throw == "ataque":
-            terms |= {"atributo": "Força", "opponent": r.character().name, "vantagem": r.chance(30)}
+            terms |= {"atributo": "Força", "opponent": _opponent(r), "vantagem": r.chance(30)}
         elif throw == "disputa":
-            terms |= {"atributo": "Destreza", "opponent": r.character().name}
+            terms |= {"atributo": "Destreza", "opponent": _opponent(r)}
             terms["against_atributo"] = "Destreza"
         else:
             terms["poder"] = r.randint(0, 3)

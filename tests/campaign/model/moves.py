@@ -503,9 +503,10 @@ def _allow_faces(r):
     return {"allowed": not r.overview.players_enter_faces}
 
 
-@move(ShowNumbers)
+@move(ShowNumbers, 3)
 def _show_numbers(r):
-    return {"shown": not r.overview.shows_npc_numbers}
+    """Seldom yes, since there is then less to keep secret."""
+    return {"shown": not r.overview.shows_npc_numbers and r.chance(30)}
 
 
 @move(Void, 6)
@@ -519,8 +520,10 @@ def _void(r):
     return {"entry": entry.number, "reason": r.word(secret="always" if secret else None)}
 
 
-@move(Erase, 4)
+@move(Erase, 8)
 def _erase(r):
-    if r.chance(20) and len(r.overview.characters) > 3:
+    if r.chance(10) and len(r.overview.characters) > 3:
         return {"character": r.character().name}
-    return {"entry": r.entry().number, "confirm": r.chance(80)}
+    with_text = sorted({n for at in r.table.planted.erasable.values() for n in at.entries})
+    entry = r.one_of(with_text) if r.chance(80) else r.entry().number
+    return {"entry": entry, "confirm": r.chance(80)}

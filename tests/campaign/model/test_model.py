@@ -77,13 +77,13 @@ FAULTS = {
         ("aedos", "campaign.calls.planning.secret_sides", lambda *_call: (), "a secret is shown")
     ),
     "a belonging's name outlives the erasing of its entry": (
-        ("acoes", "campaign.corrections.erasing._things", lambda *_entry: {}, "erased text is left")
+        ("file", "campaign.corrections.erasing._things", lambda *_entry: {}, "erased text is left")
     ),
     "a backup lacks the forum's bookmark": (
         ("acoes", "service.campaign.with_bookmark", lambda line, _n: line, "a restore differs")
     ),
     "a void leaves the damage": (
-        ("file", "campaign.characters.events.SheetSavedHandler._source", lambda _: None, "a void")
+        ("aedos", "campaign.characters.events.SheetSavedHandler._source", lambda _: None, "a void")
     ),
 }
 

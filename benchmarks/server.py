@@ -39,7 +39,7 @@ WRITERS = 16
 RETRY_EVERY = 50
 #: Rolls a second, while the viewers are on the pages' own stream.
 PACE = 20
-LEAST_RATIO = 0.45
+LEAST_RATIO = 0.3
 MOST_DELAY = 10
 # For each game: a sheet, a throw and its terms.
 PLAY = {

@@ -1,6 +1,6 @@
 """Every feature's events, and applying, erasing and telling an entry by what they declare."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 from proeza.campaign.calls import events as calls
@@ -60,17 +60,23 @@ def project(
         handler.finish()
 
 
-def sealed_by(event: e.Event) -> list[tuple[str, Sealed]]:
-    """The digest of each seal that an event makes, with what it holds."""
-    seals = HANDLERS[type(event)].seals
-    return [(held, kind) for kind in seals if type(held := getattr(event, kind.field)) is str]
+def sealed_by(events: Iterable[e.Event]) -> list[tuple[str, Sealed]]:
+    """The digest of each seal that these events make, with what it holds."""
+    return [
+        (held, kind)
+        for event in events
+        for kind in HANDLERS[type(event)].seals
+        if type(held := getattr(event, kind.field)) is str
+    ]
 
 
 def texts_in(state: State, entry: e.Entry, character: int | None) -> Iterator[str]:
     """The seals that erasing a character takes from an entry, or with None erasing the entry."""
     erased = ("entry",) if character is None else ("entry", "character")
     for handler in EntryScope(state, entry, state.unsealed).handlers():
-        texts = [digest for digest, kind in sealed_by(handler.event) if kind.erased_with in erased]
+        texts = [
+            digest for digest, kind in sealed_by([handler.event]) if kind.erased_with in erased
+        ]
         if texts and (character is None or character in handler.owners()):
             yield from texts
 

@@ -120,7 +120,7 @@ class Referee:
         number = campaign.number
         with self._database.writing() as connection:
             campaigns.remove(connection, number)
-        self._database.scrub()
+        self._database.scrub()  # with no rewrite, so that it works on a full disk
         self.backend.changed(number)
 
     def restore(self, export: BinaryIO) -> Campaign:
@@ -132,7 +132,7 @@ class Referee:
             restoration = Restoration(connection, self.games.values(), _checked)
             restoration.run(export)
         if restoration.has_erased:
-            self._database.scrub()
+            self._database.scrub(rewrite=True)
         self.backend.changed(restoration.row.number)
         return self._handle(restoration.row)
 

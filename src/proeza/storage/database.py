@@ -117,13 +117,17 @@ class Database:
             return error
         return None
 
-    def scrub(self) -> None:
-        """Leave no copy of deleted text in SQLite's file or in its write-ahead log."""
+    def scrub(self, *, rewrite: bool = False) -> None:
+        """Leave no copy of deleted text in SQLite's write-ahead log.
+
+        `secure_delete` misses the copies that a row leaves when it moves between pages. With
+        `rewrite` those go too, which takes as much free room again as the file has.
+        """
         if not self.is_postgres:
             # Before SQLite 3.51.3, a checkpoint that runs beside a write can lose its commit.
             with self._writers_lock(), self._connection() as connection:
-                # `secure_delete` misses the copies that a row leaves when it moves between pages.
-                connection.exec_driver_sql("VACUUM")
+                if rewrite:
+                    connection.exec_driver_sql("VACUUM")
                 connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)")
 
     @contextmanager

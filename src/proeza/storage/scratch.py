@@ -15,6 +15,7 @@ _FILTER_SIZE = 1 << 21
 _TABLES = """
 PRAGMA journal_mode=OFF;
 PRAGMA synchronous=OFF;
+PRAGMA cache_size=-8000;
 CREATE TABLE entries (number INTEGER PRIMARY KEY, body, hash, token);
 CREATE TABLE mentions (character, number);
 CREATE TABLE seals (digest, salt, value, open);
@@ -60,13 +61,16 @@ class ScratchStore:
         self.length, self.last_hash = stored.number, stored.hash
 
     def _spill(self) -> None:
+        # sqlite3 looks for an adapter for each bytes and bool, but not for a bytearray or an int.
         rows: dict[str, Iterable[tuple[object, ...]]] = {
             "entries VALUES (?, ?, ?, ?)": (
-                (e.number, e.body, e.hash, e.token) for e in self._entries.values()
+                (e.number, bytearray(e.body), e.hash, e.token) for e in self._entries.values()
             ),
             "mentions VALUES (?, ?)": self._mentions,
             "seals VALUES (?, ?, ?, ?)": (
-                (digest, seal.salt, seal.value, seal.open) if seal else (digest, None, None, None)
+                (digest, bytearray(seal.salt), bytearray(seal.value), int(seal.open))
+                if seal
+                else (digest, None, None, None)
                 for digest, seal in self._seals.items()
             ),
             "records VALUES (?, ?, ?)": (

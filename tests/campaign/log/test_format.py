@@ -197,5 +197,6 @@ def test_the_page_lists_every_event_with_its_fields_and_defaults():
             for field in msgspec.structs.fields(kind)
         }
         for kind in HANDLERS
+        if kind.__module__ == events.__name__  # the manual has an example of its own
     }
     assert [key for key in events.Entry.__struct_fields__ if f"| `{key}` |" not in REFERENCE] == []

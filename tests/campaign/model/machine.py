@@ -140,6 +140,9 @@ class Play(RuleBasedStateMachine):
                 for referee in (room.host, room.elsewhere):
                     for campaign in referee.campaigns():
                         referee.remove(campaign)
+                    referee.backend.database.scrub(
+                        rewrite=True
+                    )  # the next may plant the same words
 
     def reseed(self, seed):
         self.rng.seed(f"{seed} {self.rng.random()}")  # Hypothesis often gives one seed again

@@ -71,7 +71,7 @@ class CallChecks:
         for seat, value in zip(call.seats, throw.sheet_values(), strict=False):
             if seat.character is None:
                 continue
-            sheet: Sheet | None = self._unseal(self._state.character(seat.character).sheet, Sheet)
+            sheet = self._sheet(seat.character)
             sections = sheet.sections.values() if sheet else ()
             if sheet and seat.index == 0 and text.trait:
                 if not any(section.get(text.trait) == value for section in sections):
@@ -87,11 +87,17 @@ class CallChecks:
         if off_sheet:
             self._audit.note_off_sheet(call.number)
 
+    def _sheet(self, character: int) -> Sheet | None:
+        digest, known = self._state.character(character).sheet, self._audit.sheets
+        if character not in known or known[character][0] != digest:
+            known[character] = digest, self._unseal(digest, Sheet)
+        return known[character][1]
+
     def _check_named_values(self, call: Call, throw: FreeRoll) -> None:
         """A free roll that says it used a sheet's values must have the numbers that they give."""
         state, character = self._state, call.seats[0].character
         basis = basis_of(call.called, self._unseal).words
-        if basis and character and (sheet := self._unseal(state.character(character).sheet, Sheet)):
+        if basis and character and (sheet := self._sheet(character)):
             numbers = sheet_numbers(sheet, state.game.layout, state.rules())
             if not follows_from(PlainRoll(throw.notation, basis), numbers):
                 self._audit.note_off_sheet(call.number)

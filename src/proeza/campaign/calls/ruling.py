@@ -7,7 +7,7 @@ from proeza.campaign.calls.call import Call, Declared, SeatState
 from proeza.campaign.log.events import RolledDice, Ruled
 from proeza.campaign.log.hashing import Unseal, held
 from proeza.dice import GivenDice, Source
-from proeza.rules.roller import Draw, Roller
+from proeza.rules.roller import Roller
 from proeza.rules.throw import AnyThrow, Result, declarations
 from proeza.terms.fields import Terms
 from proeza.text import Catalogue, ProezaError
@@ -25,13 +25,11 @@ def without_dropped(throw: AnyThrow, call: Call) -> AnyThrow:
 
 def by_seat(roller: Roller) -> list[RolledDice]:
     """What each seat has drawn."""
-    draws: list[list[Draw]] = [[] for _seat in range(roller.seats)]
-    for draw in roller.draws:
-        draws[draw.seat].append(draw)
-    return [
-        RolledDice(faces=tuple(d.face for d in own), sides=tuple(d.sides for d in own))
-        for own in draws
-    ]
+    drawn: list[tuple[list[int], list[int]]] = [([], []) for _seat in range(roller.seats)]
+    for seat, face, sides in roller.draws:
+        drawn[seat][0].append(face)
+        drawn[seat][1].append(sides)
+    return [RolledDice(faces=tuple(faces), sides=tuple(sides)) for faces, sides in drawn]
 
 
 def dice_at(seat: SeatState, unseal: Unseal) -> RolledDice | None:
@@ -57,9 +55,11 @@ class Ruling:
     def decisions(self, ruled: Ruled | None = None) -> dict[str, Any]:
         """The terms that the narrator set in this ruling, or else in the call's latest."""
         ruled = ruled or self.call.ruled
-        decisions = (held(ruled.decisions, dict, self._unseal) if ruled else None) or {}
-        allowed = (field.key for field in self.frozen.fields() if field.term.role == "decision")
-        if decisions and not decisions.keys() <= set(allowed):
+        decisions = held(ruled.decisions, dict, self._unseal) if ruled else None
+        if not decisions:
+            return {}
+        allowed = {field.key for field in self.frozen.fields() if field.term.role == "decision"}
+        if not decisions.keys() <= allowed:
             raise ProezaError("rule_forbids", _("A ruling may not change the terms of its call."))
         return decisions
 
@@ -76,9 +76,9 @@ class Ruling:
         faces = []
         for seat in self.call.seats:
             declared, carried = answering.get(seat.index) or seat.declaration
-            offered = declarations(type(self.frozen), seat.index)
-            changes |= {field.name: False for field in offered.values()}
-            changes |= {offered[what].name: True for what in declared}
+            if (offered := declarations(type(self.frozen), seat.index)) or declared:
+                changes |= {field.name: False for field in offered.values()}
+                changes |= {offered[what].name: True for what in declared}
             if not seat.dropped:
                 faces.append(carried.face if carried else None)
         if any(faces):
@@ -110,10 +110,10 @@ class Ruling:
         recorded = [dice_at(seat, self._unseal) for seat in self.call.seated]
         roller = Roller([GivenDice(dice.faces) if dice else None for dice in recorded])
         result: Result[Any] = self.throw(decisions).rule(roller, self.rules)
-        if any(
-            dice and dice != drawn for dice, drawn in zip(recorded, by_seat(roller), strict=True)
-        ):
-            raise ProezaError("invalid_faces", _("Its dice are not those that its terms call for."))
+        for dice, drawn in zip(recorded, by_seat(roller), strict=True):
+            if dice and dice != drawn:
+                message = _("Its dice are not those that its terms call for.")
+                raise ProezaError("invalid_faces", message)
         return result
 
     def extra_dice(self, host: Source) -> dict[int, RolledDice]:

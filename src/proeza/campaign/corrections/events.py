@@ -6,7 +6,7 @@ from typing import Any
 import msgspec
 
 from proeza.campaign.calls.effects import returns, void_in_call
-from proeza.campaign.calls.events import CallHandler
+from proeza.campaign.calls.events import CallHandler, ProposedHandler
 from proeza.campaign.handler import (
     BLANK,
     EntryScope,
@@ -63,7 +63,8 @@ class VoidedHandler(CallHandler[e.Voided]):
     def _reopen(self, proposal: int) -> None:
         """The proposal that a voided call had taken up waits again."""
         for handler in EntryScope(self.state, self.state.entry(proposal), self.unseal).handlers():
-            handler.apply()
+            if isinstance(handler, ProposedHandler):
+                handler.apply()
 
     def words(self) -> Message:
         number, reason = self.event.entry, self.unseal(self.event.reason, str)

@@ -240,7 +240,8 @@ class Called(Event, frozen=True, kw_only=True, tag="called"):
     @property
     def characters(self) -> list[int]:
         """Those who roll, and whom it is made against."""
-        return list(filter(None, (*(seat.character for seat in self.seats), self.opponent)))
+        seated = [seat.character for seat in self.seats if seat.character]
+        return [*seated, self.opponent] if self.opponent else seated
 
 
 class Identity(_Part, frozen=True, kw_only=True):

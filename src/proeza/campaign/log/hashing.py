@@ -19,8 +19,10 @@ NO_HASH = "0" * 64
 _LARGEST = 2**53 - 1
 _DECODERS: dict[type, msgspec.json.Decoder[Any]] = {}
 _SORTED = msgspec.json.Encoder(order="sorted")
+# With every digit as 0 and whatever may come before a number as a colon, the search is quick.
+_OUTLINE = bytes.maketrans(b"123456789,[e", b"000000000::.")
 # A float or a long integer, or a text that only looks like one.
-_MAYBE_INEXACT = re.compile(rb"[:,\[]-?(?:[0-9]{16}|[0-9]+[.e])")
+_MAYBE_INEXACT = re.compile(rb":0(?:0{15}|0*\.)")
 _RECEIPT = re.compile(r"#?([0-9]{1,9})-([a-z2-7]{16})")
 
 
@@ -33,7 +35,8 @@ def canonical_json(plain: object) -> bytes:
     """`canonical`, for a value that was itself read from JSON."""
     written = _SORTED.encode(plain)
     # msgspec sorts keys by code point, which differs from the RFC only past U+FFFF.
-    if (written.isascii() or max(written) < 0xF0) and not _MAYBE_INEXACT.search(b"," + written):
+    is_sorted = written.isascii() or max(written) < 0xF0
+    if is_sorted and not _MAYBE_INEXACT.search(b":" + written.translate(_OUTLINE, b"-")):
         return written
     return msgspec.json.encode(_ordered(plain))
 

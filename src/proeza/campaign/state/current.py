@@ -50,6 +50,7 @@ T = TypeVar("T")
 
 # So that a replay of the log gives the very same bytes.
 _ENCODER = msgspec.json.Encoder(order="deterministic")
+_MOST_THROWS = 500
 
 
 def definition_in(entry: Entry, event: GameSet) -> str:
@@ -110,6 +111,8 @@ class State:
         self._kinds: dict[tuple[str, int, int], type[AnyThrow]] = {}
         self._head: CampaignRecord | None = None
         self._rules: dict[int, Terms] = {}
+        #: The throws that have been read. Play comes back to the same terms again and again.
+        self._throws: dict[tuple[type[AnyThrow], bytes], AnyThrow] = {}
 
     def get(self, kind: RecordKind, key: int, shape: type[T]) -> T | None:
         data = self.store.get(kind, key)
@@ -121,6 +124,8 @@ class State:
     def put(self, kind: RecordKind, key: int, record: object) -> None:
         if kind == "head":
             self._head = None
+        elif kind == "game":  # or its earlier versions would be kept alive
+            self._throws.clear()
         self.store.put(kind, key, None if record is None else _ENCODER.encode(record))
 
     def seal(self, digest: str | None) -> Seal | None:
@@ -213,8 +218,12 @@ class State:
         """A call ready to be ruled on, unless its terms are sealed from this reader."""
         if (terms := self.terms_of(call.called, unseal)) is None:
             return None
-        throw = self.kind_of(call.called).read(terms)
-        return Ruling(call, throw, self.rules(call.called.rules), unseal)
+        key = self.kind_of(call.called), _ENCODER.encode(terms)
+        if key not in self._throws:
+            if len(self._throws) == _MOST_THROWS:
+                self._throws.clear()
+            self._throws[key] = key[0].read(terms)
+        return Ruling(call, self._throws[key], self.rules(call.called.rules), unseal)
 
     def throw(self, name: str) -> type[Throw[Any, Any]]:
         return throw_named(self.game, name)

@@ -10,6 +10,7 @@ from proeza.campaign.calls.ruling import Ruling
 from proeza.campaign.log import events as e
 from proeza.dice import EDITION as DICE_EDITION
 from proeza.reports.report import Line, Report, Verdict, line, note, notice
+from proeza.sheets.sheet import Sheet
 from proeza.terms.fields import as_json
 from proeza.text import Catalogue, Message, ProezaError, all_of
 
@@ -109,6 +110,8 @@ class Audit(Struct):
     erased: set[str] = set()
     #: By call, the rulings that the checks of the entry in hand have made ready.
     ready: dict[int, Ruling | None] = {}
+    #: By character, the sheet that was read last, and its seal.
+    sheets: dict[int, tuple[str, Sheet | None]] = {}
 
     def note_off_sheet(self, entry: int) -> None:
         self.off_sheet += 1

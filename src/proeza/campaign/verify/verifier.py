@@ -1,7 +1,6 @@
 """Reading an export line by line, and checking its chain of hashes, its seals and its receipts."""
 
 from collections.abc import Callable, Iterable, Mapping
-from itertools import chain
 
 import msgspec
 
@@ -141,25 +140,23 @@ class Verifier:
                 raise wrong(why)
 
     def _seals(self, entry: e.Entry, exported: ExportLine) -> dict[str, Seal]:
-        texts, secrets = set(entry.texts), set(entry.secrets)
+        is_open = dict.fromkeys(entry.secrets, False) | dict.fromkeys(entry.texts, True)
         seals = {}
         for digest, opened in exported.seals.items():
-            seal = Seal(
-                bytes.fromhex(opened.salt), canonical_json(opened.value), open=digest in texts
-            )
-            fits = seal.digest == digest and (seal.open or digest in secrets)
-            if not fits:
+            salt, value = bytes.fromhex(opened.salt), canonical_json(opened.value)
+            if digest not in is_open or hashed(salt + value) != digest:
                 raise wrong(_("A sealed value does not match its seal."))
-            seals[digest] = seal
-        for digest, kind in chain.from_iterable(map(sealed_by, entry.events)):
-            if digest not in texts and digest not in secrets:
-                raise wrong(_("It uses a seal that it does not make."))
+            seals[digest] = Seal(salt, value, is_open[digest])
+        for digest, kind in sealed_by(entry.events):
             if digest in seals:
                 seals[digest].read(kind.shape)
+            elif digest not in is_open:
+                raise wrong(_("It uses a seal that it does not make."))
             elif not kind.erased_with:  # so no later entry can excuse it
                 self._lacks_terms = True
-        for digest in (texts | secrets if self._audit.whole else texts) - seals.keys():
-            self._audit.missing[digest] = (entry.number, digest in secrets)
+        for digest in is_open if self._audit.whole else entry.texts:
+            if digest not in seals:
+                self._audit.missing[digest] = (entry.number, not is_open[digest])
         return seals
 
     def _start(self, entry: e.Entry, seals: dict[str, Seal]) -> State:

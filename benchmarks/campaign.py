@@ -57,7 +57,7 @@ def command(*words, out=os.devnull):
     with Path(out).open("wb") as file:
         line = [sys.executable, "-c", program, *map(str, words)]
         done = subprocess.run(line, stdout=file, stderr=subprocess.PIPE, check=True)
-    return f"{time.perf_counter() - start:.1f} s, {int(done.stderr) / 1024:.0f} MB"
+    return f"{time.perf_counter() - start:.1f} s, {int(done.stderr.split()[-1]) / 1024:.0f} MB"
 
 
 def measure(name, short_db, long_db, export):

@@ -3,8 +3,10 @@
 import subprocess
 import sys
 from types import new_class
+from typing import Annotated, Any
 
 import pytest
+from msgspec import Meta, defstruct
 
 import proeza.campaign.registry  # noqa: F401
 from proeza.campaign.handler import (
@@ -17,7 +19,7 @@ from proeza.campaign.handler import (
     nothing_to_check,
     register,
 )
-from proeza.campaign.log.events import Noted
+from proeza.campaign.log.events import CallText, Digest, Noted
 
 WHOLE = {
     "seals": (Sealed("text", str, erased_with="entry"),),
@@ -34,8 +36,8 @@ def own_handler(monkeypatch):
     monkeypatch.delitem(HANDLERS, Noted)
 
 
-def handler_with(members):
-    return new_class("Trial", (Handler[Noted],), exec_body=lambda body: body.update(members))
+def handler_with(members, kind=Noted):
+    return new_class("Trial", (Handler[kind],), exec_body=lambda body: body.update(members))
 
 
 def test_a_handler_that_declares_everything_is_registered():
@@ -48,6 +50,23 @@ def test_a_handler_that_lacks_any_part_is_refused(lacking):
     with pytest.raises(TypeError, match=f"Trial must declare: {named}$"):
         register(handler_with({name: part for name, part in WHOLE.items() if name != lacking}))
     assert Noted not in HANDLERS
+
+
+@pytest.mark.parametrize(
+    "annotation",
+    [Annotated[str, Meta(max_length=200)], Digest | None, CallText, tuple[str, ...], Any],
+    ids=str,
+)
+def test_a_string_must_be_declared_however_it_is_held(annotation):
+    kind = defstruct("Rained", [("text", annotation)])
+    with pytest.raises(TypeError, match=r"the seal of text$"):
+        register(handler_with(WHOLE | {"seals": ()}, kind))
+
+
+@pytest.mark.parametrize("field", [("text", tuple[str, ...]), ("text", int), ("drops", int)])
+def test_a_seal_is_one_string_that_the_event_has(field):
+    with pytest.raises(TypeError, match=r"the seal of text$"):
+        register(handler_with(WHOLE, defstruct("Rained", [field])))
 
 
 @pytest.mark.processes

@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Sequence
 from enum import Enum, IntEnum, auto
+from types import UnionType
 from typing import (
     Annotated,
     Any,
@@ -12,6 +13,7 @@ from typing import (
     NamedTuple,
     Protocol,
     TypeVar,
+    Union,
     get_args,
     get_origin,
 )
@@ -99,7 +101,7 @@ class Handler(ABC, Generic[E]):
 
     #: The seals that the event makes.
     seals: ClassVar[tuple[Sealed, ...]] = ()
-    #: The other fields that hold strings. Those can never be erased, so none may be a user's words.
+    #: Every other field that holds strings. None is ever erased, so none may be a user's words.
     plain: ClassVar[tuple[str, ...]] = ()
 
     def __init__(self, event: E, scope: EntryScope) -> None:
@@ -184,19 +186,28 @@ def register(handler: H) -> H:
     may_be_undone = "voiding" not in lacking and handler.voiding not in _NO_UNDO
     if may_be_undone and (handler.undo, handler.reversal) == (Handler.undo, Handler.reversal):
         lacking.append("undo")
-    texts = {field.name for field in fields(kind) if _holds_text(field.type)}
-    declared = {*(seal.field for seal in handler.seals), *handler.plain}
-    lacking += (f"the seal of {name}" for name in sorted(texts - declared))
+    types = {field.name: field.type for field in fields(kind)}
+    sealed = {seal.field for seal in handler.seals if _may_be_string(types.get(seal.field))}
+    strings = {name for name, annotation in types.items() if _holds_strings(annotation)}
+    unsealed = (strings - set(handler.plain)) | {seal.field for seal in handler.seals}
+    lacking += (f"the seal of {name}" for name in sorted(unsealed - sealed))
     if lacking:
         raise TypeError(f"{handler.__name__} must declare: {', '.join(lacking)}")
     HANDLERS[kind] = handler
     return handler
 
 
-def _holds_text(annotation: object) -> bool:
-    """Whether a type admits any string at all. A digest or an id has a pattern, and does not."""
-    is_free = get_origin(annotation) is not Annotated
-    return annotation is str or (is_free and any(map(_holds_text, get_args(annotation))))
+def _may_be_string(annotation: object) -> bool:
+    """Whether a value of this type can be one string, as a seal's digest is."""
+    is_wrapper = get_origin(annotation) in (Annotated, Union, UnionType)
+    return annotation is str or (is_wrapper and any(map(_may_be_string, get_args(annotation))))
+
+
+def _holds_strings(annotation: object) -> bool:
+    """Whether a value of this type can have a string anywhere in it, other than a fixed choice."""
+    if isinstance(annotation, type) and issubclass(annotation, Struct):
+        return any(_holds_strings(field.type) for field in fields(annotation))
+    return annotation in (str, Any, dict) or any(map(_holds_strings, get_args(annotation)))
 
 
 def voiding_of(handlers: Sequence[Handler[Any]]) -> Voiding:
@@ -216,7 +227,7 @@ def voidable_handlers(state: State, number: int) -> list[Handler[Any]]:
             "Entry {n} is of a kind that cannot be voided. Correct it with a new change.", n=number
         )
         raise ProezaError("wrong_state", message)
-    if voiding is Voiding.UNDO and state.store.get("declined", number):
+    if voiding is Voiding.UNDO and state.void_of(number):
         raise ProezaError("wrong_state", _("Entry {n} is already void.", n=number))
     for handler in handlers:
         handler.check_undoable()

@@ -1,7 +1,7 @@
 """The contract of advice: a question about a throw, answered from that throw's own odds."""
 
 from collections.abc import Iterable, Mapping
-from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Generic, Self
+from typing import Annotated, Any, ClassVar, Generic, Self
 
 from msgspec import Struct
 
@@ -11,9 +11,6 @@ from proeza.rules.throw import R, Throw
 from proeza.terms.fields import Field, Term, Terms, given
 from proeza.terms.kinds import Whole, Words
 from proeza.text import Catalogue, Message, ProezaError
-
-if TYPE_CHECKING:
-    pass
 
 _ = Catalogue(__name__)
 

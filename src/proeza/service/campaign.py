@@ -172,7 +172,7 @@ class Campaign:
             game = state.game
         self._game = game
         if erasures:
-            self.backend.database.scrub(rewrite=True)
+            self.backend.database.scrub()
         if written.entries:
             # These views were built for the writer. Live viewers may be handed them as they are
             # only if nobody would see them otherwise: no secret was read in building them, and no

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Sequence
+from functools import partial
 
 import msgspec
 
@@ -13,10 +14,13 @@ from proeza.text import Catalogue, ProezaError
 
 _ = Catalogue(__name__)
 
+# A program may give an option as any object, such as a range of faces.
+_as_json = partial(msgspec.to_builtins, str_keys=True, enc_hook=str)
+
 
 def digest(*commands: AnyCommand, salt: str = "") -> str:
     """A hash of what the commands ask. A field that has its default is no part of it."""
-    asked = [(command.verb, msgspec.to_builtins(command, str_keys=True)) for command in commands]
+    asked = [(command.verb, _as_json(command)) for command in commands]
     return hashed(json.dumps([salt, asked], sort_keys=True).encode())
 
 
@@ -24,8 +28,8 @@ def earlier_entries(
     store: DurableStore, viewer: Viewer, key: str, commands: Sequence[AnyCommand]
 ) -> list[StoredEntry]:
     """The entries that this request made when it was first sent. New ones are kept under it."""
-    # A key belongs to its viewer, so that nobody can fetch or block another's request. Databases
-    # hold the hash of this text.
+    # A key belongs to its viewer, so that nobody can fetch or block another's request. Stored keys
+    # are found by the hash of this very text, so it must never change.
     owned = f"(Viewer(role={viewer.role!a}, characters={viewer.characters!a}), {key!a})"
     # The key salts the second hash, which outlives any text in the commands that is erased.
     request = RequestMark(hashed(owned.encode()), digest(*commands, salt=key))

@@ -120,7 +120,7 @@ class Referee:
         number = campaign.number
         with self._database.writing() as connection:
             campaigns.remove(connection, number)
-        self._database.scrub()  # with no rewrite, so that it works on a full disk
+        self._database.scrub()
         self.backend.changed(number)
 
     def restore(self, export: BinaryIO) -> Campaign:
@@ -131,8 +131,7 @@ class Referee:
         with self._database.writing() as connection:
             restoration = Restoration(connection, self.games.values(), _checked)
             restoration.run(export)
-        if restoration.has_erased:
-            self._database.scrub(rewrite=True)
+        self._database.scrub()  # its new entries may have erased text that was here
         self.backend.changed(restoration.row.number)
         return self._handle(restoration.row)
 

@@ -38,8 +38,6 @@ class Restoration:
         self._scratch = ExitStack()
         #: How many entries the campaign had here, and how many of those the backup has too.
         self._had = self._shared = 0
-        #: Whether the new entries erased text that was here.
-        self.has_erased = False
 
     def run(self, export: BinaryIO) -> None:
         verifier = Verifier(self._games.values(), self._begin, whole=True, passed=self._take)
@@ -69,7 +67,6 @@ class Restoration:
         elif 0 < self._had == self._shared:
             project(self._state, entry, stored, seals)
             for erased in (event for event in entry.events if isinstance(event, e.Erased)):
-                self.has_erased = True
                 if erased.character is not None:
                     self._store.unlink(erased.character)
 

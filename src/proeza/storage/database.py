@@ -5,7 +5,7 @@ import re
 import threading
 import time
 from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import AbstractContextManager, contextmanager, suppress
 from functools import partial
 from pathlib import Path
 from typing import Any, Self, TypeVar
@@ -117,18 +117,16 @@ class Database:
             return error
         return None
 
-    def scrub(self, *, rewrite: bool = False) -> None:
-        """Leave no copy of deleted text in SQLite's write-ahead log.
-
-        `secure_delete` misses the copies that a row leaves when it moves between pages. With
-        `rewrite` those go too, which takes as much free room again as the file has.
-        """
-        if not self.is_postgres:
-            # Before SQLite 3.51.3, a checkpoint that runs beside a write can lose its commit.
-            with self._writers_lock(), self._connection() as connection:
-                if rewrite:
-                    connection.exec_driver_sql("VACUUM")
-                connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)")
+    def scrub(self) -> None:
+        """Leave no copy of deleted text in SQLite's write-ahead log, nor of erased text at all."""
+        if self.is_postgres:
+            return
+        # Before SQLite 3.51.3, a checkpoint that runs beside a write can lose its commit.
+        with self._writers_lock(), self._connection() as connection:
+            if sqlite.needs_rewrite(connection):
+                with suppress(SQLAlchemyError):  # with no room, it waits until the next opening
+                    sqlite.rewrite(connection)
+            connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)")
 
     @contextmanager
     def _connection(self) -> Iterator[Connection]:
@@ -155,6 +153,10 @@ class Database:
     def _prepare(self) -> None:
         with self.reading() as connection:
             revision = revision_of(connection)
+            is_unscrubbed = not self.is_postgres and sqlite.needs_rewrite(connection)
+        if is_unscrubbed:
+            with suppress(ProezaError):  # a file that cannot be written can still be read
+                self.scrub()
         if revision == REVISIONS[-1]:
             return
         try:

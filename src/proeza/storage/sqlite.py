@@ -1,8 +1,10 @@
-"""Connecting to a SQLite file."""
+"""Connecting to a SQLite file, and rewriting it without erased text."""
 
 import os
 import sqlite3
 from pathlib import Path
+
+from sqlalchemy import Connection
 
 from proeza.text import Catalogue, ProezaError, quoted
 
@@ -50,3 +52,18 @@ def _is_frozen(path: Path) -> bool:
     if os.access(real, os.W_OK) and os.access(real.parent, os.W_OK):
         return False
     return not any(Path(f"{real}-{beside}").exists() for beside in ("wal", "journal"))
+
+
+def mark_for_rewrite(connection: Connection) -> None:
+    """Note in this transaction that text is erased, so that a crash cannot skip the rewrite."""
+    connection.exec_driver_sql("PRAGMA user_version=1")
+
+
+def needs_rewrite(connection: Connection) -> bool:
+    return bool(connection.exec_driver_sql("PRAGMA user_version").scalar())
+
+
+def rewrite(connection: Connection) -> None:
+    """Drop the copies that a row leaves as it moves between pages, which `secure_delete` misses."""
+    connection.exec_driver_sql("VACUUM")
+    connection.exec_driver_sql("PRAGMA user_version=0")

@@ -32,6 +32,7 @@ from proeza.storage import access
 from proeza.storage.campaigns import announcement, deleted
 from proeza.storage.prepared import Prepared, Values, write_together
 from proeza.storage.schema import campaigns, entries, mentions, records, seals, secrets
+from proeza.storage.sqlite import mark_for_rewrite
 
 T = TypeVar("T")
 
@@ -321,6 +322,8 @@ class SqlStore:
         self._change_seals(_OPEN_SEALS, digests)
 
     def erase(self, digests: Collection[str]) -> None:
+        if self.seals(digests) and self.connection.dialect.name == "sqlite":
+            mark_for_rewrite(self.connection)
         self._change_seals(_ERASE_SEALS, digests)
 
     def _change_seals(self, statement: Any, digests: Collection[str]) -> None:

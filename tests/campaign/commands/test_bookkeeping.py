@@ -1,11 +1,13 @@
 """AEDOS in a campaign. The numbers come from tests/samples/personajes.csv and mapa.csv."""
 
 import pytest
+from sqlalchemy import delete
 
 from proeza import ProezaError
 from proeza.campaign.calls.throw import MakeThrow
 from proeza.campaign.views.summaries import places_report
 from proeza.render.formats import formatted
+from proeza.storage.schema import mentions
 from tests.campaign.tables import SAMPLES, data, notices, refused, verified
 
 LOCK = {"character": "Iria", "attribute": "destreza", "difficulty": 10}
@@ -322,6 +324,57 @@ def test_voiding_a_call_puts_back_the_proposal_that_it_took_up(saga):
     assert (waiting.entry, waiting.action) == (proposal, "Forzar la puerta")
     assert data(saga.throw("check", **LOCK, proposal=proposal))["action"] == "Forzar la puerta"
     assert verified(saga.as_player()).rulings == 2
+
+
+@pytest.mark.parametrize("erased", ["proposal", "call", "retry"])
+def test_erasing_an_action_follows_it_from_its_proposer_to_whoever_rolls(saga, erased):
+    proposal = data(saga.as_player("Nuño").do("propose", action="Un insulto"))["entry"]
+    call = data(saga.throw("check", **LOCK, proposal=proposal, dice=[1]))["entry"]
+    retry = data(saga.do("retry", entry=call))["entry"]
+    assert [entry.number for entry in saga.log(character="Nuño")][-2:] == [proposal, call]
+    saga.do("erase", entry={"proposal": proposal, "call": call, "retry": retry}[erased])
+    assert "insulto" not in "".join(saga.export())
+
+
+def test_erasing_a_character_takes_their_proposal_from_anothers_call(saga):
+    proposal = data(saga.as_player("Nuño").do("propose", action="Un insulto"))["entry"]
+    saga.throw("check", **LOCK, proposal=proposal)
+    saga.do("erase", character="Nuño")
+    assert "insulto" not in "".join(saga.export())
+
+
+def test_erasing_an_action_leaves_that_of_someone_else_with_no_sheet(saga):
+    calls = [saga.throw("check", who=who, subtotal=6, action="Morder") for who in ("Can", "Lobo")]
+    saga.do("erase", entry=data(calls[0])["entry"])
+    assert "".join(saga.export()).count("Morder") == 1
+
+
+def test_erasing_a_character_finds_a_void_that_an_earlier_release_did_not_list(saga):
+    call = data(saga.throw("check", **LOCK))["entry"]
+    described = data(saga.do("describe", call=call, text="Se abre"))["entry"]
+    void = data(saga.do("void", entry=described, reason="Un insulto"))["entry"]
+    with saga.backend.database.writing() as connection:
+        assert connection.execute(delete(mentions).where(mentions.c.number == void)).rowcount
+    saga.do("erase", character="Iria")
+    assert "insulto" not in "".join(saga.export())
+
+
+def test_a_partys_proposal_waits_again_once_all_its_calls_are_void(saga):
+    proposal = data(saga.as_player("Iria").do("propose", action="Huir"))["entry"]
+    party = {"character": ["Iria", "Nuño"], "attribute": "destreza"}
+    waiting = []
+    for call in saga.throw("check", **party, proposal=proposal).entries:
+        saga.do("void", entry=call.number, reason="otra dificultad")
+        waiting.append([each.entry for each in saga.overview().proposals])
+    assert waiting == [[], [proposal]]
+
+
+def test_the_proposal_of_someone_erased_does_not_wait_again(saga):
+    proposal = data(saga.as_player("Iria").do("propose", action="Huir"))["entry"]
+    call = data(saga.throw("check", **LOCK, proposal=proposal))["entry"]
+    saga.do("erase", character="Iria")
+    saga.do("void", entry=call, reason="se fue")
+    assert saga.overview().proposals == ()
 
 
 def test_the_overview_lists_only_the_latest_blind_throws(saga):

@@ -1,4 +1,8 @@
+import sqlite3
 from pathlib import Path
+
+from sqlalchemy import event
+from sqlalchemy.exc import OperationalError
 
 from proeza import Referee
 from tests.campaign.tables import JOAO, SAMPLES, acoes_table, data, notices, refused, verified
@@ -80,20 +84,41 @@ def test_one_entrys_text_can_be_erased(mission):
         mission.do("erase", entry=1)
 
 
+def on_disk(folder):
+    return b"".join(map(Path.read_bytes, folder.glob("x.db*")))
+
+
+def leave_a_stray_copy(referee, text):
+    """As SQLite does, in a page's unused part, when it moves a row."""
+    with referee.backend.database.writing() as connection:
+        connection.exec_driver_sql("PRAGMA secure_delete=OFF")
+        connection.exec_driver_sql("INSERT INTO ties VALUES (1, 'copy', ?, 0)", (text,))
+        connection.exec_driver_sql("DELETE FROM ties")
+        connection.exec_driver_sql("PRAGMA secure_delete=ON")
+
+
 def test_erased_and_deleted_text_leaves_the_database_files(tmp_path):
-    def on_disk():
-        return b"".join(map(Path.read_bytes, tmp_path.glob("x.db*")))
+    with Referee(tmp_path / "x.db") as referee:
+        mission = acoes_table(referee)
+        leave_a_stray_copy(referee, "jogador2")
+        mission.do("erase", character="Ana")
+        assert b"jogador2" not in on_disk(tmp_path)
+        assert b"jogador1" in on_disk(tmp_path)
+        referee.delete("missao")
+        assert b"jogador1" not in on_disk(tmp_path)
+
+
+def test_with_no_room_to_rewrite_the_file_it_is_rewritten_when_next_opened(tmp_path):
+    def full_disk(_connection, _cursor, statement, *_rest):
+        if statement == "VACUUM":
+            raise OperationalError(statement, (), sqlite3.OperationalError("disk is full"))
 
     with Referee(tmp_path / "x.db") as referee:
         mission = acoes_table(referee)
-        # SQLite leaves such a copy, in a page's unused part, when it moves a row.
-        with referee.backend.database.writing() as connection:
-            connection.exec_driver_sql("PRAGMA secure_delete=OFF")
-            connection.exec_driver_sql("INSERT INTO ties VALUES (1, 'copy', 'jogador2', 0)")
-            connection.exec_driver_sql("DELETE FROM ties")
-            connection.exec_driver_sql("PRAGMA secure_delete=ON")
-        assert b"jogador2" in on_disk()
+        leave_a_stray_copy(referee, "jogador2")
+        event.listen(referee.backend.database.engine, "before_cursor_execute", full_disk)
         mission.do("erase", character="Ana")
-        assert (b"jogador2" in on_disk(), b"jogador1" in on_disk()) == (False, True)
-        referee.delete("missao")
-        assert b"jogador1" not in on_disk()
+        assert b'"jogador2"' not in on_disk(tmp_path)  # as the sheet had it
+        assert b"jogador2" in on_disk(tmp_path)
+    Referee(tmp_path / "x.db").close()
+    assert b"jogador2" not in on_disk(tmp_path)

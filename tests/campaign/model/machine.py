@@ -19,6 +19,7 @@ from proeza import Referee
 from proeza.campaign.views.viewer import Viewer
 from proeza.service.access import issue_link
 from proeza.service.forum import mark_posted
+from proeza.storage.sqlite import rewrite
 from tests.campaign.model import moves as m
 from tests.campaign.model import promises
 from tests.campaign.model.table import environment
@@ -140,9 +141,9 @@ class Play(RuleBasedStateMachine):
                 for referee in (room.host, room.elsewhere):
                     for campaign in referee.campaigns():
                         referee.remove(campaign)
-                    referee.backend.database.scrub(
-                        rewrite=True
-                    )  # the next may plant the same words
+                    with referee.backend.database.engine.connect() as connection:
+                        rewrite(connection)  # the next sequence may plant the same words
+                    referee.backend.database.scrub()
 
     def reseed(self, seed):
         self.rng.seed(f"{seed} {self.rng.random()}")  # Hypothesis often gives one seed again
@@ -213,14 +214,17 @@ class Play(RuleBasedStateMachine):
         campaign, browser = self.campaign, self.room.browser
         for viewer in (self.player, campaign.as_player()):
             promises.check_secrets(self.table, promises.whole_views_of(viewer))
+        open_pages = [page for page in OPEN_PAGES if campaign.game.maps or page != "/maps"]
         playing = [each.name for each in campaign.characters() if not each.sheet.npc][:3]
         for role, *names in (["narrator"], ["spectator"], *[["player", *playing]] * bool(playing)):
             home, api = join(browser, campaign, role, *names), f"/api/v1/campaigns/{campaign.id}"
             bearer = {"Authorization": f"Bearer {issue_link(campaign, role, names)[1]}"}
             own = ("/call", "/table", "/forum") if role == "narrator" else ()
-            pages = [browser.get(home + page) for page in (*OPEN_PAGES, *own)]
+            pages = [browser.get(home + page) for page in (*open_pages, *own)]
             calls = [browser.get(api + route, headers=bearer) for route in ("", "/entries")]
-            failed = [reply.url for reply in pages if reply.is_server_error]
-            assert failed + [reply.url for reply in calls if reply.is_error] == [], "a page fails"
+            if role == "spectator":
+                pages += (browser.get(entry.url("")) for entry in campaign.log()[-10:])
+            failed = [reply.url for reply in (*pages, *calls) if not reply.is_success]
+            assert failed == [], "a page fails"
             if role != "narrator":
                 promises.check_secrets(self.table, (reply.text for reply in (*pages, *calls)))

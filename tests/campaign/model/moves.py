@@ -102,7 +102,7 @@ def _throw(r):
     throw, terms = r.game.throw(r, hidden=bool(how))
     _shows_throw(r, blind="blind" in how)
     own = [each for each in r.overview.proposals if each.name in terms.get("character", ())[:1]]
-    if own:
+    if own := own or r.overview.proposals * r.chance(30):
         terms["proposal"] = own[0].entry
         r.copies = r.table.planted.held_by(own[0].entry)
     elif r.chance(70):

@@ -113,7 +113,11 @@ def check_void(table, number):
     call = voided.calls[0].number if voided.calls else None
     caused = [campaign.entry(each) for each in table.consequences[call]]
     assert all(each.void for each in (voided, *caused)), "a void leaves what its entry caused"
-    for viewer in (campaign, campaign.as_player()) if call else ():
+    for viewer in (campaign, campaign.as_player()):
+        if not call:
+            said = in_words([viewer.entry(number).report()]).lower()
+            assert "void" in said or "declined" in said, f"a void is not told: {said}"
+            continue
         entries = viewer.entries(after=call - 1)
         own = [entry for entry in entries if [each.number for each in entry.calls] == [call]]
         for some in (own, *([entry] for entry in own)):

@@ -37,7 +37,7 @@ def room(tmp_path_factory):
         yield room
 
 
-def play(room, game, examples):
+def play(room, game, examples, first=SEED):
     # Each request is drawn from what came before, so shrinking gains little and takes minutes.
     options = settings(
         max_examples=examples,
@@ -45,7 +45,7 @@ def play(room, game, examples):
         phases=[Phase.generate],
         report_multiple_bugs=False,
     )
-    run_state_machine_as_test(seed(SEED)(lambda: Play(room, GAMES[game])), settings=options)
+    run_state_machine_as_test(seed(first)(lambda: Play(room, GAMES[game])), settings=options)
 
 
 def every_command():
@@ -67,8 +67,12 @@ def test_every_command_is_played_in_some_game():
 def test_every_sequence_of_commands_keeps_the_promises(room, game):
     room.done.clear()
     play(room, game, EXAMPLES)
+    due = every_command() - LACKS[game]
+    for more in range(1, 10):  # a rare command may have been refused each time so far
+        if due - set(+room.done):
+            play(room, game, 2, SEED + 1000 * more)
     print(room.done.total(), "commands:", {kind.verb: n for kind, n in room.done.most_common()})
-    assert set(+room.done) == every_command() - LACKS[game]
+    assert set(+room.done) == due
 
 
 #: By what is wrong: the game, what to replace and with what, and the promise that is broken.

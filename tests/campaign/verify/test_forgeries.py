@@ -176,3 +176,27 @@ def test_a_sealed_outcome_is_one_that_the_throw_can_have(referee, throw, terms, 
     assert "Not checked: the outcomes of sealed throws" in proeza.explain(check(lines))
     with refused("verification_failed", "is not an outcome of this throw"):
         check(forge(lines, 3, "ruled", **changes))
+
+
+def test_a_void_cannot_undo_a_change_made_in_its_own_entry(referee):
+    mission = acoes_table(referee)
+    mission.do("add", name="Rui", set={"PV": "20"})
+    mission.do("adjust", character="Rui", value="PV", by=-5)
+    mission.do("void", entry=4, reason="engano")
+    lines = lines_of(mission)
+    entry, seals = lines[-1]["entry"], lines[-1]["seals"]
+    void, saved = entry["events"]
+    whole = json.dumps(seals.pop(saved["sheet"])["value"])
+    entry["texts"].remove(saved["sheet"])
+
+    def saving(life):
+        sheet = json.loads(whole.replace('"PV": 20', f'"PV": {life}', 1))
+        digest = hashlib.sha256(bytes(16) + rfc8785.dumps(sheet)).hexdigest()
+        seals[digest] = {"salt": "00" * 16, "value": sheet}
+        entry["texts"].append(digest)
+        return saved | {"sheet": digest}
+
+    # Five more off, and those five back, leave the first five taken.
+    entry["events"] = [saving(10), void, saving(15)]
+    with refused("verification_failed", "Entry 5 is wrong: It does not undo"):
+        check(rechained(lines))

@@ -21,7 +21,7 @@ from proeza.campaign.handler import (
 )
 from proeza.campaign.log import events as e
 from proeza.campaign.maps.places import record_search
-from proeza.campaign.state.current import call_text, waiting_proposal
+from proeza.campaign.state.current import call_text, proposers, waiting_proposal
 from proeza.campaign.state.records import CallRecord, Proposal
 from proeza.campaign.verify.findings import Audit
 from proeza.text import Catalogue, Message, ProezaError, joined
@@ -41,6 +41,11 @@ class ProposedHandler(Handler[e.Proposed]):
     def apply(self) -> None:
         proposal = Proposal(self.entry.number, self.event.character, self.event.about)
         self.state.put("proposal", proposal.entry, proposal)
+
+    def reopen(self) -> None:
+        """Make it wait again, unless its character has left play."""
+        if not self.state.character(self.event.character).retired:
+            self.apply()
 
     def check_undoable(self) -> None:
         waiting_proposal(self.state, self.entry.number)
@@ -85,7 +90,7 @@ class CalledHandler(CallHandler[e.Called]):
         Sealed("about", e.CallText, erased_with="entry"),
         Sealed("basis", e.BASIS, erased_with="entry"),
     )
-    plain = ("throw", "open_terms")
+    plain = ("throw", "seats", "open_terms")
 
     @cached_property
     def call(self) -> Call:
@@ -95,7 +100,7 @@ class CalledHandler(CallHandler[e.Called]):
         return Call(CallRecord(self.entry.number, self.scope.hash, called))
 
     def characters(self) -> Iterable[int]:
-        return self.call.called.characters
+        return self.call.called.characters + proposers(self.state, self.event)
 
     def check(self, audit: Audit) -> None:
         CallChecks(self.scope, audit).called(self.call)
@@ -130,7 +135,7 @@ class AnsweredHandler(_StepHandler[e.Answered]):
         Sealed("proof", e.ProofSecret, erased_with=None),
         Sealed("address", str, erased_with="entry"),
     )
-    plain = ("declared", "nonce")
+    plain = ("declared", "nonce", "secret", "carried")
 
     def owners(self) -> Iterable[int]:
         return filter(None, [self.call.seats[self.event.seat].character])
@@ -151,6 +156,7 @@ class DroppedHandler(_StepHandler[e.Dropped]):
 
 @register
 class RecommittedHandler(_StepHandler[e.Recommitted]):
+    plain = ("commitment",)
     news, check = News.SETUP, nothing_to_check
 
     def words(self) -> Message | None:
@@ -180,6 +186,8 @@ class RuledHandler(_StepHandler[e.Ruled]):
 
 @register
 class RevealedHandler(CallHandler[e.Revealed]):
+    plain = ("seals",)
+
     def characters(self) -> Iterable[int]:
         return self.open_call(self.event.call).called.characters if self.event.call else ()
 

@@ -2,7 +2,7 @@
 
 from abc import abstractmethod
 from collections.abc import Iterator
-from typing import TypeVar
+from typing import Protocol, TypeVar
 
 from msgspec.structs import replace
 
@@ -33,7 +33,6 @@ _ = Catalogue(__name__)
 
 #: All that players are told of what is done to a character whom they have not met.
 ON_SECRET_CHARACTER = _("The narrator worked on a non-player character.")
-E = TypeVar("E", e.Retired, e.AliasAdded, e.AliasRemoved, e.ActionServed)
 # What can happen to a character without their having been in play.
 _UPKEEP = (e.Retired, e.AliasAdded, e.AliasRemoved, e.Voided, e.Erased)
 
@@ -45,6 +44,7 @@ class SheetSavedHandler(Handler[e.SheetSaved]):
         Sealed("amount", e.Amount, erased_with=None),
         Sealed("reason", str, erased_with="entry"),
     )
+    plain = ("was",)
     characters = its_character
 
     @property
@@ -159,6 +159,14 @@ def name_taken(name: str, field: str | None = None) -> ProezaError:
     return ProezaError("already_exists", message, field)
 
 
+class _OnCharacter(Protocol):
+    @property
+    def character(self) -> int: ...
+
+
+E = TypeVar("E", bound=_OnCharacter)
+
+
 class CharacterHandler(Handler[E]):
     """An event on one character, of which players learn nothing if they have not met them."""
 
@@ -207,6 +215,7 @@ class AliasAddedHandler(CharacterHandler[e.AliasAdded]):
 
 @register
 class AliasRemovedHandler(CharacterHandler[e.AliasRemoved]):
+    plain = ("alias",)
     voiding, news = Voiding.NEVER, News.NONE
 
     def apply(self) -> None:

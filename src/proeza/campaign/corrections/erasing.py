@@ -1,7 +1,6 @@
 """Erasing a character's text or an entry's, which changes no hash."""
 
 from collections.abc import Iterable, Iterator
-from itertools import count, takewhile
 from typing import Annotated
 
 from msgspec.structs import replace
@@ -10,8 +9,8 @@ from proeza.campaign.characters.editing import Confirm
 from proeza.campaign.context import Command, CommandContext, Verbs
 from proeza.campaign.log import events as e
 from proeza.campaign.registry import texts_in
-from proeza.campaign.state.current import State, call_text
-from proeza.campaign.state.records import CallRecord, Character
+from proeza.campaign.state.current import State, call_text, proposers
+from proeza.campaign.state.records import Character
 from proeza.sheets.changes import BELONGINGS, differences
 from proeza.sheets.sheet import Sheet
 from proeza.terms.campaign_kinds import ENTRY, CharacterName
@@ -19,6 +18,9 @@ from proeza.terms.fields import Term
 from proeza.text import Catalogue, ProezaError, all_of, fold
 
 _ = Catalogue(__name__)
+
+#: A character's number, or the names in a call where nobody has a sheet.
+_Actor = int | tuple[str, ...]
 
 
 class Erase(Command, frozen=True, kw_only=True):
@@ -44,7 +46,7 @@ class Erase(Command, frozen=True, kw_only=True):
             _erase_entry(context, context.state.entry(self.entry), confirm=self.confirm)
             return
         for number in _called(context, self.character):
-            entries = context.state.entries_of(number)
+            entries = _with_voids(context.state, context.state.entries_of(number))
             digests = {
                 digest for entry in entries for digest in texts_in(context.state, entry, number)
             }
@@ -59,6 +61,14 @@ def _called(context: CommandContext, name: str) -> list[int]:
     sheets = {c.id: state.unsealed(c.sheet, Sheet) for c in state.all("character", Character)}
     alike = [number for number, sheet in sheets.items() if sheet and fold(sheet.name) == fold(name)]
     return alike or [context.character(name)[0].id]
+
+
+def _with_voids(state: State, entries: Iterable[e.Entry]) -> Iterator[e.Entry]:
+    """These entries and their voids, which earlier releases did not all list under a character."""
+    for entry in entries:
+        yield entry
+        if void := state.void_of(entry.number):
+            yield state.entry(void[0])
 
 
 def _present(context: CommandContext, digests: Iterable[str | None]) -> tuple[str, ...]:
@@ -125,43 +135,37 @@ def _copies(state: State, entry: e.Entry) -> list[int]:
     """Where else the entry's action is: calls, retries and a party's calls each copy that text."""
     if not (action := _action(state, entry)):
         return []
+    found, searched, actors = {entry.number}, set[_Actor](), _actors(state, entry)
+    while actors := actors - searched:
+        searched.add(actor := actors.pop())
+        for other in _entries_of(state, actor):
+            if _action(state, other) == action and actor in (theirs := _actors(state, other)):
+                found.add(other.number)
+                actors |= theirs
+    return sorted(found - {entry.number})
 
-    def alike(characters: set[int | None]) -> set[int]:
-        entries = (other for each in characters for other in _entries_of(state, each))
-        return {other.number for other in entries if _action(state, other) == action}
 
-    own = alike(_actors(state, entry.number))
-    party = {each for number in own for each in _party(state, number)}
-    return sorted((own | alike(party)) - {entry.number})
+def _text(state: State, entry: e.Entry) -> e.CallText:
+    about = (event.about for event in entry.events if isinstance(event, e.Proposed | e.Called))
+    return call_text(next(about, None), state.unsealed)
 
 
 def _action(state: State, entry: e.Entry) -> str:
     """The action that an entry proposes or calls for, in words."""
-    about = (event.about for event in entry.events if isinstance(event, e.Proposed | e.Called))
-    return call_text(next(about, None), state.unsealed).words.get("action", "")
+    return _text(state, entry).words.get("action", "")
 
 
-def _actors(state: State, number: int) -> set[int | None]:
-    """Who acts in a proposal or a call. None stands for those who have no sheet."""
-    if isinstance(event := state.entry(number).events[0], e.Proposed):
+def _actors(state: State, entry: e.Entry) -> set[_Actor]:
+    """Who proposed an entry's action, and who rolls for it in its call or its party's."""
+    if isinstance(event := entry.events[0], e.Proposed):
         return {event.character}
-    return {each for each in state.called_characters(number) if each} or {None}
+    calls = [call.called for call in state.made_with(entry.number)]
+    rolling = {seat.character for called in calls for seat in called.seats if seat.character}
+    return {*proposers(state, calls[0]), *(rolling or [_text(state, entry).names])}
 
 
-def _party(state: State, number: int) -> Iterator[int | None]:
-    """Who acts in the other calls that one command made along with this one."""
-
-    def batch_of(number: int) -> int | None:
-        call = state.get("call", number, CallRecord)
-        return call.called.batch if call else None
-
-    if first := batch_of(number):
-        for each in takewhile(lambda later: batch_of(later) == first, count(first)):
-            yield from state.called_characters(each)
-
-
-def _entries_of(state: State, character: int | None) -> Iterator[e.Entry]:
-    if character:
-        return state.entries_of(character)
+def _entries_of(state: State, actor: _Actor) -> Iterator[e.Entry]:
+    if isinstance(actor, int):
+        return state.entries_of(actor)
     calls = state.store.scan("call")
     return (state.entry(number) for number in calls if not any(state.called_characters(number)))

@@ -5,6 +5,7 @@ from typing import Any
 
 import msgspec
 
+from proeza.campaign.calls.call import Call
 from proeza.campaign.calls.effects import returns, void_in_call
 from proeza.campaign.calls.events import CallHandler, ProposedHandler
 from proeza.campaign.handler import (
@@ -29,6 +30,7 @@ _ = Catalogue(__name__)
 @register
 class VoidedHandler(CallHandler[e.Voided]):
     seals = (Sealed("reason", str, erased_with="entry"),)
+    plain = ("returns",)
 
     def _voided(self) -> list[Handler[Any]]:
         return EntryScope(self.state, self.state.entry(self.event.entry), self.unseal).handlers()
@@ -40,6 +42,9 @@ class VoidedHandler(CallHandler[e.Voided]):
 
     def check(self, audit: Audit) -> None:
         if self.event.call is None:
+            # What it must put back is worked out from the state before its entry.
+            if self.event is not self.entry.events[0]:
+                raise wrong(_("It does not undo the change that it voids."))
             for handler in self._voided():
                 audit.tick()
                 handler.check_reversal(self.scope)
@@ -53,18 +58,22 @@ class VoidedHandler(CallHandler[e.Voided]):
         if self.event.call is not None:
             call = self.open_call(self.event.call)
             void_in_call(self.state, call, self.entry.number, self.event)
-            if call.voided and call.called.proposal and self.entry.format > 2:
-                self._reopen(call.called.proposal)
+            if call.voided and self.entry.format > 2:
+                self._reopen_proposal(call.number)
             return
         for handler in voidable_handlers(self.state, self.event.entry):
             handler.undo()
         self.state.put("declined", self.event.entry, (self.entry.number, self.event))
 
-    def _reopen(self, proposal: int) -> None:
-        """The proposal that a voided call had taken up waits again."""
-        for handler in EntryScope(self.state, self.state.entry(proposal), self.unseal).handlers():
-            if isinstance(handler, ProposedHandler):
-                handler.apply()
+    def _reopen_proposal(self, voided: int) -> None:
+        """A proposal waits again once all its calls are void."""
+        state, party = self.state, self.state.made_with(voided)
+        if not (number := party[0].called.proposal):
+            return
+        if all(each.entry == voided or Call(each).voided for each in party):
+            for handler in EntryScope(state, state.entry(number), self.unseal).handlers():
+                if isinstance(handler, ProposedHandler):
+                    handler.reopen()
 
     def words(self) -> Message:
         number, reason = self.event.entry, self.unseal(self.event.reason, str)
@@ -85,6 +94,7 @@ class VoidedHandler(CallHandler[e.Voided]):
 
 @register
 class ErasedHandler(Handler[e.Erased]):
+    plain = ("seals",)
     voiding, news = Voiding.NEVER, News.SETUP
     characters = its_character
 

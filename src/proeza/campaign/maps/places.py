@@ -73,7 +73,7 @@ def record_search(state: State, call: Call) -> None:
             place.attempts += (call.number,)
         else:
             place.searches += (call.number,)
-            if call.called.retry is None:  # which has the terms of then, not those of now
+            if call.called.retry is None:  # a retry searches the place as it was before any edit
                 place.shown_by += (call.number,)
         state.put("place", place.id, place)
 

@@ -104,6 +104,7 @@ class RollSavedHandler(_RollHandler[e.RollSaved]):
 
 @register
 class RollRemovedHandler(_RollHandler[e.RollRemoved]):
+    plain = ("roll",)
     voiding, check = Voiding.UNDO, nothing_to_check
     apply, undo = _RollHandler._drop, _RollHandler._keep
 

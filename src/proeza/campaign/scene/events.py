@@ -40,6 +40,7 @@ def clock_words(clock: Clock) -> Message:
 
 @register
 class ClockSetHandler(Handler[e.ClockSet]):
+    plain = ("lapsed",)
     voiding, news = Voiding.ALONG, News.STORY
     characters = nobody
 

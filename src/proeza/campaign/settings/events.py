@@ -41,7 +41,7 @@ class _SettingHandler(Handler[E]):
 @register
 class CreatedHandler(_SettingHandler[e.Created]):
     seals = (Sealed("name", str, erased_with=None),)
-    plain = ("system",)
+    plain = ("id", "system")
 
     def apply(self) -> None:
         if self.state.store.get("head", 0):

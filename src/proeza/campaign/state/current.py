@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from functools import lru_cache
+from itertools import count, takewhile
 from typing import Any, TypeVar
 
 import msgspec
@@ -22,9 +23,11 @@ from proeza.campaign.log.events import (
     Carried,
     Entry,
     GameSet,
+    Proposed,
     SceneSet,
     Seat,
     SheetSaved,
+    Voided,
     call_numbers,
     newer_log,
 )
@@ -240,6 +243,10 @@ class State:
     def entry(self, number: int) -> Entry:
         return self.stored(number).entry()
 
+    def void_of(self, number: int) -> tuple[int, Voided] | None:
+        """The entry that voided one that is no throw, with its event."""
+        return self.get("declined", number, tuple[int, Voided])
+
     def entries_of(self, character: int) -> Iterator[Entry]:
         return map(StoredEntry.entry, self.store.entries_of(character))
 
@@ -268,6 +275,14 @@ class State:
         """Who is at each seat of a call, found without reading the whole call."""
         record = self.get("call", number, _Seated)
         return [seat.character for seat in record.called.seats] if record else []
+
+    def made_with(self, number: int) -> list[CallRecord]:
+        """A call and the others that the same command made for a party, in order."""
+        call = self.call_record(number)
+        if not (first := call.called.batch):
+            return [call]
+        later = (self.get("call", each, CallRecord) for each in count(first))
+        return list(filter(None, takewhile(lambda x: x and x.called.batch == first, later)))
 
     def character(self, number: int) -> Character:
         return decoded(self.check_character(number), Character)
@@ -403,6 +418,12 @@ def waiting_proposal(state: State, entry: int) -> Proposal:
     if proposal is None:
         raise ProezaError("not_found", _("Entry {n} is not a proposal that waits.", n=entry))
     return proposal
+
+
+def proposers(state: State, called: Called) -> list[int]:
+    """The character whose proposal a call takes up, if any. Another may be the one who rolls."""
+    events = state.entry(called.proposal).events if called.proposal else ()
+    return [event.character for event in events if isinstance(event, Proposed)]
 
 
 def current_scene(state: State) -> tuple[int, SceneSet]:

@@ -251,7 +251,7 @@ class Visibility:
     ) -> tuple[int, e.Voided] | None:
         """The void that names this very entry, and the number of its own."""
         if not records:
-            return self._state.get("declined", entry.number, tuple[int, e.Voided])
+            return self._state.void_of(entry.number)
         for number, step in records[0].steps if len(records) == 1 else ():
             if isinstance(step, e.Voided) and step.entry == entry.number:
                 return number, step

@@ -68,7 +68,7 @@ def form_of(campaign: Campaign, overview: Overview, call: CallView, *, faces: bo
         said["dice"] = ", ".join(str(f) for seat in seats if seat.dice for f in seat.dice.faces)
     pairs = [(key, _text(value)) for key, value in said.items()]
     form = MultiDict([*pairs, *(("character", name) for name in sheeted)])
-    form.extend(list(_traits(_setup(overview, form), call, overview.game.layout)))
+    form.extend(list(dict.fromkeys(_traits(_setup(overview, form), call, overview.game.layout))))
     _take_off_sheets(campaign, _setup(overview, form), form)
     return form
 

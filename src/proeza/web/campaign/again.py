@@ -57,6 +57,9 @@ def form_of(campaign: Campaign, overview: Overview, call: CallView, *, faces: bo
     sheeted = [seat.name for seat in actors if seat.character]
     terms = call.throw.options() if call.throw else {}
     from_sheets = {f.key for f in call.kind.fields() if f.term.role == "sheet" and call.basis}
+    # Formats 1 and 2 kept no choices. Their sums would count again each skill that is chosen anew.
+    if call.basis and not call.choices and any(p.term.kind.repeats for p in call.kind.info.picks):
+        from_sheets |= {f.key for f in call.kind.fields() if isinstance(f.term.kind, Sum)}
     said: dict[str, Any] = {key: value for key, value in terms.items() if key not in from_sheets}
     said |= {"throw": call.kind.info.name, "leader": actors[0].name}
     said["secrecy"] = "blind" if call.blind else "hidden" if call.hidden else ""

@@ -16,6 +16,10 @@ CHROMIUM = {
         "--no-proxy-server",
     ],
 }
+#: A test is over before optimising Python's WebAssembly would repay its cost.
+UNOPTIMISED = CHROMIUM | {
+    "args": [*CHROMIUM["args"], "--js-flags=--no-wasm-tier-up --no-wasm-dynamic-tiering"]
+}
 
 
 class _Handler(SimpleHTTPRequestHandler):

@@ -13,7 +13,7 @@ from playwright.sync_api import Error, expect
 from tests.campaign.tables import SAMPLES
 from tests.commandline import proeza
 from tests.readers import books
-from tests.standalone.hosting import CHROMIUM, hosted, settle
+from tests.standalone.hosting import UNOPTIMISED, hosted, settle
 from tests.standalone.mirror import store_database
 from tests.web.conftest import PHONE, assert_accessible
 
@@ -29,7 +29,9 @@ def launch(chromium, tmp_path):
 
     def launch(**options):
         options = PHONE | {"locale": "en", "reduced_motion": "reduce"} | options
-        started.append(chromium.launch_persistent_context(tmp_path / "me", **CHROMIUM, **options))
+        started.append(
+            chromium.launch_persistent_context(tmp_path / "me", **UNOPTIMISED, **options)
+        )
         started[-1].set_default_timeout(60_000)
         return started[-1]
 

@@ -8,7 +8,7 @@ from importlib import import_module
 import pytest
 from playwright.sync_api import Locator, Page, expect
 
-from tests.standalone.hosting import CHROMIUM, hosted, settle
+from tests.standalone.hosting import UNOPTIMISED, hosted, settle
 from tests.standalone.mirror import Mirror
 from tests.web import test_forum_pages
 from tests.web.conftest import HOST, PHONE
@@ -68,7 +68,7 @@ def site(built):
 
 @pytest.fixture(scope="module")
 def browser(chromium):
-    return chromium.launch(**CHROMIUM)
+    return chromium.launch(**UNOPTIMISED)
 
 
 @pytest.fixture

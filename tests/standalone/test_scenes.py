@@ -1,5 +1,6 @@
-"""The server's browser scenes that need one person, played again with no server.
+"""Some of the server's browser scenes, played again with no server.
 
+Each costs three times as much here, so there is one for each kind of page and of browser feature.
 To add one, name it in `SCENES`. It must get its one page from `visit`, `enter` or `narrate`.
 """
 
@@ -8,6 +9,7 @@ from importlib import import_module
 import pytest
 from playwright.sync_api import Locator, Page, expect
 
+from tests.campaign.tables import acoes_table
 from tests.standalone.hosting import UNOPTIMISED, hosted, settle
 from tests.standalone.mirror import Mirror
 from tests.web import test_forum_pages
@@ -19,20 +21,13 @@ pytestmark = [pytest.mark.browser, pytest.mark.slow]
 SCENES = {
     "test_browser": [
         "test_a_test_is_weighed_ruled_and_copied_on_a_phone",
-        "test_members_are_entered_a_row_at_a_time",
         "test_the_dice_page_charts_and_rolls",
-        "test_a_suggestion_takes_one_tap",
     ],
     "test_scenes": [
         "test_a_mission_with_forum_dice_and_only_the_narrator",
         "test_table_mode_takes_three_taps",
-        "test_sheets_are_edited_without_undoing_another_change",
     ],
-    "test_face_boxes": ["test_a_members_face_stays_theirs_when_the_leader_changes"],
-    "test_advice_scenes": [
-        "test_advice_without_a_campaign",
-        "test_the_narrator_asks_for_a_difficulty_and_calls_with_it",
-    ],
+    "test_advice_scenes": ["test_advice_without_a_campaign"],
     "test_secret_scenes": [
         "test_a_live_card_is_copied_as_the_public_has_it_and_keeps_what_is_typed",
     ],
@@ -48,8 +43,6 @@ SCENES = {
     ],
     "test_file_game_scenes": [
         "test_a_ready_game_is_played_on_the_front_page",
-        "test_a_campaign_is_played_from_a_file_that_then_changes",
-        "test_a_difficulty_with_a_usual_value_is_not_folded_away_on_a_forum",
         "test_a_half_typed_sheet_outlasts_a_reload_and_is_forgotten_once_saved",
     ],
     "test_verify_page": ["test_a_player_checks_a_post"],
@@ -156,3 +149,15 @@ def narrate(enter):
         return page
 
     return narrate
+
+
+def test_erased_text_leaves_the_database_on_the_device(host, narrate, tmp_path):
+    campaign = acoes_table(host)
+    page = narrate(campaign, "/records")
+    page.get_by_label("Character").select_option("Ana")
+    page.get_by_label("cannot be undone").check()
+    page.get_by_role("button", name="Erase for good").click()
+    expect(page.locator("#backup-reminder")).to_contain_text("3 entries")
+    assert campaign.overview().entries == 3  # which also copies the device's file here
+    stored = (tmp_path / "mirror.db").read_bytes()
+    assert (b"jogador1" in stored, b"jogador2" in stored) == (True, False)

@@ -377,6 +377,14 @@ def test_the_proposal_of_someone_erased_does_not_wait_again(saga):
     assert saga.overview().proposals == ()
 
 
+def test_a_proposal_is_not_listed_while_its_character_is_retired(saga):
+    saga.as_player("Iria").do("propose", action="Huir")
+    saga.do("retire", character="Iria")
+    assert saga.overview().proposals == ()
+    saga.do("retire", character="Iria", back=True)
+    assert [each.action for each in saga.overview().proposals] == ["Huir"]
+
+
 def test_the_overview_lists_only_the_latest_blind_throws(saga):
     waiting = data(saga.throw("check", **LOCK, call=True))["entry"]
     blind = [data(saga.throw("roll", notation="1d6", blind=True))["entry"] for _each in range(22)]

@@ -102,7 +102,9 @@ def _throw(r):
     throw, terms = r.game.throw(r, hidden=bool(how))
     _shows_throw(r, blind="blind" in how)
     own = [each for each in r.overview.proposals if each.name in terms.get("character", ())[:1]]
-    if own := own or r.overview.proposals * r.chance(30):
+    if not own and "character" in terms and r.chance(30):
+        own = r.overview.proposals  # another may roll for it
+    if own:
         terms["proposal"] = own[0].entry
         r.copies = r.table.planted.held_by(own[0].entry)
     elif r.chance(70):

@@ -96,6 +96,8 @@ def standing(campaign):
         # A void cannot take back a name that the players have heard.
         for named in (*data["proposals"], *(data["scene"] or {}).get("members", ())):
             del named["name"]
+        for find in (find for place in data["maps"] for find in place["found"]):
+            del find["finder"]
         stands.append(data)
     return stands
 

@@ -42,11 +42,6 @@ class ProposedHandler(Handler[e.Proposed]):
         proposal = Proposal(self.entry.number, self.event.character, self.event.about)
         self.state.put("proposal", proposal.entry, proposal)
 
-    def reopen(self) -> None:
-        """Make it wait again, unless its character has left play."""
-        if not self.state.character(self.event.character).retired:
-            self.apply()
-
     def check_undoable(self) -> None:
         waiting_proposal(self.state, self.entry.number)
 

@@ -73,7 +73,7 @@ class VoidedHandler(CallHandler[e.Voided]):
         if all(each.entry == voided or Call(each).voided for each in party):
             for handler in EntryScope(state, state.entry(number), self.unseal).handlers():
                 if isinstance(handler, ProposedHandler):
-                    handler.reopen()
+                    handler.apply()
 
     def words(self) -> Message:
         number, reason = self.event.entry, self.unseal(self.event.reason, str)

@@ -200,6 +200,8 @@ class Visibility:
     def _proposals(self) -> list[ProposalView]:
         views = []
         for proposal in self._state.proposals():
+            if self._state.character(proposal.character).retired:
+                continue
             about = call_text(proposal.about, self.unsealed)
             views.append(
                 ProposalView(

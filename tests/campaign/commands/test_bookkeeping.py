@@ -8,7 +8,7 @@ from proeza.campaign.calls.throw import MakeThrow
 from proeza.campaign.views.summaries import places_report
 from proeza.render.formats import formatted
 from proeza.storage.schema import mentions
-from tests.campaign.tables import SAMPLES, data, notices, refused, verified
+from tests.campaign.tables import JOAO, SAMPLES, data, notices, refused, verified
 
 LOCK = {"character": "Iria", "attribute": "destreza", "difficulty": 10}
 DUEL = {"character": "Iria", "skill": "espada", "opponent": "Guardián", "against_skill": "lanza"}
@@ -338,8 +338,30 @@ def test_erasing_an_action_follows_it_from_its_proposer_to_whoever_rolls(saga, e
 
 def test_erasing_a_character_takes_their_proposal_from_anothers_call(saga):
     proposal = data(saga.as_player("Nuño").do("propose", action="Un insulto"))["entry"]
-    saga.throw("check", **LOCK, proposal=proposal)
+    party = {"character": ["Iria", "Guardián"], "attribute": "destreza", "dice": [1, 1]}
+    calls = saga.throw("check", **party, difficulty=15, proposal=proposal).entries
+    saga.do("retry", entry=calls[0].number)
     saga.do("erase", character="Nuño")
+    assert "insulto" not in "".join(saga.export())
+
+
+def test_erasing_a_character_reaches_the_retry_of_a_throw_that_they_were_dropped_from(mission):
+    mission.do("edit", character="Ana", set={"Nome": "Zuleica"})
+    party = {"character": ["Alfredo", JOAO, "Zuleica"], "attribute": "destreza"}
+    call = data(mission.throw("joint", **party, nd=20, call=True))["entry"]
+    mission.do("drop", call=call, character="Zuleica")
+    for name in ("Alfredo", JOAO):
+        mission.do("answer", call=call, character=name, dice=[2])
+    mission.do("retry", entry=call, override=True)
+    mission.do("erase", character="Zuleica")
+    assert "Zuleica" not in "".join(mission.export())
+
+
+def test_a_belongings_name_can_be_erased_from_a_copy_of_its_owner(saga):
+    given = data(saga.do("give", character="Guardián", thing="Un insulto"))["entry"]
+    copied = data(saga.do("copy", character="Guardián", count=1))["entry"]
+    for entry in (given, copied):
+        saga.do("erase", entry=entry, confirm=True)
     assert "insulto" not in "".join(saga.export())
 
 

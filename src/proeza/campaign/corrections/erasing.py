@@ -1,6 +1,7 @@
 """Erasing a character's text or an entry's, which changes no hash."""
 
 from collections.abc import Iterable, Iterator
+from operator import attrgetter
 from typing import Annotated
 
 from msgspec.structs import replace
@@ -10,7 +11,7 @@ from proeza.campaign.context import Command, CommandContext, Verbs
 from proeza.campaign.log import events as e
 from proeza.campaign.registry import texts_in
 from proeza.campaign.state.current import State, call_text, proposers
-from proeza.campaign.state.records import Character
+from proeza.campaign.state.records import CallRecord, Character
 from proeza.sheets.changes import BELONGINGS, differences
 from proeza.sheets.sheet import Sheet
 from proeza.terms.campaign_kinds import ENTRY, CharacterName
@@ -46,10 +47,7 @@ class Erase(Command, frozen=True, kw_only=True):
             _erase_entry(context, context.state.entry(self.entry), confirm=self.confirm)
             return
         for number in _called(context, self.character):
-            entries = _with_voids(context.state, context.state.entries_of(number))
-            digests = {
-                digest for entry in entries for digest in texts_in(context.state, entry, number)
-            }
+            digests = _texts_of(context.state, number)
             erased = e.Erased(seals=_present(context, digests), character=number)
             removed = context.state.character(number).removed
             context.write([e.Retired(character=number, removed=removed), erased])
@@ -63,12 +61,24 @@ def _called(context: CommandContext, name: str) -> list[int]:
     return alike or [context.character(name)[0].id]
 
 
-def _with_voids(state: State, entries: Iterable[e.Entry]) -> Iterator[e.Entry]:
-    """These entries and their voids, which earlier releases did not all list under a character."""
-    for entry in entries:
-        yield entry
+def _texts_of(state: State, character: int) -> Iterator[str]:
+    """The seals of a character's text, wherever play has put it."""
+    own = set()
+    for entry in state.entries_of(character):
+        own.add(entry.number)
+        yield from texts_in(state, entry, character)
+        # Earlier releases did not list every void under its character.
         if void := state.void_of(entry.number):
-            yield state.entry(void[0])
+            yield from texts_in(state, state.entry(void[0]), character)
+    # Their proposal's text is in each call of a party, and a retry has the text of the first try
+    # even if they were dropped from it.
+    proposed = set()
+    for call in sorted(state.all("call", CallRecord), key=attrgetter("entry")):
+        if call.called.proposal in own:
+            proposed.add(call.entry)
+        if call.entry not in own and (call.called.batch in proposed or call.called.retry in own):
+            own.add(call.entry)
+            yield from filter(None, (call.called.about, call.called.basis))
 
 
 def _present(context: CommandContext, digests: Iterable[str | None]) -> tuple[str, ...]:
@@ -108,7 +118,10 @@ def _things(context: CommandContext, entry: e.Entry) -> dict[int, set[str]]:
         if isinstance(event, e.SheetSaved):
             before, after = (context.unsealed(seal, Sheet) for seal in (event.was, event.sheet))
             changed = differences(before, after) if before and after else []
-            if names := {each.name for each in changed if each.section == BELONGINGS}:
+            names = {each.name for each in changed if each.section == BELONGINGS}
+            if after and not event.was:  # a copy of a character has what the other had
+                names = set(after.belongings)
+            if names:
                 things[event.character] = names
     return things
 

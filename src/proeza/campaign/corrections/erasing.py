@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from proeza.campaign.characters.editing import Confirm
 from proeza.campaign.context import Command, CommandContext, Verbs
 from proeza.campaign.log import events as e
-from proeza.campaign.registry import texts_in
+from proeza.campaign.registry import sealed_by, texts_in
 from proeza.campaign.state.current import State, call_text, proposers
 from proeza.campaign.state.records import CallRecord, Character
 from proeza.sheets.changes import BELONGINGS, differences
@@ -78,7 +78,7 @@ def _texts_of(state: State, character: int) -> Iterator[str]:
             proposed.add(call.entry)
         if call.entry not in own and (call.called.batch in proposed or call.called.retry in own):
             own.add(call.entry)
-            yield from filter(None, (call.called.about, call.called.basis))
+            yield from (digest for digest, seal in sealed_by([call.called]) if seal.erased_with)
 
 
 def _present(context: CommandContext, digests: Iterable[str | None]) -> tuple[str, ...]:

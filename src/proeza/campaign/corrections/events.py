@@ -32,8 +32,11 @@ class VoidedHandler(CallHandler[e.Voided]):
     seals = (Sealed("reason", str, erased_with="entry"),)
     plain = ("returns",)
 
+    def _handlers_of(self, entry: int) -> list[Handler[Any]]:
+        return EntryScope(self.state, self.state.entry(entry), self.unseal).handlers()
+
     def _voided(self) -> list[Handler[Any]]:
-        return EntryScope(self.state, self.state.entry(self.event.entry), self.unseal).handlers()
+        return self._handlers_of(self.event.entry)
 
     def characters(self) -> Iterable[int]:
         if self.event.call is not None:
@@ -59,19 +62,20 @@ class VoidedHandler(CallHandler[e.Voided]):
             call = self.open_call(self.event.call)
             void_in_call(self.state, call, self.entry.number, self.event)
             if call.voided and self.entry.format > 2:
-                self._reopen_proposal(call.number)
+                self._reopen_proposal(call)
             return
         for handler in voidable_handlers(self.state, self.event.entry):
             handler.undo()
         self.state.put("declined", self.event.entry, (self.entry.number, self.event))
 
-    def _reopen_proposal(self, voided: int) -> None:
-        """A proposal waits again once all its calls are void."""
-        state, party = self.state, self.state.made_with(voided)
-        if not (number := party[0].called.proposal):
+    def _reopen_proposal(self, voided: Call) -> None:
+        """A proposal waits again once all its calls are void. A party's first call names it."""
+        batch = voided.called.batch
+        if not (number := (self.state.call_record(batch) if batch else voided).called.proposal):
             return
-        if all(each.entry == voided or Call(each).voided for each in party):
-            for handler in EntryScope(state, state.entry(number), self.unseal).handlers():
+        party = self.state.made_with(voided.number)
+        if all(each.entry == voided.number or Call(each).voided for each in party):
+            for handler in self._handlers_of(number):
                 if isinstance(handler, ProposedHandler):
                     handler.apply()
 

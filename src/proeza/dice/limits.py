@@ -58,12 +58,17 @@ def combined(operation: str, left: Bounds, right: Bounds) -> Bounds:
     """Each operation is monotonic in each operand, so its extremes lie at the corners."""
     if operation == "+":
         return left[0] + right[0], left[1] + right[1]
+    if operation == "-":
+        return left[0] - right[1], left[1] - right[0]
     corners = [OPERATIONS[operation](a, b) for a in left for b in right]
     return min(corners), max(corners)
 
 
 def _of_dice(dice: Dice) -> Bounds:
-    low, high = dice.standing[0], dice.standing[-1]
+    faces = dice.standing
+    low, high = faces[0], faces[-1]
+    if dice.is_plain:
+        return low * dice.count, high * dice.count
     fewest = most = dice.kept(dice.count)
     if dice.can_explode and dice.explosion == "!!":
         high *= MOST_EXPLOSIONS + 1

@@ -81,8 +81,8 @@ class Dice(Struct, frozen=True):
     @property
     def standing(self) -> range:
         """From the lowest to the highest face that a die can be left showing."""
-        faces, rerolled = faces_of(self.sides), self.rerolled
-        if self.reroll is None or self.reroll.once or not rerolled:
+        faces = faces_of(self.sides)
+        if self.reroll is None or self.reroll.once or not (rerolled := self.rerolled):
             return faces
         if rerolled.start == faces.start:
             return range(rerolled.stop, faces.stop)

@@ -71,6 +71,7 @@ READINGS = [
     "pool",
     [
         *["3d4", "3dF", "2d3ro1", "3d4rr2", "4d3kh2", "4d3dl1dh1", "3d3kl2>>2", "2d3kh0", "0d3"],
+        *["3d4kh1", "3d4kl1", "2dFkh1", "2d3ro1kl1", "3d3dl1", "0d3kh1", "3d4>>3", "4d5"],
         *["1d3!", "1d3!!", "1dF!", "1d3!kh2", "1d3!dh1", "1d3!>>3", "1d2 + 2d3", "(1d3)d2"],
         *(
             pytest.param(pool, marks=pytest.mark.slow)
@@ -105,6 +106,10 @@ def test_the_readings_of_a_pool_equal_enumeration_through_the_roller(pool):
         "a = if(1d2 = 1, 2d3, 5); v = count(a = a)",
         "a = 1d4; b = 1d3; c = 1d2; d = b > 1; f = c > 1; v = if(a > 1, d, f) * (a + b + c)",
         "a = 2dF; b = 2d3; v = (a + b) * (count(a = 1) + count(b = 1)) - lowest(a) * highest(b)",
+        "a = 2d3; b = 1d3; unread = count(a > b); v = a + b",
+        "a = 2d3; b = 2d3; v = (a * 9999 + b * 9999) * (count(a = 1) + count(b = 1))",
+        "a = 1d3; b = 1d3; v = max(a, b + 2) * 10 + min(a + 2, b) + max(0, a) * min(3, b)",
+        "a = 1d4; v = if(a > 2, 1d3 - 5, 0) * 10 + if(a - 1, a, 0)",
     ],
 )
 def test_branches_and_refusals_are_the_same_in_rolls_and_odds(text):
@@ -116,6 +121,20 @@ def test_a_condition_is_only_tried_if_no_earlier_one_holds():
     assert agrees_with_the_roller(steps, whens_of(["a = 0", "2 / a = 1"], steps), {}, None, 10)
     with pytest.raises(ProezaError, match="In “2 / a = 1”: This divides by zero"):
         throw_odds(steps, {}, whens=whens_of(["a = 1", "2 / a = 1"], steps))
+
+
+def test_the_first_of_many_conditions_is_the_outcome():
+    steps = steps_of("a = 1d200")
+    whens = whens_of([*(f"a <= {n}" for n in range(1, 199)), "6 / (a - 1) = 0 and a = 200"], steps)
+    found = throw_odds(steps, {}, whens=whens).outcomes
+    assert dict(found) == dict.fromkeys(range(200), Fraction(1, 200))
+
+
+def test_conditions_on_separate_dice_are_not_all_held_at_once():
+    steps = steps_of("; ".join(f"s{n} = 1d2" for n in range(40)))
+    whens = whens_of([f"s{n} = 1" for n in range(40)], steps)
+    found = throw_odds(steps, {}, whens=whens, budget=SERVER_BUDGET).outcomes
+    assert dict(found) == {n: Fraction(1, 2 ** min(n + 1, 40)) for n in range(41)}
 
 
 def test_the_limit_on_dice_holds_for_every_way_through_the_throw():
@@ -175,6 +194,12 @@ def test_a_pool_that_explodes_and_botches():
 def test_a_sum_alone_costs_no_more_than_it_does_in_a_roll():
     steps = steps_of("v = if(t, (n)d6 + 50d10kh25 + t, 0)", ["n", "t"])
     assert throw_odds(steps, {"n": 200, "t": 1}, result="v").result == odds("200d6+50d10kh25+1")
+
+
+def test_one_die_of_many_faces_can_be_both_read_and_counted():
+    steps = steps_of("p = 1d1000; v = p + count(p > 5)")
+    found = throw_odds(steps, {}, result="v", budget=SERVER_BUDGET).result
+    assert dict(found) == {face + (face > 5): Fraction(1, 1000) for face in range(1, 1001)}
 
 
 def test_values_are_dropped_once_nothing_reads_them():

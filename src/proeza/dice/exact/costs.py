@@ -50,8 +50,8 @@ def adding(bits: float) -> float:
 
 def multiplying(bits: float, other: float) -> float:
     """One turn of a loop that multiplies: schoolbook up to 2,100 bits, then Karatsuba's method."""
-    short, long = sorted((bits + 30, other + 30))
-    saving: float = min(1.0, (2100 / short) ** 0.415)
+    short, long = (bits + 30, other + 30) if bits < other else (other + 30, bits + 30)
+    saving: float = (2100 / short) ** 0.415 if short > 2100 else 1
     return adding(short + long) + short * long * saving / 450_000
 
 

@@ -157,10 +157,10 @@ def _highest(die: Weights, count: int, places: range) -> Weights:
     kept = len(places)
     if places.start:
         return middle_of_any(die, count, places.start, kept)
-    if set(die.values()) == {1} and max(die) - min(die) + 1 == len(die):
-        return sparse(highest_of_plain(count, len(die), kept), kept * min(die))
     if kept == 1:
         return single_highest(die, count)
+    if set(die.values()) == {1} and max(die) - min(die) + 1 == len(die):
+        return sparse(highest_of_plain(count, len(die), kept), kept * min(die))
     return highest_of_any(die, count, kept)
 
 

@@ -1,6 +1,6 @@
 """Sums of dice as products of polynomials, where the coefficient of x^t counts the ways to t."""
 
-from collections import defaultdict
+from collections import defaultdict, deque
 from collections.abc import Mapping, Sequence
 from decimal import MAX_EMAX, MAX_PREC, Context, Decimal
 
@@ -46,17 +46,16 @@ def mixed_dice(counts: Mapping[int, int]) -> list[int]:
     """
     top = sum(count * (sides - 1) for sides, count in counts.items())
     dice = sum(counts.values())
-    sizes = [(sides, count * sides, [1] + [0] * (sides - 1)) for sides, count in counts.items()]
-    ways, running = [1], 1
+    # For each size of die, the sums by remainder: the next that is needed comes first.
+    sizes = [(count * sides, deque([0] * sides, sides)) for sides, count in counts.items()]
+    ways, term, running = [1], 1, 0
     for k in range(1, top // 2 + 1):
-        term = dice * running
-        for sides, factor, by_remainder in sizes:
-            term -= factor * by_remainder[k % sides]
-        term //= k
-        ways.append(term)
         running += term
-        for sides, _, by_remainder in sizes:
-            by_remainder[k % sides] += term
+        total = dice * running
+        for factor, by_remainder in sizes:
+            by_remainder.append(by_remainder[0] + term)
+            total -= factor * by_remainder[0]
+        ways.append(term := total // k)
     return _mirrored(ways, top + 1)
 
 

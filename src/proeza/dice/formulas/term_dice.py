@@ -1,14 +1,14 @@
 """The roll that a term may hold, such as a weapon's `1d8+3`, as part of a formula."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import TypeAlias
 
 from msgspec.structs import replace
 
 from proeza.dice.formulas.computed import within_limit
-from proeza.dice.formulas.tree import ComputedDice, Part
-from proeza.dice.limits import bounds
-from proeza.dice.tree import Chain, Dice, Negation, Node
+from proeza.dice.formulas.tree import ComputedDice, FormulaLeaf, Part
+from proeza.dice.limits import Bounds, bounds, combined
+from proeza.dice.tree import Chain, Dice, Leaf, Negation, Node, Tree
 from proeza.text import Catalogue, ProezaError
 
 _ = Catalogue(__name__)
@@ -45,25 +45,28 @@ def checked(value: TermValue) -> TermValue:
 
 def expanded(roll: DiceSum, times: Part) -> Part:
     """The roll with `times` as many dice in each group, and its numbers once."""
-    (sign, first), *rest = ((sign, _multiplied(part, times)) for sign, part in roll)
-    first = first if sign == "+" else Negation(first)
-    return Chain(first, tuple(rest)) if rest else first
+
+    def group(dice: Dice) -> FormulaLeaf:
+        if times == 1:
+            return dice
+        return ComputedDice(dice, ("count",), (Chain(times, (("*", dice.count),)),))
+
+    return _sum([(sign, part if isinstance(part, int) else group(part)) for sign, part in roll])
 
 
 def multiplied(roll: DiceSum, times: int) -> Node:
     """The same for a number that is known, as a plain roll."""
-    (sign, first), *rest = (
-        (sign, part if isinstance(part, int) else replace(part, count=part.count * max(times, 0)))
-        for sign, part in roll
-    )
-    start: Node = first if sign == "+" else Negation(first)
+    return _sum([(sign, _times(part, times)) for sign, part in roll])
+
+
+def _times(part: Dice | int, times: int) -> Dice | int:
+    return part if isinstance(part, int) else replace(part, count=part.count * max(times, 0))
+
+
+def _sum(parts: Sequence[tuple[str, Leaf | int]]) -> Tree[Leaf]:
+    (sign, first), *rest = parts
+    start: Tree[Leaf] = first if sign == "+" else Negation(first)
     return Chain(start, tuple(rest)) if rest else start
-
-
-def _multiplied(part: Dice | int, times: Part) -> Part:
-    if isinstance(part, int) or times == 1:
-        return part
-    return ComputedDice(part, ("count",), (Chain(times, (("*", part.count),)),))
 
 
 def most(roll: DiceSum) -> int:
@@ -72,3 +75,12 @@ def most(roll: DiceSum) -> int:
         return high if sign == "+" else -low
 
     return within_limit(sum(extreme(sign, part) for sign, part in roll))
+
+
+def bounds_between(roll: DiceSum, fewest: int, most: int) -> Bounds:
+    """What no total passes, with from `fewest` to `most` times as many dice."""
+    low = high = 0
+    for sign, part in roll:
+        ends = (*bounds(_times(part, fewest)), *bounds(_times(part, most)))
+        low, high = combined(sign, (low, high), (min(ends), max(ends)))
+    return low, high

@@ -5,7 +5,6 @@
 read, and `pools` gives the ways of each group of dice. `meter` holds them all to the budget.
 """
 
-from collections import Counter
 from collections.abc import Mapping, Sequence
 
 from msgspec import Struct
@@ -47,13 +46,14 @@ def throw_odds(
     """
     meter = Meter(budget)
     program = Program(meter)
-    each_side, later = [step.formula for step in steps], [*(s.formula for s in closing), *whens]
-    reads = Counter(name for formula in (*each_side, *later) for name in formula.mentions)
+    mentions = [Name(result or "")]
+    inspected: set[str] = set()
+    for formula in [*[step.formula for step in (*steps, *closing)], *whens]:
+        mentions += formula.mentions
+        inspected |= formula.inspected
     if against is not None:
-        reads.update(Name(own.name, against=True) for each in each_side for own in each.mentions)
-    reads[Name(result or "")] += 1
-    inspected = {name for formula in (*each_side, *later) for name in formula.inspected}
-    translator = Translator(program, inspected, reads)
+        mentions += [Name(own.name, True) for step in steps for own in step.formula.mentions]
+    translator = Translator(program, inspected, mentions)
     translator.add_side(steps, terms, against=False)
     if against is not None:
         translator.add_side(steps, against, against=True)

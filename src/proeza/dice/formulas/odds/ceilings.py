@@ -1,7 +1,7 @@
 """Finding where a value stops mattering: seven successes are as good as six, if six are needed."""
 
 import operator
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from math import inf
 
 from proeza.dice.formulas.odds.program import Instruction, Operation, Variable, limits
@@ -17,30 +17,24 @@ _PAST = {
 }
 
 
-def set_ceilings(order: Sequence[Instruction], inputs: Sequence[Sequence[Variable]]) -> None:
+def set_ceilings(order: Mapping[Instruction, Sequence[Variable]]) -> None:
     """Give each variable the highest ceiling that any of its readers needs."""
-    for instruction, variables in zip(reversed(order), reversed(inputs), strict=True):
-        for variable in variables:
-            if variable.ceiling != inf:
-                needed = (
-                    _needed(instruction, variable) if isinstance(instruction, Operation) else inf
-                )
-                variable.ceiling = max(variable.ceiling, needed)
+    for reader, variables in reversed([*order.items()]):
+        if isinstance(reader, Operation) and len(reader.inputs) == 2:
+            for variable in variables:
+                variable.ceiling = max(variable.ceiling, _needed(reader, variable))
+        else:
+            for variable in variables:
+                variable.ceiling = inf
 
 
 def _needed(operation: Operation, variable: Variable) -> float:
-    if len(operation.inputs) != 2:
-        return inf
-    function, (left, right), ceiling = (
-        operation.function,
-        operation.inputs,
-        operation.output.ceiling,
-    )
-    other = right if left is variable else left
+    function, (left, right) = operation.function, operation.inputs
     if function in _PAST and isinstance(right, int):
         return right + _PAST[function]
-    if abs(ceiling) == inf:
+    if abs(ceiling := operation.output.ceiling) == inf:
         return inf
+    other = right if left is variable else left
     if function is operator.add:
         return ceiling - limits(other)[0]
     if isinstance(other, int) and other > 0:

@@ -1,7 +1,10 @@
 """The operations of formulas on values that are not known yet."""
 
 import operator
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from itertools import repeat
+from typing import Final
 
 from proeza.dice.formulas.computed import DIVISIONS, in_formula, operate
 from proeza.dice.formulas.odds.program import INTERPRETED, NATIVE, Program, Value, limits
@@ -11,6 +14,33 @@ from proeza.text import ProezaError
 
 _YES_NO = (0, 1)
 _CHECKED = 0.45
+#: Conditions that are tried together. Those on separate dice double the rows each.
+_AT_ONCE = 6
+
+
+@dataclass(eq=False, slots=True)
+class Branch:
+    """The rolls of the `outer` branch in which `condition` holds, or in which it does not."""
+
+    outer: "Branch | None"
+    condition: Value
+    holds: bool = True
+    _guard: Value | None = None
+
+    def guard(self, program: Program) -> Value:
+        """1 where it is taken. Few branches roll dice or can fail, so it is made when needed."""
+        unmade, branch = [], self
+        while (guard := branch._guard) is None:  # no recursion: each outcome is within the last
+            assert branch.outer is not None
+            unmade.append(branch)
+            branch = branch.outer
+        for each in reversed(unmade):
+            own = (truth if each.holds else denial)(program, each.condition)
+            guard = each._guard = _logic(program, operator.and_, guard, own)
+        return guard
+
+
+ALWAYS: Final = Branch(None, 1, _guard=1)
 
 
 def safe_bounds(operation: str, left: Bounds, right: Bounds) -> Bounds | None:
@@ -22,28 +52,39 @@ def safe_bounds(operation: str, left: Bounds, right: Bounds) -> Bounds | None:
     if operation == "mod":
         return min(0, right[0] + 1), max(0, right[1] - 1)
     low, high = combined(operation, left, right)
-    return (low, high) if max(-low, high) <= LARGEST_VALUE else None
+    return (low, high) if low >= -LARGEST_VALUE and high <= LARGEST_VALUE else None
 
 
 def binary(
-    program: Program, operation: str, left: Value, right: Value, guard: Value, place: str
+    program: Program,
+    operation: str,
+    left: Value,
+    right: Value,
+    branch: Branch = ALWAYS,
+    place: str = "",
 ) -> Value:
+    """`branch` and `place` matter only to an operation that might be refused."""
+    if operation in RELATIONS:
+        return program.apply(RELATIONS[operation], (left, right), _YES_NO, NATIVE)
     if operation in ("and", "or"):
         function = operator.and_ if operation == "and" else operator.or_
         return _logic(program, function, truth(program, left), truth(program, right))
-    bounds = safe_bounds(operation, limits(left), limits(right))
+    of_left, of_right = limits(left), limits(right)
+    if operation in ("min", "max") and (of_left[1] <= of_right[0] or of_right[1] <= of_left[0]):
+        lesser, greater = (left, right) if of_left < of_right else (right, left)
+        return lesser if operation == "min" else greater
+    bounds = safe_bounds(operation, of_left, of_right)
     if bounds is None:
         checked = guarded(lambda a, b: operate(operation, a, b), place)
         widest = (-LARGEST_VALUE, LARGEST_VALUE)
         if operation in DIVISIONS:
-            most = max(map(abs, limits(right if operation == "mod" else left)))
+            most = max(map(abs, of_right if operation == "mod" else of_left))
             widest = (-most, most)
-        return program.check(checked, (guard, left, right), widest, _CHECKED)
+        return program.check(checked, (branch.guard(program), left, right), widest, _CHECKED)
     if (operation, right) in (("+", 0), ("-", 0), ("*", 1)):
         return left
     cost = INTERPRETED if operation in ("min", "max", "ceil") else NATIVE
-    apply = RELATIONS.get(operation) or OPERATIONS[operation]
-    return program.apply(apply, (left, right), bounds, cost)
+    return program.apply(OPERATIONS[operation], (left, right), bounds, cost)
 
 
 def guarded(function: Callable[..., int], place: str) -> Callable[..., int]:
@@ -85,8 +126,25 @@ def choice(program: Program, condition: Value, then: Value, otherwise: Value) ->
     if isinstance(condition, int):
         return then if condition else otherwise
     ends = (*limits(then), *limits(otherwise))
-    return program.apply(_choose, (condition, then, otherwise), (min(ends), max(ends)), INTERPRETED)
+    bounds = min(ends), max(ends)
+    if otherwise == 0 and limits(condition) == _YES_NO:
+        return program.apply(operator.mul, (condition, then), bounds, NATIVE)
+    return program.apply(_choose, (condition, then, otherwise), bounds, INTERPRETED)
 
 
 def _choose(condition: int, then: int, otherwise: int) -> int:
     return then if condition else otherwise
+
+
+def first_true(program: Program, conditions: Sequence[Value]) -> Value:
+    """The place of the first that holds, or their number."""
+    some = [truth(program, condition) for condition in conditions[:_AT_ONCE]]
+    first = program.apply_to_columns(_first_one, (*some, 1), (0, len(some)), INTERPRETED)
+    if len(conditions) <= _AT_ONCE:
+        return first
+    later = binary(program, "+", first_true(program, conditions[_AT_ONCE:]), _AT_ONCE)
+    return choice(program, binary(program, "<", first, _AT_ONCE), first, later)
+
+
+def _first_one(*columns: Iterable[int]) -> list[int]:
+    return list(map(tuple.index, zip(*columns, strict=True), repeat(True)))

@@ -1,16 +1,11 @@
-"""The joint odds of several readings of one group of dice.
-
-A reading is a kind and a number. The kind is `total`, `highest`, `lowest`, `dice` for all of them
-in order, or a relation, to count those that bear it to the number. Faces that no reading tells
-apart are one class, so a pool of d10 with successes and botches is a pool of three-sided dice.
-"""
+"""The joint odds of several readings of one group of dice."""
 
 from collections import defaultdict
 from collections.abc import Callable, Sequence
-from itertools import accumulate, groupby
+from itertools import accumulate, combinations_with_replacement, groupby
 from math import comb, log2
 from operator import add, call, mul
-from typing import Any, Final, TypeAlias
+from typing import Any
 
 from msgspec.structs import replace
 
@@ -26,36 +21,86 @@ from proeza.dice.exact.groups import (
 )
 from proeza.dice.exact.keeping import single_highest, sweep
 from proeza.dice.exact.sums import power
+from proeza.dice.formulas.odds.digits import Digit, unpacked
 from proeza.dice.formulas.odds.meter import Meter
+from proeza.dice.formulas.odds.readings import (
+    OF_NO_DICE,
+    Columns,
+    Reading,
+    Row,
+    Rows,
+    classes_of,
+    rows_of,
+)
 from proeza.dice.limits import MOST_SIDES
-from proeza.dice.tree import MOST_EXPLOSIONS, RELATIONS, Dice, Node, Selection, faces_of
-
-Reading: TypeAlias = tuple[str, int]
-#: A value for each reading, and the ways to each such row.
-Row: TypeAlias = tuple[Any, ...]
-Rows: TypeAlias = dict[Row, int]
+from proeza.dice.tree import MOST_EXPLOSIONS, Dice, Node, Selection, faces_of
 
 _CHAIN = MOST_EXPLOSIONS + 1
-#: What the readings that are not sums give for no dice. Any die is between the two extremes.
-OF_NO_DICE: Final[dict[str, Any]] = {"highest": -2, "lowest": _CHAIN * MOST_SIDES + 1, "dice": ()}
 _MERGES: dict[str, Callable[[Any, Any], Any]] = {
     "highest": max,
     "lowest": min,
     "dice": lambda some, others: tuple(sorted(some + others)),
 }
 _PLANNING = 100
+#: Up to about this many turns of a loop, counting the plain way is quicker than choosing a method.
+_SMALL = 1_000
 
 
-def joint_odds(dice: Node, readings: Sequence[Reading], meter: Meter) -> Rows:
+def joint_odds(dice: Node, readings: Sequence[Reading], meter: Meter) -> Columns:
     meter.spend(_PLANNING)
     if [kind for kind, _number in readings] == ["total"]:
-        planned = plan(dice)
-        meter.spend(planned.work + planned.size * 0.3, planned.memory)
-        return {(total,): ways for total, ways in planned.run().items() if ways}
+        return _with_advantage(dice, meter) or _totals(dice, meter)
     assert isinstance(dice, Dice)
-    return _Counter(
-        dice if dice.can_explode else replace(dice, explosion=None), readings, meter
-    ).run()
+    if dice.target:  # its total is a count too
+        test = dice.target.relation, dice.target.number
+        readings = [test if kind == "total" else (kind, number) for kind, number in readings]
+    if dice.explosion and not dice.can_explode:
+        dice = replace(dice, explosion=None)
+    return _hand_by_hand(dice, readings, meter) or _Counter(dice, readings, meter).run()
+
+
+def _totals(roll: Node, meter: Meter) -> Columns:
+    planned = plan(roll)
+    meter.spend(planned.work + planned.size * 0.3, planned.memory)
+    if not all((totals := planned.run()).values()):
+        totals = {total: ways for total, ways in totals.items() if ways}
+    return Columns([list(totals)], list(totals.values()))
+
+
+def _with_advantage(dice: Node, meter: Meter) -> Columns | None:
+    """The best or the worst of a few plain dice, which takes less time to count than to plan."""
+    match dice:
+        case Dice(count, sides, None, None, Selection("kh" | "kl" as kind, 1), None) if (
+            0 < count * sides <= _SMALL
+        ):
+            meter.spend(sides)
+            ways = [face**count - (face - 1) ** count for face in range(1, sides + 1)]
+            return Columns([list(range(1, sides + 1))], ways if kind == "kh" else ways[::-1])
+    return None
+
+
+def _hand_by_hand(dice: Dice, readings: Sequence[Reading], meter: Meter) -> Columns | None:
+    """A row for each hand, or way to share a few dice among the classes. It is only for sums."""
+    count = dice.count
+    are_sums = OF_NO_DICE.keys().isdisjoint(dict(readings))
+    if not are_sums or dice.explosion or dice.selection or max(count, dice.sides) > _SMALL:
+        return None
+    meter.spend(dice.sides * len(readings) * 0.6)
+    die = classes_of(readings, whole_die(dice))
+    if (size := comb(count + len(die) - 1, count)) * (count + len(die)) > _SMALL:
+        return None
+    meter.spend(size * (len(die) / 2 + len(readings) * count / 30))
+    *others, last = die.values()
+    hands = [(count, 1)]  # the dice that are left, and the ways of those that are not
+    for weight in others:
+        hands = [
+            (left - taken, ways * comb(left, taken) * weight**taken)
+            for left, ways in hands
+            for taken in range(left, -1, -1)
+        ]
+    columns = zip(*die, strict=True)  # their combinations come in the order of the hands
+    sums = [list(map(sum, combinations_with_replacement(each, count))) for each in columns]
+    return Columns(sums, [ways * last**left for left, ways in hands], has_repeats=True)
 
 
 class _Counter:
@@ -74,37 +119,23 @@ class _Counter:
         self._width = len(readings) + (self._most if "dice" in self._kinds else 0)
         self._merging = 1.2 + 0.3 * len(readings) + 0.05 * self._width
 
-    def run(self) -> Rows:
+    def run(self) -> Columns:
         dice, selection = self._dice, self._dice.selection
         if dice.kept(self._most) == 0:
-            return {self._nothing: 1}
+            return Columns.of({self._nothing: 1})
         values = self._faces * (_CHAIN if dice.explosion == "!!" else 1)
         self._meter.spend(values * (3 + len(self._readings) * 0.6))
         if selection is None or selection.kept(self._most) == self._most:
             return self._all_kept()
         if dice.explosion == "!":
-            return self._growing(selection)
+            return Columns.of(self._growing(selection))
         places = range(dice.count)[selection.places(dice.count)]
-        return self._kept(self._ranked(whole_die(dice), selection), dice.count, places)
-
-    def _of(self, value: int) -> Row:
-        """The readings of one kept die."""
-        target = self._dice.target
-        special = {"total": int(target.holds(value)) if target else value, "dice": (value,)}
-        return tuple(
-            int(RELATIONS[kind](value, number)) if kind in RELATIONS else special.get(kind, value)
-            for kind, number in self._readings
-        )
-
-    def _classes(self, die: Weights) -> Rows:
-        classes: Rows = defaultdict(int)
-        for value, ways in die.items():
-            classes[self._of(value)] += ways
-        return classes
+        return Columns.of(self._kept(self._ranked(whole_die(dice), selection), dice.count, places))
 
     def _ranked(self, die: Weights, selection: Selection) -> list[tuple[Row, int]]:
         """The classes from the end that is preferred. Only neighbours can be one class here."""
-        runs = groupby(sorted(die, reverse=selection.keeps_highest), self._of)
+        rows = dict(zip(die, rows_of(self._readings, die), strict=True))
+        runs = groupby(sorted(die, reverse=selection.keeps_highest), rows.__getitem__)
         return [(row, sum(die[value] for value in values)) for row, values in runs]
 
     def _times(self, row: Row, times: int) -> Row:
@@ -123,29 +154,29 @@ class _Counter:
         for so_far, ways in source.items():
             target[tuple(map(call, merges, so_far, more))] += ways * factor
 
-    def _all_kept(self) -> Rows:
+    def _all_kept(self) -> Columns:
         die, divisor = self._one_die()
         if self._kinds in (["highest"], ["lowest"]):
             self._meter.spend(len(die) * (1 + multiplying(self._bits, self._bits)))
             sign = 1 if self._kinds == ["highest"] else -1
             signed = {sign * value: ways for (value,), ways in die.items()}
             extremes = single_highest(signed, self._dice.count)
-            return {(sign * value,): ways for value, ways in extremes.items()}
-        if not OF_NO_DICE.keys() & self._kinds and (rows := self._as_a_power(die, divisor)):
-            return rows
+            return Columns([[sign * value for value in extremes]], list(extremes.values()))
+        if not OF_NO_DICE.keys() & self._kinds and (sums := self._as_a_power(die, divisor)):
+            return sums
         so_far = die
         for _more in range(self._dice.count - 1):
             before, so_far = so_far, defaultdict(int)
             for row, ways in die.items():
                 self._add_to(so_far, before, row, 1, ways)
-        return so_far
+        return Columns.of(so_far)
 
     def _one_die(self) -> tuple[Rows, tuple[int, Row, int] | None]:
         """The classes of a die with its explosions, and what `geometric` needs if it has a `!`."""
         if self._dice.explosion != "!":
-            return self._classes(whole_die(self._dice)), None
+            return classes_of(self._readings, whole_die(self._dice)), None
         rest, top, top_ways = split_top(self._dice)
-        classes, top_row = self._classes(rest), self._of(top)
+        classes, [top_row] = classes_of(self._readings, rest), rows_of(self._readings, [top])
         rows = list(classes)
         self._meter.spend(len(rows) * _CHAIN * 3)
         die: Rows = defaultdict(int)
@@ -156,7 +187,7 @@ class _Counter:
             self._add_to(die, {end: ways}, top_row, explosions, 1)
         return die, (sum(rest.values()) + top_ways, top_row, top_ways)
 
-    def _as_a_power(self, die: Rows, chain: tuple[int, Row, int] | None) -> Rows | None:
+    def _as_a_power(self, die: Rows, chain: tuple[int, Row, int] | None) -> Columns | None:
         """Sums are the digits of one number, whose odds are a power. None if that is slower."""
         count, columns = self._dice.count, list(zip(*die, strict=True))
         bases = [count * (max(column) - min(column)) + 1 for column in columns]
@@ -178,11 +209,7 @@ class _Counter:
         sums = power(
             {packed(row) - packed(lows): ways for row, ways in die.items()}, count, divisor
         )
-        digits = [
-            [number // unit % base + count * low for number in sums]
-            for unit, base, low in zip(units, bases, lows, strict=True)
-        ]
-        return dict(zip(zip(*digits, strict=True), sums.values(), strict=True))
+        return unpacked(sums, list(map(Digit, units, bases, (count * low for low in lows))))
 
     def _kept(self, ranked: Sequence[tuple[Row, int]], count: int, places: range) -> Rows:
         if not places:
@@ -194,7 +221,7 @@ class _Counter:
     def _growing(self, selection: Selection) -> Rows:
         self._meter.spend(growing_work(self._dice, selection, self._bits))
         rest, top, _top_ways = split_top(self._dice)
-        ranked, top_row = self._ranked(rest, selection), self._of(top)
+        ranked, [top_row] = self._ranked(rest, selection), rows_of(self._readings, [top])
         result: Rows = defaultdict(int)
         for others, places, by_tops, factor in growing_cases(self._dice, selection):
             from_others = self._kept(ranked, others, places)

@@ -4,7 +4,7 @@ What a formula would do only in one branch has a `guard`, which is 0 wherever th
 taken. There the instruction is idle: it cannot fail, and gives a fixed value within its bounds.
 """
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from math import inf
 from typing import Any, TypeAlias
@@ -28,9 +28,11 @@ class Variable:
     maker: "Operation | DiceOperation"
     low: int
     high: int
+    size: int = 1  # in numbers, for the one reading that is a list of dice
     #: From here up, all its values lead to the same answers.
     ceiling: float = -inf
-    size: int = 1  # in numbers, for the one reading that is a list of dice
+    #: The instructions that have yet to read it, by their place in the order of running.
+    readers: set[int] = field(default_factory=set)
 
 
 Value: TypeAlias = int | Variable
@@ -42,9 +44,12 @@ def limits(value: Value) -> Bounds:
 
 @dataclass(eq=False, slots=True)
 class Operation:
-    function: Callable[..., int]
+    """`function` gives one row's value, unless it `takes_columns` and gives a whole one."""
+
+    function: Callable[..., Any]
     inputs: tuple[Value, ...]
     cost: float
+    takes_columns: bool = False
     output: Variable = field(init=False)
 
 
@@ -66,10 +71,10 @@ class DiceOperation:
 
     @property
     def inputs(self) -> tuple[Value, ...]:
-        return (self.guard, *self.numbers, *(number for _kind, number in self.outputs))
+        return (self.guard, *self.numbers, *[number for _kind, number in self.outputs])
 
     def read(self, kind: str, bounds: Bounds, number: Value = 0, size: int = 1) -> Variable:
-        return self.outputs.setdefault((kind, number), Variable(self, *bounds, size=size))
+        return self.outputs.setdefault((kind, number), Variable(self, *bounds, size))
 
 
 @dataclass(eq=False, slots=True)
@@ -99,9 +104,22 @@ class Program:
             return int(function(*inputs))
         if bounds[0] == bounds[1]:
             return bounds[0]
-        if (key := (function, *inputs)) not in self._made:
-            self._made[key] = self._operation(function, inputs, bounds, cost)
-        return self._made[key]
+        if (made := self._made.get((function, inputs))) is None:
+            made = self._output_of(Operation(function, inputs, cost), bounds)
+            self._made[function, inputs] = made
+        return made
+
+    def apply_to_columns(
+        self,
+        function: Callable[..., list[int]],
+        inputs: tuple[Value, ...],
+        bounds: Bounds,
+        cost: float,
+    ) -> Value:
+        """As `apply`, for a function that is quicker over all the rows at once."""
+        if Variable not in map(type, inputs):
+            return function(*zip(inputs))[0]
+        return self._output_of(Operation(function, inputs, cost, takes_columns=True), bounds)
 
     def check(
         self, function: Callable[..., int], inputs: tuple[Value, ...], bounds: Bounds, cost: float
@@ -109,7 +127,7 @@ class Program:
         """The value of a function that may refuse the throw, and so runs even if it is not read."""
         if Variable not in map(type, inputs):
             return function(*inputs)
-        variable = self._operation(function, inputs, bounds, cost)
+        variable = self._output_of(Operation(function, inputs, cost), bounds)
         self.goals.append(variable.maker)
         return variable
 
@@ -119,29 +137,25 @@ class Program:
             self.goals.append(marginal)
         return marginal
 
-    def _operation(
-        self, function: Callable[..., int], inputs: tuple[Value, ...], bounds: Bounds, cost: float
-    ) -> Variable:
+    def _output_of(self, operation: Operation, bounds: Bounds) -> Variable:
         self.meter.spend(_INSTRUCTION)
-        operation = Operation(function, inputs, cost)
         operation.output = Variable(operation, *bounds)
         return operation.output
 
 
-def variables(instruction: Instruction) -> list[Variable]:
-    """The variables that `instruction` reads, each once."""
-    return [value for value in dict.fromkeys(instruction.inputs) if not isinstance(value, int)]
-
-
-def in_order(goals: Iterable[Instruction]) -> Iterator[Instruction]:
-    """The goals and all that they need, each after its inputs and as late as it can be."""
-    seen: set[Instruction] = set()
-    waiting = [(goal, False) for goal in goals][::-1]
+def in_order(goals: Sequence[Instruction]) -> dict[Instruction, list[Variable]]:
+    """The goals and all that they need, each as late as it can be, with the variables it reads."""
+    order: dict[Instruction, list[Variable]] = {}
+    waiting: list[tuple[Instruction, list[Variable] | None]] = [(g, None) for g in reversed(goals)]
     while waiting:
-        instruction, ready = waiting.pop()
-        if ready:
-            yield instruction
-        elif instruction not in seen:
-            seen.add(instruction)
-            waiting.append((instruction, True))
-            waiting += [(variable.maker, False) for variable in reversed(variables(instruction))]
+        instruction, reads = waiting.pop()
+        if reads is not None:
+            order[instruction] = reads
+        elif instruction not in order:
+            reads = []
+            waiting.append((instruction, reads))
+            for value in reversed(instruction.inputs):
+                if isinstance(value, Variable) and value not in reads:
+                    reads.append(value)
+                    waiting.append((value.maker, None))
+    return order

@@ -27,7 +27,7 @@ Bounds: TypeAlias = tuple[int, int]
 
 def bounds(node: Node) -> Bounds:
     """A least and a greatest value, which no roll of `node` passes."""
-    return (node, node) if isinstance(node, int) else bounds_from(node, bounds)
+    return _of_dice(node) if isinstance(node, Dice) else bounds_from(node, bounds)
 
 
 def bounds_from(node: Node, bounds: Callable[[Node], Bounds]) -> Bounds:

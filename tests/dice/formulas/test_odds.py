@@ -5,9 +5,10 @@ from math import comb
 import icepool
 import pytest
 
-from proeza.dice import SERVER_BUDGET, SeededDice, odds
-from proeza.dice.formulas import holds, work_out
+from proeza.dice import SERVER_BUDGET, SeededDice, odds, parse
+from proeza.dice.formulas import Scope, Step, holds, parse_formula, work_out
 from proeza.dice.formulas.odds import throw_odds
+from proeza.dice.formulas.term_dice import dice_sum
 from proeza.text import ProezaError
 from tests.dice.enumeration import enumerated
 from tests.dice.formulas.generated import throw_from
@@ -200,6 +201,29 @@ def test_one_die_of_many_faces_can_be_both_read_and_counted():
     steps = steps_of("p = 1d1000; v = p + count(p > 5)")
     found = throw_odds(steps, {}, result="v", budget=SERVER_BUDGET).result
     assert dict(found) == {face + (face > 5): Fraction(1, 1000) for face in range(1, 1001)}
+
+
+def test_totals_past_every_condition_are_tried_as_one():
+    steps = steps_of("a = 1d20000")
+    whens = whens_of([f"a <= {n}" for n in range(1, 101)], steps)
+    found = throw_odds(steps, {}, whens=whens, budget=SERVER_BUDGET).outcomes
+    assert dict(found) == dict.fromkeys(range(100), Fraction(1, 20000)) | {100: Fraction(199, 200)}
+
+
+def test_conditions_on_each_of_several_dice_that_are_also_added_up():
+    steps = steps_of("; ".join(f"s{n} = 1d6" for n in range(6)) + "; v = s0+s1+s2+s3+s4+s5")
+    whens = whens_of([f"s{n} = 1" for n in range(6)], steps)
+    found = throw_odds(steps, {}, whens=whens, result="v", budget=SERVER_BUDGET)
+    assert found.outcomes[6] == Fraction(5, 6) ** 6
+    assert found.result == odds("6d6")
+
+
+@pytest.mark.parametrize("weapon", ["1d3+1", "1d2-1d3+2", "-1d3", "1dF-1"])
+@pytest.mark.parametrize("limited", ["max(0, {})", "min(2, {})", "max(-3, {})"])
+def test_a_multiplied_roll_within_a_limit_equals_enumeration(weapon, limited):
+    scope = Scope(("w",), steps_of("n = 1d3 - 1"), dice_terms=("w",))
+    steps = [*scope.steps, Step("v", parse_formula(limited.format("times(w, n)"), scope))]
+    assert agrees_with_the_roller(steps, [], {"w": dice_sum(parse(weapon).root)}, None, 500)
 
 
 def test_values_are_dropped_once_nothing_reads_them():

@@ -58,12 +58,15 @@ def plan(node: Node) -> Plan:
 
 
 def _terms(node: Node, sign: int) -> Iterator[tuple[int, Node]]:
-    if isinstance(node, Negation):
+    if isinstance(node, Chain) and node.is_sum:
+        for operator, operand in (("+", node.first), *node.steps):
+            own = sign if operator == "+" else -sign
+            if isinstance(operand, (int, Dice)):
+                yield own, operand
+            else:
+                yield from _terms(operand, own)
+    elif isinstance(node, Negation):
         yield from _terms(node.operand, -sign)
-    elif isinstance(node, Chain) and node.is_sum:
-        yield from _terms(node.first, sign)
-        for operator, operand in node.steps:
-            yield from _terms(operand, sign if operator == "+" else -sign)
     else:
         yield sign, node
 

@@ -46,7 +46,7 @@ def mixed_dice(counts: Mapping[int, int]) -> list[int]:
     """
     top = sum(count * (sides - 1) for sides, count in counts.items())
     dice = sum(counts.values())
-    # For each size of die, the sums by remainder: the next that is needed comes first.
+    # For each size of die, the sums by remainder. A full deque rotates as it is appended to.
     sizes = [(count * sides, deque([0] * sides, sides)) for sides, count in counts.items()]
     ways, term, running = [1], 1, 0
     for k in range(1, top // 2 + 1):

@@ -77,10 +77,14 @@ def most(roll: DiceSum) -> int:
     return within_limit(sum(extreme(sign, part) for sign, part in roll))
 
 
-def bounds_between(roll: DiceSum, fewest: int, most: int) -> Bounds:
-    """What no total passes, with from `fewest` to `most` times as many dice."""
+def bounds_between(roll: DiceSum, least: int, greatest: int) -> Bounds:
+    """What no total passes, with from `least` to `greatest` times as many dice."""
     low = high = 0
     for sign, part in roll:
-        ends = (*bounds(_times(part, fewest)), *bounds(_times(part, most)))
+        ends = (
+            [part]
+            if isinstance(part, int)
+            else [*bounds(_times(part, least)), *bounds(_times(part, greatest))]
+        )
         low, high = combined(sign, (low, high), (min(ends), max(ends)))
     return low, high

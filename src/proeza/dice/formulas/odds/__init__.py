@@ -14,6 +14,7 @@ from proeza.dice.exact.costs import printing
 from proeza.dice.expression import DEFAULT_BUDGET
 from proeza.dice.formulas.odds.meter import Meter
 from proeza.dice.formulas.odds.program import Program
+from proeza.dice.formulas.odds.readings import summed
 from proeza.dice.formulas.odds.running import run
 from proeza.dice.formulas.odds.translation import Translator
 from proeza.dice.formulas.term_dice import TermValue
@@ -53,7 +54,7 @@ def throw_odds(
         inspected |= formula.inspected
     if against is not None:
         mentions += [Name(own.name, True) for step in steps for own in step.formula.mentions]
-    translator = Translator(program, inspected, mentions)
+    translator = Translator(program, inspected, summed(mentions, [1] * len(mentions)))
     translator.add_side(steps, terms, against=False)
     if against is not None:
         translator.add_side(steps, against, against=True)

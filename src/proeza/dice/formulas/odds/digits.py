@@ -10,7 +10,7 @@ from proeza.dice.formulas.odds.readings import Columns
 
 
 class Digit(NamedTuple):
-    """A column whose values are from `low` to less than `base` above it. One is worth `unit`."""
+    """A column of `base` values from `low` up. Each step up adds `unit` to the row's number."""
 
     unit: int
     base: int
@@ -22,7 +22,7 @@ def unpacked(numbers: Weights, digits: Sequence[Digit]) -> Columns:
     return Columns(columns, list(numbers.values()))
 
 
-def added(left: Weights, right: Weights, digits: Sequence[Digit]) -> Columns:
+def every_sum(left: Weights, right: Weights, digits: Sequence[Digit]) -> Columns:
     """The rows that come of adding each number of `left` to each of `right`."""
     span = digits[-1].unit * digits[-1].base
     if span > 2 * len(left) * len(right):
@@ -34,6 +34,6 @@ def added(left: Weights, right: Weights, digits: Sequence[Digit]) -> Columns:
             sums[a + b] += ways * more
     columns = []
     for unit, base, low in digits:
-        turn = list(chain.from_iterable(map(repeat, range(low, low + base), repeat(unit))))
-        columns.append(list(compress(turn * (span // len(turn)), sums)))
+        period = list(chain.from_iterable(map(repeat, range(low, low + base), repeat(unit))))
+        columns.append(list(compress(period * (span // len(period)), sums)))
     return Columns(columns, list(filter(None, sums)))

@@ -14,8 +14,7 @@ from proeza.text import ProezaError
 
 _YES_NO = (0, 1)
 _CHECKED = 0.45
-#: Conditions that are tried together. Those on separate dice double the rows each.
-_AT_ONCE = 6
+_FEW_CONDITIONS = 6
 
 
 @dataclass(eq=False, slots=True)
@@ -29,8 +28,9 @@ class Branch:
 
     def guard(self, program: Program) -> Value:
         """1 where it is taken. Few branches roll dice or can fail, so it is made when needed."""
+        # A loop, since branches nest as deep as a throw has outcomes.
         unmade, branch = [], self
-        while (guard := branch._guard) is None:  # no recursion: each outcome is within the last
+        while (guard := branch._guard) is None:
             assert branch.outer is not None
             unmade.append(branch)
             branch = branch.outer
@@ -136,15 +136,20 @@ def _choose(condition: int, then: int, otherwise: int) -> int:
     return then if condition else otherwise
 
 
-def first_true(program: Program, conditions: Sequence[Value]) -> Value:
-    """The place of the first that holds, or their number."""
-    some = [truth(program, condition) for condition in conditions[:_AT_ONCE]]
-    first = program.apply_to_columns(_first_one, (*some, 1), (0, len(some)), INTERPRETED)
-    if len(conditions) <= _AT_ONCE:
-        return first
-    later = binary(program, "+", first_true(program, conditions[_AT_ONCE:]), _AT_ONCE)
-    return choice(program, binary(program, "<", first, _AT_ONCE), first, later)
+def first_true(program: Program, conditions: Sequence[Value], groups_of_dice: int) -> Value:
+    """The place of the first condition that holds, or their number."""
+    # Trying them together is quicker, but needs all their dice in one table at once.
+    if groups_of_dice <= 2 and len(conditions) <= _FEW_CONDITIONS:
+        inputs = (*[truth(program, condition) for condition in conditions], 1)
+        return program.apply_to_columns(
+            _place_of_first_1, inputs, (0, len(conditions)), INTERPRETED
+        )
+    first: Value = len(conditions)
+    for place in reversed(range(len(conditions))):
+        first = choice(program, conditions[place], place, first)
+    return first
 
 
-def _first_one(*columns: Iterable[int]) -> list[int]:
+def _place_of_first_1(*columns: Iterable[int]) -> list[int]:
+    """For each row, which must have a 1."""
     return list(map(tuple.index, zip(*columns, strict=True), repeat(True)))

@@ -29,6 +29,7 @@ from proeza.dice.formulas.odds.readings import (
     Reading,
     Row,
     Rows,
+    are_sums,
     classes_of,
     rows_of,
 )
@@ -42,7 +43,7 @@ _MERGES: dict[str, Callable[[Any, Any], Any]] = {
     "dice": lambda some, others: tuple(sorted(some + others)),
 }
 _PLANNING = 100
-#: Up to about this many turns of a loop, counting the plain way is quicker than choosing a method.
+#: Work of at most this size is done the simple way, which is then quicker than choosing a method.
 _SMALL = 1_000
 
 
@@ -70,20 +71,24 @@ def _totals(roll: Node, meter: Meter) -> Columns:
 def _with_advantage(dice: Node, meter: Meter) -> Columns | None:
     """The best or the worst of a few plain dice, which takes less time to count than to plan."""
     match dice:
-        case Dice(count, sides, None, None, Selection("kh" | "kl" as kind, 1), None) if (
-            0 < count * sides <= _SMALL
-        ):
-            meter.spend(sides)
-            ways = [face**count - (face - 1) ** count for face in range(1, sides + 1)]
-            return Columns([list(range(1, sides + 1))], ways if kind == "kh" else ways[::-1])
+        case Dice(count, sides, None, None, Selection("kh" | "kl" as kind, 1), None):
+            faces = faces_of(sides)
+            if 0 < count * len(faces) <= _SMALL:
+                meter.spend(len(faces))
+                ways = list(single_highest(dict.fromkeys(faces, 1), count).values())
+                return Columns([list(faces)], ways if kind == "kh" else ways[::-1])
     return None
 
 
 def _hand_by_hand(dice: Dice, readings: Sequence[Reading], meter: Meter) -> Columns | None:
     """A row for each hand, or way to share a few dice among the classes. It is only for sums."""
     count = dice.count
-    are_sums = OF_NO_DICE.keys().isdisjoint(dict(readings))
-    if not are_sums or dice.explosion or dice.selection or max(count, dice.sides) > _SMALL:
+    if (
+        dice.explosion
+        or dice.selection
+        or max(count, dice.sides) > _SMALL
+        or not are_sums(readings)
+    ):
         return None
     meter.spend(dice.sides * len(readings) * 0.6)
     die = classes_of(readings, whole_die(dice))
@@ -162,7 +167,7 @@ class _Counter:
             signed = {sign * value: ways for (value,), ways in die.items()}
             extremes = single_highest(signed, self._dice.count)
             return Columns([[sign * value for value in extremes]], list(extremes.values()))
-        if not OF_NO_DICE.keys() & self._kinds and (sums := self._as_a_power(die, divisor)):
+        if are_sums(self._readings) and (sums := self._as_a_power(die, divisor)):
             return sums
         so_far = die
         for _more in range(self._dice.count - 1):

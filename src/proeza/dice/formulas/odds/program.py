@@ -100,7 +100,7 @@ class Program:
         self, function: Callable[..., int], inputs: tuple[Value, ...], bounds: Bounds, cost: float
     ) -> Value:
         """The value of a function that cannot fail. Asked for twice, it is worked out once."""
-        if Variable not in map(type, inputs):
+        if isinstance(inputs[0], int) and Variable not in map(type, inputs):
             return int(function(*inputs))
         if bounds[0] == bounds[1]:
             return bounds[0]

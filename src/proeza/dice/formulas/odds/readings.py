@@ -50,7 +50,17 @@ def rows_of(readings: Sequence[Reading], values: Collection[int]) -> Iterator[Ro
 
 
 def classes_of(readings: Sequence[Reading], die: Weights) -> Rows:
-    classes: Rows = {}
-    for row, ways in zip(rows_of(readings, die), die.values(), strict=True):
-        classes[row] = classes.get(row, 0) + ways
-    return classes
+    return summed(rows_of(readings, die), die.values())
+
+
+def are_sums(readings: Sequence[Reading]) -> bool:
+    """Whether each is found for a group by adding it up over the dice."""
+    return OF_NO_DICE.keys().isdisjoint(dict(readings))
+
+
+def summed(keys: Iterable[Any], ways: Iterable[int]) -> dict[Any, int]:
+    """The ways to each key, however often it comes."""
+    sums: dict[Any, int] = {}
+    for key, more in zip(keys, ways, strict=True):
+        sums[key] = sums.get(key, 0) + more
+    return sums

@@ -37,7 +37,7 @@ class _Run:
         order = in_order(program.goals)
         set_ceilings(order)
         #: The instructions still to run, by their place, each with the variables that it reads.
-        self._left = dict(enumerate(order.items()))
+        self._pending = dict(enumerate(order.items()))
         for place, inputs in enumerate(order.values()):
             for variable in inputs:
                 variable.readers.add(place)
@@ -45,8 +45,8 @@ class _Run:
         self._known: dict[tuple[Node, tuple[Reading, ...]], Columns] = {}
 
     def finish(self) -> None:
-        for place, (instruction, inputs) in list(self._left.items()):
-            if place not in self._left:
+        for place, (instruction, inputs) in list(self._pending.items()):
+            if place not in self._pending:
                 continue
             if isinstance(instruction, DiceOperation):
                 self._work_within(self._draw(place, instruction, inputs))
@@ -65,7 +65,7 @@ class _Run:
         sums: dict[Variable, list[Variable]] = {}
         for variable in other.columns if table.is_numeric and other.is_numeric else ():
             place = next(iter(variable.readers))
-            instruction, parts = self._left[place]
+            instruction, parts = self._pending[place]
             if (
                 isinstance(instruction, Operation)
                 and instruction.function is operator.add
@@ -73,7 +73,7 @@ class _Run:
                 and all(part.readers == {place} for part in parts)
             ):
                 sums[instruction.output] = parts
-                del self._left[place]
+                del self._pending[place]
                 for part in parts:
                     self._tables.pop(part, None)
         if sums:
@@ -87,10 +87,12 @@ class _Run:
         self._meter.spend(len(waiting) * 1.5)
         heapify(waiting)
         while waiting:
-            if (place := heappop(waiting)) not in self._left:
+            if (place := heappop(waiting)) not in self._pending:
                 continue
-            instruction, inputs = self._left[place]
-            if isinstance(instruction, DiceOperation) or not table.has(inputs):
+            instruction, inputs = self._pending[place]
+            if isinstance(instruction, DiceOperation) or (
+                len(inputs) > 1 and not table.has(inputs)
+            ):
                 continue
             if isinstance(instruction, Operation):
                 table.apply(instruction)
@@ -105,7 +107,7 @@ class _Run:
 
     def _release(self, place: int, table: JointTable) -> None:
         """The instruction has run, so drop the columns that nothing else reads."""
-        _instruction, inputs = self._left.pop(place)
+        _instruction, inputs = self._pending.pop(place)
         for variable in inputs:
             variable.readers.remove(place)
             if not variable.readers:
@@ -117,18 +119,19 @@ class _Run:
         wanted = {reading: output for reading, output in draw.outputs.items() if output.readers}
         numbers: Row = (draw.guard, *draw.numbers, *[number for _kind, number in wanted])
         if not inputs:
-            del self._left[place]
-            return self._drawn(draw, wanted, numbers)
+            del self._pending[place]
+            return self._table_of(draw, wanted, numbers)
         table = self._joined(inputs)
         table.merge()
         self._meter.spend(len(table.ways) * (0.8 + len(numbers) * 0.05))
-        keys = list(zip(*table.columns_of(numbers), strict=True))
-        drawn = {key: self._drawn(draw, wanted, key) for key in dict.fromkeys(keys)}
+        idle = (0,) * len(numbers)  # one key for all the rows that do not roll
+        keys = [key if key[0] else idle for key in zip(*table.columns_of(numbers), strict=True)]
+        drawn = {key: self._table_of(draw, wanted, key) for key in dict.fromkeys(keys)}
         self._release(place, table)
         table.branch(keys, drawn)
         return table
 
-    def _drawn(
+    def _table_of(
         self, draw: DiceOperation, wanted: Mapping[tuple[str, Value], Variable], key: Row
     ) -> JointTable:
         """`key` has the guard, the numbers of the dice, and then one for each reading."""

@@ -7,10 +7,10 @@ from operator import mul
 from typing import Any
 
 from proeza.dice.exact.costs import Weights, adding, holding, multiplying
-from proeza.dice.formulas.odds.digits import Digit, added
+from proeza.dice.formulas.odds.digits import Digit, every_sum
 from proeza.dice.formulas.odds.meter import Meter
 from proeza.dice.formulas.odds.program import Operation, Value, Variable
-from proeza.dice.formulas.odds.readings import Columns, Row
+from proeza.dice.formulas.odds.readings import Columns, Row, summed
 
 _CELL_STEPS, _CELL_BYTES = 0.04, 40
 _FEW_ROWS, _FEW_COLUMNS = 100, 10
@@ -51,7 +51,7 @@ class JointTable:
 
     def marginal(self, variable: Variable) -> Weights:
         self._meter.spend(len(self.ways) * adding(self._bits))
-        weights = _summed(self.columns[variable], self.ways)
+        weights = summed(self.columns[variable], self.ways)
         if bool in map(type, weights):
             return {int(value): ways for value, ways in weights.items()}
         return weights
@@ -67,6 +67,8 @@ class JointTable:
                 # Not `min`, whose call takes three times as long.
                 self.columns[variable] = [n if n < top else top for n in column]  # noqa: FURB136
                 self._merged = False
+        if len(self.ways) > _FEW_ROWS:
+            self.merge()
 
     def is_crowded(self) -> bool:
         """Whether merging is sure to halve the rows, and so pays before more work is done."""
@@ -83,7 +85,7 @@ class JointTable:
         if self._merged or not self.columns:
             return
         self._pay(len(self.ways), 0.4 + adding(self._bits))
-        rows = _summed(zip(*self.columns.values(), strict=True), self.ways)
+        rows = summed(zip(*self.columns.values(), strict=True), self.ways)
         self.columns = dict(zip(self.columns, zip(*rows, strict=True), strict=True))
         self.ways, self._merged = list(rows.values()), True
 
@@ -120,24 +122,26 @@ class JointTable:
                 low, base = low + least, base + max(values) - least
             digits.append(Digit(span, base, low))
             span *= base
-        digit = adding(span.bit_length() * len(parts))
-        ours, theirs = self._packed(scales, digit), other._packed(scales, digit)
+        digit_cost = adding(span.bit_length() * len(parts))
+        ours, theirs = self._packed(scales, digit_cost), other._packed(scales, digit_cost)
         pairs = len(ours) * len(theirs)
-        self._meter.spend(pairs * (digit + multiplying(self._bits, other._bits)))
+        self._meter.spend(pairs * (digit_cost + multiplying(self._bits, other._bits)))
         self._bits += other._bits
-        self._pay(min(pairs, span), 0.3 + 2 * digit * len(parts), *other.columns)
-        rows = added(ours, theirs, digits)
+        self._pay(min(pairs, span), 0.3 + 2 * digit_cost * len(parts), *other.columns)
+        rows = every_sum(ours, theirs, digits)
         self.columns = dict(zip(parts, rows.values, strict=True))
         self.ways, self._merged = rows.ways, True
 
-    def _packed(self, scales: Mapping[Variable, tuple[int, int]], digit: float) -> Weights:
+    def _packed(self, scales: Mapping[Variable, tuple[int, int]], digit_cost: float) -> Weights:
         """The ways to each row as a number. `scales` has each column's least value and its unit."""
-        self._meter.spend(10 + len(self.ways) * (adding(self._bits) + digit * len(self.columns)))
+        self._meter.spend(
+            10 + len(self.ways) * (adding(self._bits) + digit_cost * len(self.columns))
+        )
         numbers = [0] * len(self.ways)
         for variable, column in self.columns.items():
             low, unit = scales[variable]
             numbers = [n + (value - low) * unit for n, value in zip(numbers, column, strict=True)]
-        return _summed(numbers, self.ways)
+        return summed(numbers, self.ways)
 
     def branch(self, keys: Sequence[Row], tables: Mapping[Row, "JointTable"]) -> None:
         """Pair each row with each of the table of its key. Those all have the same columns."""
@@ -154,7 +158,7 @@ class JointTable:
             name: list(_stretched(column, sizes)) for name, column in self.columns.items()
         }
         for variable in new:
-            self.columns[variable] = [cell for other in others for cell in other.columns[variable]]
+            self.columns[variable] = list(chain(*[other.columns[variable] for other in others]))
         scales = {key: whole // total for key, total in totals.items()}
         scaled = zip(map(mul, self.ways, map(scales.__getitem__, keys)), others, strict=True)
         self.ways = [ways * more for ways, other in scaled for more in other.ways]
@@ -162,10 +166,3 @@ class JointTable:
 
 def _stretched(column: Iterable[Any], times: Iterable[int]) -> Iterator[Any]:
     return chain.from_iterable(map(repeat, column, times))
-
-
-def _summed(keys: Iterable[Any], ways: Iterable[int]) -> dict[Any, int]:
-    sums: dict[Any, int] = {}
-    for key, more in zip(keys, ways, strict=True):
-        sums[key] = sums.get(key, 0) + more
-    return sums

@@ -54,8 +54,8 @@ from proeza.dice.tree import (
 )
 from proeza.text import ProezaError
 
-# The costs of translating a character of a formula, and a group of dice that takes in numbers.
-_CHARACTER, _FILLING = 3, 15
+# The costs of translating a part of a formula, and of putting numbers into a group of dice.
+_PART, _FILLING = 12, 15
 #: So few that no limit on dice or on values can be met.
 _FEW_DICE = 200
 
@@ -73,10 +73,10 @@ _Operand: TypeAlias = Value | _Plain
 
 class Translator:
     def __init__(
-        self, program: Program, inspected: Collection[str], mentions: Sequence[Name]
+        self, program: Program, inspected: Collection[str], reads: Mapping[Name, int]
     ) -> None:
-        """`inspected` are the steps whose dice are looked into. `mentions` has repeats."""
-        self._program, self._inspected, self._mentions = program, inspected, mentions
+        """`inspected` are the steps whose dice are looked into. `reads` counts each mention."""
+        self._program, self._inspected, self._reads = program, inspected, reads
         self._values: dict[Name, _Operand] = {}
         self._dice: dict[Name, StepDice] = {}
         self._rolls: dict[Name, DiceSum] = {}
@@ -103,9 +103,9 @@ class Translator:
             name, self._place, self._pools = Name(step.name, self._against), step.name, None
             if step.name in self._inspected:
                 self._pools = self._dice[name] = StepDice(self._program)
-            operand = self._formula(step.formula, ALWAYS)
+            operand = self._operand(step.formula.root, ALWAYS)
             # A plain roll that is read only once becomes part of whatever reads it.
-            if isinstance(operand, _Plain) and self._mentions.count(name) > 1:
+            if isinstance(operand, _Plain) and self._reads.get(name, 0) > 1:
                 operand = self._drawn(operand, ALWAYS)
             self._values[name] = operand
 
@@ -127,15 +127,11 @@ class Translator:
         reached = ALWAYS
         for when in whens:
             self._place = when.text
-            conditions.append(condition := self._drawn(self._formula(when, reached), reached))
+            conditions.append(condition := self._value(when.root, reached))
             if isinstance(condition, int) and condition:
                 break
             reached = Branch(reached, condition, holds=False)
-        return first_true(self._program, conditions)
-
-    def _formula(self, formula: Formula, branch: Branch) -> _Operand:
-        self._program.meter.spend(_CHARACTER * len(formula.text))
-        return self._operand(formula.root, branch)
+        return first_true(self._program, conditions, len(self._asked))
 
     def _value(self, part: Part, branch: Branch) -> Value:
         return self._drawn(self._operand(part, branch), branch)
@@ -147,11 +143,12 @@ class Translator:
         return operand
 
     def _operand(self, part: Part, branch: Branch) -> _Operand:
-        match part:  # the commonest first
-            case int():
-                return part
-            case Name():
-                return self._values[self._on_side(part)]
+        if isinstance(part, int):  # numbers and names are paid for by the part that holds them
+            return part
+        if isinstance(part, Name):
+            return self._values[self._on_side(part)]
+        self._program.meter.spend(_PART)
+        match part:
             case Comparison():
                 left, right = self._operand(part.left, branch), self._operand(part.right, branch)
                 return self._binary(branch, part.relation, left, right)
@@ -175,7 +172,7 @@ class Translator:
 
     def _of_term(self, part: TermDice | Most, branch: Branch) -> _Operand:
         roll = self._rolls[self._on_side(part.term)]
-        self._program.meter.spend(_FILLING * len(roll))
+        self._program.meter.spend(_PART * len(roll))
         if isinstance(part, Most):
             return most(roll)
         times = self._value(part.times, branch)
@@ -214,6 +211,7 @@ class Translator:
         return choice(self._program, condition, then, otherwise)
 
     def _folded(self, branch: Branch, first: Part, steps: Sequence[tuple[str, Part]]) -> _Operand:
+        self._program.meter.spend(_PART * len(steps))
         so_far = self._operand(first, branch)
         for operation, part in steps:
             so_far = self._binary(branch, operation, so_far, self._operand(part, branch))

@@ -258,3 +258,8 @@ def test_both_sides_share_the_limit_on_dice():
 def test_only_one_branch_counts_against_the_limit_on_dice():
     step = Step("v", parse_formula("if(n, 6000d6, 6000d8)", Scope(("n",))))
     assert len(work_out([step], {"n": 1}, from_source(SeededDice("many"))).faces) == 6000
+
+
+def test_dice_as_the_number_of_times_are_named_as_the_fault():
+    with pytest.raises(ProezaError, match="Dice cannot be rolled here"):
+        parse_formula("times(w, 1d3)", Scope(("w",), dice_terms=("w",)))

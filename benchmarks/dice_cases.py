@@ -1,5 +1,6 @@
 """One measurement for `dice.py`, as JSON: `dice_cases.py WORK TOOL TEXT`."""
 
+import gc
 import hashlib
 import json
 import math
@@ -56,6 +57,7 @@ def formulas(tool, text):
 
     question = QUESTIONS[text]
     ask = loaded(question) if tool == "proeza" else question.in_icepool[tool]
+    gc.collect(0)  # so that no tool pays, by chance, for what importing left
     start = time.process_time()
     weights = ask(question)
     return _measurement(time.process_time() - start, weights)

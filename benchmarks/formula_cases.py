@@ -211,7 +211,7 @@ TOO_COSTLY = [
     "v = 1d500000",
     "v = 1d(1d1500) > 3",
     "a = 1d900; b = 1d900; v = a * b > 7",
-    "p = 500d10; v = count(p > 5) - count(p = 1)",
+    "p = 550d10; v = count(p > 5) - count(p = 1)",
     "p = 36d20kh18; v = p + count(p > 10)",
     "p = 21d6; v = count(p = highest(p))",
     "p = 2d1500!; v = p + count(p > 5)",

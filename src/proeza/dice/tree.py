@@ -155,6 +155,17 @@ def operands(node: Tree[Leaf]) -> tuple[Tree[Leaf], ...]:
             return ()
 
 
+def summands(node: Node, sign: int = 1) -> Iterator[tuple[int, Node]]:
+    """What `node` adds up, through any brackets, each with the 1 or -1 by which it counts."""
+    if isinstance(node, Chain) and node.is_sum:
+        for operation, operand in (("+", node.first), *node.steps):
+            yield from summands(operand, sign if operation == "+" else -sign)
+    elif isinstance(node, Negation):
+        yield from summands(node.operand, -sign)
+    else:
+        yield sign, node
+
+
 def dice_in(node: Node) -> Iterator[Dice]:
     """Every group of dice, from left to right."""
     if isinstance(node, Dice):

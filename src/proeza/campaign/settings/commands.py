@@ -56,10 +56,8 @@ class SetRules(Command, frozen=True, kw_only=True):
             if rules[field.key] != before[field.key]:
                 check_new_rule(field, rules[field.key])
         rules = as_json(kind.read(rules))
-        if rules == before:
-            context.notices.append(_("Nothing changed."))
-        else:
-            context.write([e.RulesSet(rules=rules, dice_edition=DICE_EDITION)])
+        changed_to = e.RulesSet(rules=rules, dice_edition=DICE_EDITION)
+        context.write_changes([changed_to] if rules != before else [])
 
 
 def _with(table: object, path: Sequence[str], value: object) -> object:

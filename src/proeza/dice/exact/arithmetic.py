@@ -2,7 +2,7 @@
 
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from functools import partial, reduce
 from itertools import accumulate
 
@@ -30,6 +30,7 @@ from proeza.dice.tree import (
     Negation,
     Node,
     faces_of,
+    summands,
 )
 
 
@@ -57,25 +58,11 @@ def plan(node: Node) -> Plan:
             return _plan_sweep(partial(_compare, node.relation), left, right, (0, 1))
 
 
-def _terms(node: Node, sign: int) -> Iterator[tuple[int, Node]]:
-    if isinstance(node, Chain) and node.is_sum:
-        for operator, operand in (("+", node.first), *node.steps):
-            own = sign if operator == "+" else -sign
-            if isinstance(operand, (int, Dice)):
-                yield own, operand
-            else:
-                yield from _terms(operand, own)
-    elif isinstance(node, Negation):
-        yield from _terms(node.operand, -sign)
-    else:
-        yield sign, node
-
-
 def _plan_sum(node: Node) -> Plan:
     """Numbers and plain dice go into one recurrence: taking a die away only shifts its faces."""
     counts: dict[int, int] = {}
     low, parts = 0, []
-    for sign, term in _terms(node, 1):
+    for sign, term in summands(node):
         if isinstance(term, int):
             low += sign * term
         elif isinstance(term, Dice) and term.is_plain:

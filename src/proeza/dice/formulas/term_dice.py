@@ -1,6 +1,6 @@
 """The roll that a term may hold, such as a weapon's `1d8+3`, as part of a formula."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import TypeAlias
 
 from msgspec.structs import replace
@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from proeza.dice.formulas.computed import within_limit
 from proeza.dice.formulas.tree import ComputedDice, FormulaLeaf, Part
 from proeza.dice.limits import Bounds, bounds, combined
-from proeza.dice.tree import Chain, Dice, Leaf, Negation, Node, Tree
+from proeza.dice.tree import Chain, Dice, Leaf, Negation, Node, Tree, summands
 from proeza.text import Catalogue, ProezaError
 
 _ = Catalogue(__name__)
@@ -17,26 +17,16 @@ _ = Catalogue(__name__)
 DiceSum: TypeAlias = tuple[tuple[str, Dice | int], ...]
 TermValue: TypeAlias = int | DiceSum
 
-_OPPOSITE = {"+": "-", "-": "+"}
-
 
 def dice_sum(root: Node) -> DiceSum:
     """The roll as a sum. Any other is refused, since `times` could not tell its dice apart."""
-    return tuple(_added(root, "+"))
-
-
-def _added(node: Node, sign: str) -> Iterator[tuple[str, Dice | int]]:
-    match node:
-        case int() | Dice():
-            yield sign, node
-        case Negation(operand):
-            yield from _added(operand, _OPPOSITE[sign])
-        case Chain(first, steps) if node.is_sum:
-            for own, operand in (("+", first), *steps):
-                yield from _added(operand, sign if own == "+" else _OPPOSITE[sign])
-        case _:
+    parts = []
+    for sign, part in summands(root):
+        if not isinstance(part, int | Dice):
             why = _("This takes dice and numbers that are added up, as in 1d8+3 or 2d6+1d4-1.")
             raise ProezaError("invalid_notation", why)
+        parts.append(("+" if sign > 0 else "-", part))
+    return tuple(parts)
 
 
 def checked(value: TermValue) -> TermValue:
@@ -81,10 +71,6 @@ def bounds_between(roll: DiceSum, least: int, greatest: int) -> Bounds:
     """What no total passes, with from `least` to `greatest` times as many dice."""
     low = high = 0
     for sign, part in roll:
-        ends = (
-            [part]
-            if isinstance(part, int)
-            else [*bounds(_times(part, least)), *bounds(_times(part, greatest))]
-        )
+        ends = (*bounds(_times(part, least)), *bounds(_times(part, greatest)))
         low, high = combined(sign, (low, high), (min(ends), max(ends)))
     return low, high

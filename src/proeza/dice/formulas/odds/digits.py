@@ -1,12 +1,12 @@
 """Rows as numbers, with a digit for each column, so that adding two numbers adds their rows."""
 
 from collections.abc import Sequence
-from itertools import chain, compress, repeat
+from itertools import compress, repeat
 from typing import NamedTuple
 
 from proeza.dice.exact.costs import Weights
 from proeza.dice.exact.sums import add_pairwise
-from proeza.dice.formulas.odds.readings import Columns
+from proeza.dice.formulas.odds.readings import Columns, stretched
 
 
 class Digit(NamedTuple):
@@ -34,6 +34,6 @@ def every_sum(left: Weights, right: Weights, digits: Sequence[Digit]) -> Columns
             sums[a + b] += ways * more
     columns = []
     for unit, base, low in digits:
-        period = list(chain.from_iterable(map(repeat, range(low, low + base), repeat(unit))))
+        period = stretched(range(low, low + base), repeat(unit))
         columns.append(list(compress(period * (span // len(period)), sums)))
     return Columns(columns, list(filter(None, sums)))

@@ -6,7 +6,7 @@ apart are one class, so a pool of d10 with successes and botches is a pool of th
 """
 
 from collections.abc import Collection, Iterable, Iterator, Sequence
-from itertools import repeat
+from itertools import chain, repeat
 from typing import Any, Final, NamedTuple, TypeAlias
 
 from proeza.dice.exact.costs import Weights
@@ -64,3 +64,8 @@ def summed(keys: Iterable[Any], ways: Iterable[int]) -> dict[Any, int]:
     for key, more in zip(keys, ways, strict=True):
         sums[key] = sums.get(key, 0) + more
     return sums
+
+
+def stretched(column: Iterable[Any], times: Iterable[int]) -> list[Any]:
+    """The column with each value repeated, as many times as stand beside it."""
+    return list(chain.from_iterable(map(repeat, column, times)))

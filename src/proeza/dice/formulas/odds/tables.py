@@ -1,6 +1,6 @@
 """The joint odds of some variables: a column for each, and the ways to each row."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import chain, repeat
 from math import lcm
 from operator import mul
@@ -10,7 +10,7 @@ from proeza.dice.exact.costs import Weights, adding, holding, multiplying
 from proeza.dice.formulas.odds.digits import Digit, every_sum
 from proeza.dice.formulas.odds.meter import Meter
 from proeza.dice.formulas.odds.program import Operation, Value, Variable
-from proeza.dice.formulas.odds.readings import Columns, Row, summed
+from proeza.dice.formulas.odds.readings import Columns, Row, stretched, summed
 
 _CELL_STEPS, _CELL_BYTES = 0.04, 40
 _FEW_ROWS, _FEW_COLUMNS = 100, 10
@@ -99,7 +99,7 @@ class JointTable:
         self._pay(rows * times, each, *other.columns)
         self.columns = {variable: [*column] * times for variable, column in self.columns.items()}
         for variable, column in other.columns.items():
-            self.columns[variable] = list(_stretched(column, repeat(rows)))
+            self.columns[variable] = stretched(column, repeat(rows))
         self.ways = [ways * more for more in other.ways for ways in self.ways]
 
     @property
@@ -154,15 +154,9 @@ class JointTable:
         each = multiplying(self._bits, whole.bit_length()) + adding(whole.bit_length())
         self._bits += whole.bit_length()
         self._pay(sum(sizes), each, *new, *new)
-        self.columns = {
-            name: list(_stretched(column, sizes)) for name, column in self.columns.items()
-        }
+        self.columns = {name: stretched(column, sizes) for name, column in self.columns.items()}
         for variable in new:
             self.columns[variable] = list(chain(*[other.columns[variable] for other in others]))
         scales = {key: whole // total for key, total in totals.items()}
         scaled = zip(map(mul, self.ways, map(scales.__getitem__, keys)), others, strict=True)
         self.ways = [ways * more for ways, other in scaled for more in other.ways]
-
-
-def _stretched(column: Iterable[Any], times: Iterable[int]) -> Iterator[Any]:
-    return chain.from_iterable(map(repeat, column, times))

@@ -255,7 +255,8 @@ def test_one_step_and_blind_throws(acoes, faces):
     seen = acoes.narrator.use("acoes-test", **TEST, blind=True)
     assert "d10: 7" in seen.private_text
     assert "Something was rolled" in seen.public_text
-    assert "d10" not in seen.public_text
+    # A page's address is random hexadecimal, which may spell a die.
+    assert "d10" not in re.sub("/e/[0-9a-f]{32}", "", seen.public_text)
     assert seen.public[0].answers is None
     assert not any(word in seen.public_text for word in ("Ana", "Test", "Destreza"))
 

@@ -261,5 +261,5 @@ def test_only_one_branch_counts_against_the_limit_on_dice():
 
 
 def test_dice_as_the_number_of_times_are_named_as_the_fault():
-    with pytest.raises(ProezaError, match="Dice cannot be rolled here"):
+    with pytest.raises(ProezaError, match="The number of times cannot be dice"):
         parse_formula("times(w, 1d3)", Scope(("w",), dice_terms=("w",)))

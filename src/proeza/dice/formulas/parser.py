@@ -52,7 +52,6 @@ _ARGUMENTS = {"if": 3, "mod": 2}
 _FOREIGN_SIGNS = {"==": "=", "!=": "<>", "=>": ">=", "=<": "<=", "&": "and", "|": "or"}
 _FOREIGN_SIGNS |= {"%": "mod(A, B)", "?": "if(A, B, C)"}
 _CALL = re.compile(r" *\(")
-_NO_DICE_HERE = _("Dice cannot be rolled here. Roll them in a step, and name that step.")
 
 
 class Scope(Struct, frozen=True):
@@ -172,7 +171,11 @@ class _FormulaParser(Grammar[FormulaLeaf]):
                 return Most(term)
             case [TermDice(term, 1), times] if not is_most:
                 if any(map(is_dice, parts_of(times))):
-                    raise self._scanner.invalid(at, _NO_DICE_HERE)
+                    why = _(
+                        "The number of times cannot be dice. "
+                        "Roll them in an earlier step, and name that step."
+                    )
+                    raise self._scanner.invalid(at, why)
                 return TermDice(term, times)
         held = next(iter(self._scope.dice_terms), "arma")
         why = _(
@@ -184,7 +187,8 @@ class _FormulaParser(Grammar[FormulaLeaf]):
 
     def _check_may_roll(self, at: int) -> None:
         if not self._scope.dice:
-            why = _NO_DICE_HERE if self._scope.steps else _("Dice cannot be rolled here.")
+            why = _("Dice cannot be rolled here. Roll them in a step, and name that step.")
+            why = why if self._scope.steps else _("Dice cannot be rolled here.")
             raise self._scanner.invalid(at, why)
 
     def _dice_or_bracket(self, at: int) -> Part | None:

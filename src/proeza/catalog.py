@@ -5,12 +5,12 @@ from typing import TYPE_CHECKING
 
 from proeza.campaign.definitions import game_from as game_from
 from proeza.rules.game import Game
-from proeza.text import Catalogue, Message, choose, fold
+from proeza.rules.house_rules import A_GAME
+from proeza.text import Message, choose, fold
 
 if TYPE_CHECKING:
     from proeza.gamefiles.shelf import ReadyGame
 
-_ = Catalogue(__name__)
 
 # Each is imported on use, so that a plain roll starts without them.
 
@@ -39,8 +39,8 @@ def named(key: str, built_in: Iterable[Game]) -> Game:
     """One of these games, or else a ready one."""
     known = {game.key: game for game in built_in}
     if fold(key) not in map(fold, known):
-        key = choose(key, {each: each for each in (*known, *ready_titles())}, _("a game"))
+        key = choose(key, {each: each for each in (*known, *ready_titles())}, A_GAME)
         from proeza.gamefiles import ready_game
 
         return ready_game(key)
-    return choose(key, known, _("a game"))
+    return choose(key, known, A_GAME)

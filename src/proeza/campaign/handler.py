@@ -158,6 +158,14 @@ class Handler(ABC, Generic[E]):
         """What must follow the entry, once it is finished, as far as its reader can tell."""
         return ()
 
+    def cause(self) -> int | None:
+        """The call or the turn that it follows from, if its reader can tell."""
+        return None
+
+    def brief_words(self) -> Message | None:
+        """Its line on the card of that call. None where the reader would learn nothing."""
+        return None
+
     def owners(self) -> Iterable[int]:
         """Whose text it holds."""
         return self.characters()

@@ -3,9 +3,10 @@
 from collections.abc import Iterator, Sequence
 
 from proeza.dice.formulas import Step, Worked
+from proeza.dice.formulas.tree import Formula
 from proeza.gamefiles.effects import EffectRule
 from proeza.gamefiles.procedure import Procedure
-from proeza.gamefiles.reasons import reason, yes_or_no
+from proeza.gamefiles.reasons import plain_reason, reason, yes_or_no
 from proeza.gamefiles.terms import FileTerm
 from proeza.reports.faces import shown
 from proeza.reports.report import Line, Part, Verdict, line
@@ -15,6 +16,7 @@ from proeza.text import Message, Text, formula, joined
 
 _MOST_FACES = 100
 _FEWEST_FACES = 10
+_TONES = ("disaster", "bad", "neutral", "mixed", "good", "triumph")
 
 
 def value_words(term: FileTerm, value: int | str) -> Message:
@@ -94,8 +96,29 @@ def _dice_say_it_all(step: Step, procedure: Procedure, worked: Worked) -> bool:
 def verdict(
     info: ThrowInfo, procedure: Procedure, outcome: str, sides: Sequence[Worked]
 ) -> Verdict:
-    """The outcome, with why its condition held. The last has none, so it tells what was missed."""
-    whens = dict(zip(procedure.outcomes, procedure.whens, strict=False))
-    missed = [key for key in whens if info.succeeded(key) != info.succeeded(outcome)] or list(whens)
-    when = whens.get(outcome) or (whens[missed[-1]] if missed else None)
+    """The outcome, with all the facts that decided it."""
+    _key, when = _deciding(info, procedure, outcome)
     return info.verdict(outcome, reason(when, procedure, sides) if when else None)
+
+
+def for_the_player(
+    info: ThrowInfo, procedure: Procedure, outcome: str, sides: Sequence[Worked]
+) -> Message | None:
+    key, when = _deciding(info, procedure, outcome)
+    is_goal = info.outcomes[key].tone not in ("bad", "disaster")
+    return plain_reason(when, procedure, sides, is_goal=is_goal) if when else None
+
+
+def _deciding(info: ThrowInfo, procedure: Procedure, outcome: str) -> tuple[str, Formula | None]:
+    """The outcome and its condition. The last has none, so the nearest one missed stands in."""
+    whens = dict(zip(procedure.outcomes, procedure.whens, strict=False))
+    if outcome in whens or not whens:
+        return outcome, whens.get(outcome)
+
+    def rank(key: str) -> int:
+        return _TONES.index(info.outcomes[key].tone)
+
+    better = [key for key in whens if rank(key) > rank(outcome)]
+    worse = [key for key in whens if rank(key) < rank(outcome)]
+    nearest = min(reversed(better or worse or whens), key=lambda k: abs(rank(k) - rank(outcome)))
+    return nearest, whens[nearest]

@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from proeza.dice.formulas import Formula, Worked, work_out_condition
 from proeza.dice.formulas.tree import Count, Extreme, Name, Part
-from proeza.dice.tree import Comparison, FunctionCall
+from proeza.dice.tree import Comparison, FunctionCall, Negation
 from proeza.gamefiles.procedure import Procedure
 from proeza.text import Catalogue, Message, formula, joined
 
@@ -20,6 +20,13 @@ def reason(condition: Formula, procedure: Procedure, sides: Sequence[Worked]) ->
     """The facts that decided a formula with no dice, unless they are too many for one line."""
     facts = list(dict.fromkeys(_Facts(condition, procedure, sides).of(condition.root)))
     return joined(facts, "; ") if 0 < len(facts) <= _MOST_FACTS else None
+
+
+def plain_reason(
+    condition: Formula, procedure: Procedure, sides: Sequence[Worked], *, is_goal: bool
+) -> Message | None:
+    """The one fact to tell a player, as in `Total 6, and needed 7`. Nobody needs a botch."""
+    return _PlainFacts(condition, procedure, sides, is_goal=is_goal).best()
 
 
 def yes_or_no(holds: bool) -> Message:
@@ -88,6 +95,45 @@ class _Facts:
 
     def _value(self, part: Part) -> int:
         return work_out_condition(replace(self._condition, root=part), *self._sides).value
+
+
+class _PlainFacts(_Facts):
+    """A fixed number beside other comparisons is an exception, as `natural > 1` is. No rule."""
+
+    def __init__(
+        self, condition: Formula, procedure: Procedure, sides: Sequence[Worked], *, is_goal: bool
+    ) -> None:
+        super().__init__(condition, procedure, sides)
+        self._is_goal = is_goal
+        self._rules: list[Message] = []
+
+    def best(self) -> Message | None:
+        """The rule that was met, or else the last thing that stood in the way."""
+        facts = list(self.of(self._condition.root))
+        if self._rules and self._value(self._condition.root):
+            return self._rules[-1]
+        return facts[-1] if facts else None
+
+    def _compared(self, comparison: Comparison) -> Message:  # type: ignore[type-arg]
+        left, relation, right = comparison.left, comparison.relation, comparison.right
+        if relation in ("=", "<>") or not self._label(left):
+            return super()._compared(comparison)
+        got, other = self._named(left, self._value(left)), self._value(right)
+        needed = other + {">": 1, "<": -1}.get(relation, 0)
+        if isinstance(right, int | Negation):
+            is_alone = comparison is self._condition.root
+            if not (is_alone and self._is_goal) or (needed <= 1 and self._value(comparison)):
+                return got
+        if isinstance(right, Name) and right.against:
+            said = _("{got} against {n}", got=got, n=other)
+        elif not self._is_goal:
+            said = super()._compared(comparison)
+        elif relation.startswith(">"):
+            said = _("{got}, and needed {n}", got=got, n=needed)
+        else:
+            said = _("{got}, and needed {n} or less", got=got, n=needed)
+        self._rules.append(said)
+        return said
 
 
 def _sign(relation: str) -> Message:

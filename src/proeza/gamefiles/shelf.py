@@ -8,17 +8,38 @@ from typing import NamedTuple
 
 from proeza.gamefiles.loader import FileGame, read_game
 from proeza.gamefiles.wording import said
-from proeza.text import Catalogue, Message, choose
+from proeza.text import Catalogue, Message, choose, formula
+
+_ = Catalogue(__name__)
 
 _ = Catalogue(__name__)
 
 _FOLDER = Path(__file__).with_name("ready")
+_KNOWN_FROM = {
+    "2d6": formula("Apocalypse World, Dungeon World"),
+    "3d6": formula("GURPS"),
+    "4df": formula("Fate"),
+    "d10-falha-critica": _("Vampire V20"),
+    "d10-fome": _("Vampire V5"),
+    "d100": _("Call of Cthulhu"),
+    "d20": formula("D&D 5e"),
+    "d20-ameaca": formula("Tormenta20"),
+    "d6-ataque-defesa": formula("3D&T Alpha"),
+    "dado-selvagem": formula("Savage Worlds"),
+    "maior-d6": formula("Blades in the Dark"),
+    "melhor-d20": formula("Ordem Paranormal"),
+}
 
 
 class ReadyGame(NamedTuple):
     key: str
     title: Message
     summary: Message
+
+    @property
+    def known_from(self) -> Message:
+        """The game from which people know these dice."""
+        return _KNOWN_FROM.get(self.key, self.title)
 
 
 @cache

@@ -16,6 +16,7 @@ from proeza.gamefiles.parsing.model import ThrowSpec
 from proeza.gamefiles.procedure import Procedure
 from proeza.gamefiles.terms import AGAINST, FileTerm
 from proeza.gamefiles.wording import said
+from proeza.reports.gist import Gist
 from proeza.reports.report import Block, Heading, Line, Verdict, line, note
 from proeza.rules.effects import Effect
 from proeza.rules.roller import DiceUse, Roller
@@ -313,6 +314,16 @@ class FileResult(Result[FileThrow], frozen=True, kw_only=True):
         if text := throw.procedure.texts.get(self.outcome or ""):
             yield line(text)
 
+    def gist(self) -> Gist:
+        info, procedure = self.terms.info, self.terms.procedure
+        why = self.outcome and explanation.for_the_player(info, procedure, self.outcome, self.sides)
+        return super().gist().because(why)
+
+    def amount(self) -> Message | None:
+        throw = self.terms
+        is_blow = throw.info.has_effects or (throw.seats == 1 and throw.opponent_field())
+        return throw.total_words(self.total) if is_blow and self.outcome and self.total else None
+
     def _verdict(self) -> Iterator[Verdict | Message]:
         throw = self.terms
         if self.outcome is None:
@@ -355,6 +366,7 @@ def throw_class(name: str, spec: ThrowSpec, procedure: Procedure) -> type[FileTh
     """The class for the throw whose full name is `name`."""
     title = said(spec.name, name.rpartition(".")[2])
     outcomes = {each.key: Outcome(said(each.name, each.key), each.tone) for each in spec.outcomes}
+    example = spec.examples[0].terms if spec.examples else {}
     info = ThrowInfo(
         name=name,
         title=title,
@@ -366,6 +378,11 @@ def throw_class(name: str, spec: ThrowSpec, procedure: Procedure) -> type[FileTh
         may_retry=any(outcome.tone in ("good", "triumph") for outcome in outcomes.values()),
         dice=procedure.fixed_dice,
         narrators=tuple(term.key for term in procedure.terms if term.narrators),
+        example={
+            term.key: example[term.plain_name]
+            for term in procedure.terms
+            if term.plain_name in example and (term.field.required or term.needed)
+        },
         has_effects=bool(procedure.effects),
         percentile=procedure.is_percentile,
         work=procedure.work * (2 if spec.opposed else 1),

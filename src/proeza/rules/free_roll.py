@@ -3,10 +3,13 @@
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, Annotated, Any
 
+from msgspec.structs import replace
+
 from proeza.dice import Expression, Roll, check_drawn, parse
 from proeza.dice.reading import reading
 from proeza.dice.tree import Parsed
 from proeza.reports.faces import shown
+from proeza.reports.gist import Gist
 from proeza.reports.report import Block, Chart, Report, Verdict, line, note
 from proeza.rules.roller import Roller
 from proeza.rules.throw import Measure, Odds, Outcome, Result, Throw, ThrowInfo, bar, shares
@@ -105,6 +108,12 @@ class FreeRollResult(Result[FreeRoll], frozen=True, kw_only=True):
 
     def explain(self) -> Iterator[Block]:
         return _explain_rolls(parse(self.terms.notation), self.rolls)
+
+    def gist(self) -> Gist:
+        gist = super().gist()
+        if len(self.rolls) == 1:
+            return gist
+        return replace(gist, verdict=Verdict(joined(_verdict(roll).words for roll in self.rolls)))
 
     def objects(self) -> list[dict[str, Any]]:
         shared = super().data()

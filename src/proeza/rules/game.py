@@ -12,7 +12,7 @@ from proeza.rules.throw import Throw, ThrowInfo
 from proeza.sheets.sheet import Layout, Place
 from proeza.tabular.rows import Row
 from proeza.terms.fields import Terms
-from proeza.text import LANGUAGES, Catalogue, Message, choose, fold, formula
+from proeza.text import LANGUAGES, Catalogue, Language, Message, choose, fold, formula
 
 _ = Catalogue(__name__)
 
@@ -133,6 +133,8 @@ class Game(Struct, frozen=True, kw_only=True, weakref=True, dict=True):
     weapons: tuple[Weapon, ...] = ()
     #: The sides of its only kind of die, if it has just one, so that `3d+2` is clear.
     only_die: int | None = None
+    #: The language that it is played in, whose speakers are offered it first.
+    language: Language | None = None
     #: The package that holds `sample.toml`, the script of a sample campaign.
     sample: str | None = None
     #: Goes up when a release corrects a ruling. Each call records the edition it was made under.
@@ -174,3 +176,8 @@ def _commands(info: ThrowInfo) -> Iterable[str]:
 
 def _titles(info: ThrowInfo) -> Iterable[str]:
     return map(info.title.text, LANGUAGES)
+
+
+def first_game(games: Sequence[Game], language: Language) -> Game:
+    """The game to offer to a speaker of this language."""
+    return next((game for game in games if game.language == language), games[0])

@@ -25,6 +25,9 @@ from proeza.text.toml import read_toml
 
 _ = Catalogue(__name__)
 
+#: As in `“x” is not a game`.
+A_GAME = _("a game")
+
 _LONGEST_FILE = 100_000
 
 
@@ -48,7 +51,7 @@ def _sections(text: str, games: dict[str, Game]) -> dict[str, Terms]:
                     game=game.key,
                 )
                 raise ProezaError("invalid_rules", message)
-        game = choose(name, games, _("a game"))
+        game = choose(name, games, A_GAME)
         if game.key in found:
             raise ProezaError("invalid_rules", _("[{game}] is there twice.", game=game.key))
         try:

@@ -17,6 +17,7 @@ import msgspec
 from msgspec import Struct
 
 from proeza.dice import DEFAULT_BUDGET, GivenDice, SecureDice, SeededDice, Source, read_faces
+from proeza.reports.gist import Gist, gist_of
 from proeza.reports.report import Bar, Block, Chart, Line, Report, Tone, Verdict
 from proeza.rules.effects import Condition, Effect
 from proeza.rules.entered import as_drawn
@@ -93,6 +94,8 @@ class ThrowInfo(Struct, frozen=True, kw_only=True):
     #: The keys of the terms that are the narrator's to give, besides those of the other side.
     narrators: tuple[str, ...] = ()
     has_effects: bool = False
+    #: Terms with which its form opens, so that a newcomer's first tap gives a ruling.
+    example: dict[str, Any] = {}
     #: Whether it rolls a d100, which may be given as its two dice.
     percentile: bool = False
     #: What players read in place of hidden terms.
@@ -301,6 +304,10 @@ class Throw(Terms, Generic[R, ResultT], frozen=True, kw_only=True):
         """What the number that goes with an outcome is called."""
         return MEASURES["total"]
 
+    @classmethod
+    def total_words(cls, total: int) -> Message:
+        return formula("{label} {n}", label=cls.result_label(), n=total)
+
     def unnamed_options(self) -> dict[str, Any]:
         """`options`, without any name that is part of another term."""
         return self.options()
@@ -371,6 +378,14 @@ class Result(Struct, Generic[T], frozen=True, kw_only=True):
     def briefly(self) -> Iterable[Block]:
         """The same for a short post, where `explain` would take many lines."""
         return self.explain()
+
+    def gist(self) -> Gist:
+        """The verdict and the dice, with the reason as one would say it to the player."""
+        return gist_of(self.explain(), self.terms.seat_labels() if self.terms.seats > 1 else ())
+
+    def amount(self) -> Message | None:
+        """The number that goes with the verdict of a blow, as in `Damage 8`."""
+        return None
 
     def report(self) -> Report:
         return Report(self.terms.heading(), tuple(self.explain()))

@@ -1,6 +1,6 @@
 """One campaign, as one viewer may read and change it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from operator import attrgetter, itemgetter
 from secrets import token_urlsafe
@@ -12,7 +12,7 @@ from proeza.campaign.calls.throw import MakeThrow, Retry, write_calls
 from proeza.campaign.characters.imports import ImportPlan, ImportSheets, Paste
 from proeza.campaign.commands import COMMANDS
 from proeza.campaign.context import AnyCommand, CommandContext, check_allowed
-from proeza.campaign.log.events import Erased
+from proeza.campaign.log.events import Erased, Proposed
 from proeza.campaign.log.export import with_bookmark
 from proeza.campaign.log.hashing import decoded
 from proeza.campaign.maps.editing import ImportMap
@@ -21,6 +21,8 @@ from proeza.campaign.state.current import State, check_from_file, throw_named
 from proeza.campaign.state.records import CallRecord
 from proeza.campaign.state.store import LAST_ENTRY, DraftStore, DurableStore, Store
 from proeza.campaign.views.call_models import CallView
+from proeza.campaign.views.card_builder import CardBuilder
+from proeza.campaign.views.cards import PAGE, Cards
 from proeza.campaign.views.models import CharacterView, EntryView, Overview, PlaceView, Written
 from proeza.campaign.views.preview import ThrowPreview
 from proeza.campaign.views.viewer import NARRATOR, PUBLIC, Viewer
@@ -38,6 +40,7 @@ from proeza.text import Catalogue, ProezaError, choose, whole_number
 _ = Catalogue(__name__)
 
 LONGEST_PAGE = 200
+_LATELY = 60  # entries about one character
 
 
 class Definition(NamedTuple):
@@ -246,6 +249,15 @@ class Campaign:
             public = Visibility(context.state, PUBLIC)
             return [entry.account for entry in public.entries(context.written)]
 
+    def would_be_proposed(self, command: MakeThrow) -> bool:
+        """Whether a player's throw would wait for the narrator. It is refused as it would be."""
+        with self.backend.reading(self.number) as store:
+            state = self.state_in(DraftStore(store))
+            context = CommandContext(state, self.viewer, self.backend.environment)
+            check_allowed(command, context)
+            command.decide(context)
+            return any(isinstance(event, Proposed) for event in context.events)
+
     def overview(self, *, most_calls: int | None = None, skip_calls: int = 0) -> Overview:
         """Where the campaign stands, with all its open calls or a page of them."""
         with self._reading() as (_store, _state, visibility):
@@ -273,6 +285,30 @@ class Campaign:
             return [
                 visibility.call(decoded(data, CallRecord)) for data in store.latest("call", most)
             ]
+
+    def cards(self, after: int | None = None) -> Cards:
+        """The table's latest cards or, for one who has them up to an entry, those that changed."""
+        with self._reading() as (store, state, visibility):
+            builder = CardBuilder(state, self.viewer, visibility)
+            if after is not None and 0 <= store.length - after <= PAGE:
+                new = store.page(after=after) if after < store.length else []
+                if after + len(new) == store.length and (changed := builder.changed_by(new)):
+                    return changed
+            return builder.latest(store.page(limit=PAGE, latest=True))
+
+    def cards_of(self, entries: Sequence[int]) -> Cards:
+        """The cards of these entries, which are in the log's order."""
+        with self._reading() as (_store, state, visibility):
+            stored = [state.stored(whole_number(n, 1, LAST_ENTRY)) for n in entries]
+            return CardBuilder(state, self.viewer, visibility).of(stored)
+
+    def last_throw(self, character: int) -> CallView | None:
+        """The throw that a character made last, if that was lately."""
+        with self._reading() as (store, state, visibility):
+            for stored in reversed(store.page(character=character, limit=_LATELY, latest=True)):
+                if state.called_characters(stored.number)[:1] == [character]:
+                    return visibility.call(state.call_record(stored.number))
+            return None
 
     def entry(self, number: int) -> EntryView:
         with self._reading() as (_store, state, visibility):

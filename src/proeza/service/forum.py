@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from msgspec import Struct
 
-from proeza.campaign.calls.throw import MakeThrow
+from proeza.campaign.calls.throw import MakeThrow, Retry
 from proeza.campaign.calls.words import call_lines
 from proeza.campaign.forum.matches import Match, MatchChoices, Matching
 from proeza.campaign.forum.matching import match
@@ -24,6 +24,7 @@ from proeza.campaign.views.viewer import PUBLIC
 from proeza.campaign.views.visibility import Visibility
 from proeza.reports.report import Report, line
 from proeza.rules.game import Game
+from proeza.service import access
 from proeza.service.campaign import Campaign
 from proeza.text import Catalogue, ProezaError, quoted, read_integer
 
@@ -77,7 +78,7 @@ def confirm_turn(campaign: Campaign, turn: RecordRolls) -> Written:
     return written
 
 
-def preview_calls(campaign: Campaign, throw: MakeThrow) -> list[Report]:
+def preview_calls(campaign: Campaign, throw: MakeThrow | Retry) -> list[Report]:
     """A line for each call that the throw would make, as its narrator would see it."""
     with campaign.dry_run() as context:
         throw.decide(context)
@@ -188,3 +189,13 @@ def _entry_named(campaign: Campaign, typed: str) -> int:
         message = _("The receipt {receipt} is not this campaign's.", receipt=quoted(text))
         raise ProezaError("not_found", message)
     return number
+
+
+def is_on_a_forum(campaign: Campaign) -> bool:
+    """As the narrator said or, in a campaign that was never asked, whether a post has been made."""
+    said = access.ties(campaign, "forum").get("")
+    return said == (1,) if said else bookmark(campaign) > 0
+
+
+def set_on_a_forum(campaign: Campaign, *, is_on: bool) -> None:
+    access.tie(campaign, "forum", "", [int(is_on)])

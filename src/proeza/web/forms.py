@@ -6,7 +6,7 @@ from itertools import zip_longest
 from typing import Any, Literal, TypeAlias
 from urllib.parse import urlencode
 
-from litestar.datastructures import MultiMixin, UploadFile
+from litestar.datastructures import MultiDict, MultiMixin, UploadFile
 from msgspec import Struct
 
 from proeza.terms import kinds
@@ -43,7 +43,7 @@ class RowBox(Struct, frozen=True):
 
     @property
     def digits_only(self) -> bool:
-        return _digits_only(self.kind)
+        return digits_only(self.kind)
 
 
 class Control(Struct, frozen=True):
@@ -64,7 +64,7 @@ class Control(Struct, frozen=True):
 
     @property
     def digits_only(self) -> bool:
-        return _digits_only(self.field.term.kind)
+        return digits_only(self.field.term.kind)
 
     @property
     def changed(self) -> bool:
@@ -128,7 +128,7 @@ def _text(value: object) -> str:
     return "" if value is None else str(value)
 
 
-def _digits_only(kind: kinds.Kind) -> bool:
+def digits_only(kind: kinds.Kind) -> bool:
     """Whether a keypad of digits will do. On iOS it has no minus sign."""
     if isinstance(kind, kinds.Whole):
         return kind.low >= 0
@@ -174,6 +174,16 @@ def query_string(options: Mapping[str, Any]) -> str:
 def pairs_in(form: Form) -> list[tuple[str, Any]]:
     """Every name and value in the order sent. `multi_items` has another order in each process."""
     return list(form.items())
+
+
+def fields_under(form: Form, prefix: str) -> MultiDict[Any]:
+    """The fields whose names start with `prefix`, without it."""
+    pairs = pairs_in(form)
+    return MultiDict([(k.removeprefix(prefix), v) for k, v in pairs if k.startswith(prefix)])
+
+
+def without(form: Form, *prefixes: str) -> MultiDict[Any]:
+    return MultiDict([pair for pair in pairs_in(form) if not pair[0].startswith(prefixes)])
 
 
 def text_in(form: Form, name: str) -> str:

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Mapping
 from functools import cache, partial
 from pathlib import Path
 from typing import Any, NamedTuple
+from zlib import crc32
 
 import litestar
 from jinja2 import Environment, PackageLoader, StrictUndefined, Undefined, nodes
@@ -15,9 +16,10 @@ from litestar import route
 from litestar.exceptions import NotFoundException
 from markupsafe import Markup
 
+from proeza.render.chat import chat_message
 from proeza.render.formats import formatted
 from proeza.render.html import html
-from proeza.reports.report import Report
+from proeza.reports.report import Report, line
 from proeza.text import LANGUAGES, Catalogue, Language, Message, percent
 from proeza.web import visitors
 from proeza.web.visitors import Request, Response
@@ -76,7 +78,8 @@ def template_environment(language: Language, base: str = "") -> Environment:
     made.globals.update(_=_, plural=_.plural, within=_.within)
     made.globals.update(language=language, languages=LANGUAGES)
     made.globals.update(base=base, static=lambda name: base + static_path(name))
-    made.globals.update(percent=percent)
+    made.globals.update(percent=percent, Report=Report, line=line, mark=_mark, initials=_initials)
+    made.globals.update(chat_message=chat_message)
     made.filters.update(xmlattr=xmlattr, join=join, html=partial(_html, language=language))
     made.filters["post"] = lambda report, *how: formatted(report, language, *how)
     return made
@@ -98,6 +101,17 @@ class _FinalizingGenerator(CodeGenerator):
         finalize = nodes.EnvironmentAttribute("finalize")
         operands = [nodes.Call(finalize, [each], [], None, None) for each in node.nodes]
         super().visit_Concat(nodes.Concat(operands, environment=self.environment), frame)
+
+
+def _mark(text: str) -> str:
+    """A short name for any text, to end an id with."""
+    return f"{crc32(text.encode(errors='replace')):x}"
+
+
+def _initials(name: str) -> str:
+    """A character's first letter or emoji, with the number that tells copies apart: `O2`."""
+    number = re.search(r"(?<=\D)[0-9]{1,2}$", name)
+    return name[:1].upper() + (number[0] if number else "")
 
 
 def _html(report: Report, language: Language) -> Markup:

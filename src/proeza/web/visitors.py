@@ -13,6 +13,9 @@ Request: TypeAlias = litestar.Request[Any, Any, Any]
 Response: TypeAlias = litestar.Response[Any]
 
 LANGUAGE_COOKIE = "proeza_lang"
+OWNER_COOKIE = "proeza_owner"
+#: A page's script sends the first. The second gives it the address that the page should now have.
+FRAGMENT_HEADER, ADDRESS_HEADER = "proeza-fragment", "proeza-address"
 _YEAR = 365 * 24 * 60 * 60
 _QUALITY = re.compile(r";\s*q=([01](?:\.[0-9]*)?)")
 
@@ -25,7 +28,7 @@ def is_api(request: Request) -> bool:
 
 def wants_fragment(request: Request) -> bool:
     """Whether a page's script is asking, which wants a part of a page and no redirect."""
-    return request.headers.get("hx-request-type") == "partial"
+    return FRAGMENT_HEADER in request.headers
 
 
 def switched_language(request: Request) -> Language | None:

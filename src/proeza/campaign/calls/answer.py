@@ -276,8 +276,8 @@ def _named(typed: str, known: Collection[str], keeper: Bookkeeper[Any]) -> str:
 def note_pacing(
     context: CommandContext, kind: type[AnyThrow], seat: int, character: Character | None, name: str
 ) -> None:
-    """Matters of pacing get a notice, never a refusal."""
-    if character is None or not takes_turn(kind, seat):
+    """Matters of pacing get a notice to the narrator, never a refusal."""
+    if character is None or not (takes_turn(kind, seat) and context.viewer.narrates):
         return
     clock = context.state.head.clock
     if character.acted == (clock.session, clock.round):

@@ -234,7 +234,7 @@ class _Account(Struct, frozen=True):
             origins = dict.fromkeys(s.origin for s in seats if s.origin != "entered")
             retry = _("another try") if call.retry_of else None
             yield note(*(ORIGINS[origin] for origin in origins if origin), retry)
-            yield from _caveats(call)
+            yield from caveats(call)
             return
         if call.description and call.outcome is not None:
             yield line(_("In the narrator's words: {words}", words=call.description))
@@ -243,7 +243,7 @@ class _Account(Struct, frozen=True):
                 self.game.layout.translated(call.basis or call.trait),
                 call.kind.trait_note(call.trait),
             )
-        yield from _caveats(call)
+        yield from caveats(call)
         if call.kind is not BlindThrow:
             yield from (*left_out, *_provenance(call, seats), *_secrecy(call))
 
@@ -292,7 +292,7 @@ def _secrecy(call: CallView) -> Iterator[Line]:
         yield note(_("The narrator has yet to publish the outcome."))
 
 
-def _caveats(call: CallView) -> Iterator[Line]:
+def caveats(call: CallView) -> Iterator[Line]:
     """What stands behind a result besides its dice. A notice, so that no format folds it away."""
     parts: list[Text] = []
     if call.conditions:

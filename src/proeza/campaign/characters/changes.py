@@ -24,8 +24,13 @@ _MOST_FACES = 20
 _NOT_AS_STATED = _("It does not change the sheet by what it says.")
 
 
-def change_words(event: e.SheetSaved, state: State, unseal: Unseal) -> Message | None:
-    """A change made in play, as in `Iria: Vida 12 → 8/12 · margin of call 7`, if it can be seen."""
+def change_words(
+    event: e.SheetSaved, state: State, unseal: Unseal, *, brief: bool = False
+) -> Message | None:
+    """A change made in play, as in `Iria: Vida 12 → 8/12 · margin of call 7`, if it can be seen.
+
+    `brief` leaves out where it came from.
+    """
     sheet, was = unseal(event.sheet, Sheet), unseal(event.was, Sheet)
     amount = unseal(event.amount, e.Amount)
     if amount is None:
@@ -40,8 +45,8 @@ def change_words(event: e.SheetSaved, state: State, unseal: Unseal) -> Message |
     said = [_difference(*pair, layout) for pair in changed] or [*_tracking(was, sheet, state)]
     parts: list[Text | None] = [
         formula("{name}: {changes}", name=sheet.name, changes=joined(said or [_("no change")])),
-        _cause(event, amount, state, unseal),
-        *amount_words(amount),
+        None if brief else _cause(event, amount, state, unseal),
+        *(() if brief and not amount.dice else amount_words(amount)),
         _limit(amount),
         unseal(event.reason, str),
         *(warning for _each, value in changed if value and (warning := _warning(value, layout))),

@@ -79,6 +79,12 @@ class SheetSavedHandler(Handler[e.SheetSaved]):
             for cause in (self.event.cause, amount and amount.condition):
                 self.state.set_cause(self.entry.number, cause, stands=stands)
 
+    def cause(self) -> int | None:
+        return self.event.cause or (call.entry if (call := self._source()) else None)
+
+    def brief_words(self) -> Message | None:
+        return change_words(self.event, self.state, self.unseal, brief=True)
+
     def _source(self) -> CallRecord | None:
         """The call from whose ruling the amount was taken."""
         amount = self.unseal(self.event.amount, e.Amount)

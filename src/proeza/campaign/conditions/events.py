@@ -59,18 +59,25 @@ class ConditionLaidHandler(Handler[e.ConditionLaid]):
             character.conditions = tuple(n for n in character.conditions if n != self.entry.number)
         self.state.set_cause(self.entry.number, self.event.cause, stands=False)
 
+    def cause(self) -> int | None:
+        return self.event.cause
+
     def words(self) -> Message:
+        if (said := self.brief_words()) is None:
+            return _("A condition that is secret, or was erased.")
+        cause = [_("from call {n}", n=self.event.cause)] if self.event.cause else []
+        return self.marked(joined([said, *cause], " · "), self.event.details)
+
+    def brief_words(self) -> Message | None:
         record = ConditionRecord(entry=self.entry.number, laid=self.event)
         if (condition := readable(self.state, record, self.unseal)) is None:
-            return _("A condition that is secret, or was erased.")
+            return None
         # What one of the game's does may have changed since, so only its name is told.
         own = condition.details
         words = condition_words(
             condition.name, own.turns, own.modifies, own.each_turn, self.state.game.layout
         )
-        said = formula("{name}: {words}", name=self.name_of(self.event.character), words=words)
-        cause = [_("from call {n}", n=self.event.cause)] if self.event.cause else []
-        return self.marked(joined([said, *cause], " · "), self.event.details)
+        return formula("{name}: {words}", name=self.name_of(self.event.character), words=words)
 
 
 class _LaterHandler(Handler[E]):

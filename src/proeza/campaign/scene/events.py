@@ -222,6 +222,9 @@ class DescribedHandler(Handler[e.Described]):
         descriptions = without_entry(call.descriptions, self.entry.number)
         self.state.put("call", call.entry, replace(call, descriptions=descriptions))
 
+    def cause(self) -> int:
+        return self.event.call
+
     def words(self) -> Message:
         words = self.unseal(self.event.text, str) or BLANK
         return _("What came of call {n}: {words}", n=self.event.call, words=words)

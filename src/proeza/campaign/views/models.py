@@ -166,6 +166,8 @@ class CharacterView(Struct, frozen=True, kw_only=True):
     #: What they may declare on their next throw, and the part of that which they must.
     offers: tuple[str, ...]
     compelled: tuple[str, ...]
+    #: The face of each die that was rolled ahead, and that their next throw will take.
+    waiting: dict[str, int] = {}
     tracked: tuple[Tracked, ...] = ()
     notes: tuple[NoteView, ...] = ()
     saved_rolls: tuple[SavedRollView, ...] = ()
@@ -242,8 +244,9 @@ class ProposalView(Struct, frozen=True, kw_only=True):
     #: None for an action in words, which needs a throw. Any other needs only approving.
     request: Request | None
     words: Message
-    #: The terms that the narrator must give to a throw.
+    #: The terms that the narrator must give to a throw, and the character whom it is against.
     needs: tuple[Field, ...]
+    opponent: int | None = None
 
     def data(self) -> dict[str, Any]:
         return json_of(ProposalReply, self)

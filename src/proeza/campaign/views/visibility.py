@@ -138,11 +138,11 @@ class Visibility:
         """Some of these calls, the oldest first. A player's own come before the others."""
         if most and len(numbers) > most and self._viewer.role == "player":
             self._state.store.preload("call", numbers)
-            own = dict.fromkeys(islice(filter(self._waits_for_viewer, numbers), skip + most))
+            own = dict.fromkeys(islice(filter(self.waits_for_viewer, numbers), skip + most))
             numbers = [*own, *(number for number in numbers if number not in own)]
         return numbers[skip : skip + most]
 
-    def _waits_for_viewer(self, number: int) -> bool:
+    def waits_for_viewer(self, number: int) -> bool:
         plays, state = self._viewer.plays, self._state
         return any(map(plays, state.called_characters(number))) and any(
             plays(seat.character) for seat in state.call(number).waiting
@@ -158,6 +158,16 @@ class Visibility:
             if self._sees(self._state.seal(character.sheet))
         ]
 
+    def character(self, number: int) -> CharacterView | None:
+        """None if the viewer may not see the sheet."""
+        character = self._state.character(number)
+        seal = self._state.seal(character.sheet)
+        return (
+            self._character(character, self._state.sheet(seal))
+            if seal and self._sees(seal)
+            else None
+        )
+
     def _character(self, character: Character, sheet: Sheet) -> CharacterView:
         state, status = self._state, self._state.character_status(character)
         badges = [*state.game.bookkeeper.status(status, state.head.clock, state.rules())]
@@ -171,6 +181,7 @@ class Visibility:
             active_conditions=tuple(map(_condition, conditions)),
             offers=tuple(allowed),
             compelled=tuple(compelled),
+            waiting=status.waiting,
             id=character.id,
             sheet=played,
             retired=character.retired,
@@ -231,6 +242,7 @@ class Visibility:
                 request=request,
                 words=proposal_words(state, proposal, self.unsealed),
                 needs=needed(request, state.game) if request else (),
+                opponent=proposal.opponent,
             )
 
     def places(self) -> list[PlaceView]:

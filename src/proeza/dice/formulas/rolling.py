@@ -131,8 +131,13 @@ class WorkedStep(Struct, frozen=True, dict=True):
 
     @property
     def working(self) -> Message | None:
-        """The branch that was taken, with its values put in, unless that is a bare number."""
-        return None if isinstance(self.with_values, int) else working(self.with_values)
+        """The branch that was taken, with its values put in, if that tells a player anything.
+
+        A bare number does not, and nor does the remainder that turns a d10's 10 into a 0.
+        """
+        if isinstance(self.with_values, int) or _WORDS["mod"] in _pieces(self.with_values):
+            return None
+        return working(self.with_values)
 
 
 class Worked(Struct, frozen=True):

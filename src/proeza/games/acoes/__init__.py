@@ -20,5 +20,6 @@ GAME = Game(
     layout=LAYOUT,
     advice=(Suggest, HeatMap, Team),
     rounds=ROUNDS,
+    language="pt",
     sample=__name__,
 )

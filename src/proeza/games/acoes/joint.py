@@ -93,6 +93,7 @@ class Joint(Throw[Rules, "JointResult"], frozen=True, kw_only=True):
         summary=_("A leader and helpers roll a d10 each against one final difficulty (DF)."),
         hidden=_("ND hidden"),
         rules=Rules,
+        example={"nd": "Regular", "member": ["Ana:B", "Rui:C"]},
         words={"pt": "conjunta", "es": "conjunta"},
         outcomes=wording.OUTCOMES,
         remarks=wording.REMARKS,

@@ -6,6 +6,7 @@ from typing import Annotated, Any
 from proeza.games.acoes import from_sheets, wording
 from proeza.games.acoes.grading import SIDES, Grade, Rule, faces_by_grade, grade
 from proeza.games.acoes.rules import Rules, spelling
+from proeza.reports.gist import Gist
 from proeza.reports.report import Block, Die, Faces, Line, line, note
 from proeza.rules.roller import Roller
 from proeza.rules.throw import (
@@ -36,6 +37,7 @@ class Test(Throw[Rules, "TestResult"], frozen=True, kw_only=True):
         summary=_("One character rolls a d10 against the final difficulty (DF)."),
         hidden=_("ND hidden"),
         rules=Rules,
+        example={"nd": "Regular", "ca": "C"},
         words={"pt": "teste", "es": "prueba"},
         outcomes=wording.OUTCOMES,
         remarks=wording.REMARKS,
@@ -143,6 +145,9 @@ class TestResult(Result[Test], frozen=True, kw_only=True):
         yield from self.terms.legend(self.rules)
         yield from wording.exception(self.rule)
         yield from wording.on_a_partial(*self.published())
+
+    def gist(self) -> Gist:
+        return super().gist().because(wording.plain_reason(self.rule, self.df, self.faces[0]))
 
     def published(self) -> tuple[Grade, str | None]:
         said = wording.remark(self.outcome, self.terms.partial, combat=self.terms.combat)

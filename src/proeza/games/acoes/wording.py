@@ -100,6 +100,16 @@ def reason(rule: Rule, df: int, die: int) -> Message:
     return _("{die} at DF {df}", die=die, df=df)
 
 
+def plain_reason(rule: Rule, df: int, die: int) -> Message:
+    """The same for the player, as in `6, and needed 8`."""
+    if rule in EXCEPTIONS and rule != "ten_may_be_raised":
+        return EXCEPTIONS[rule]
+    needed = min(df + 1, SIDES)
+    if die < df < needed:
+        return _("{die}, and needed {n} ({df} for a partial)", die=die, n=needed, df=df)
+    return _("{die}, and needed {n}", die=die, n=needed)
+
+
 def exception(rule: Rule) -> Iterator[Line]:
     if rule in EXCEPTIONS:
         yield (notice if rule == "ten_may_be_raised" else note)(EXCEPTIONS[rule])

@@ -27,6 +27,7 @@ GAME = Game(
     advice=(Suggest, HeatMap, Worth),
     rounds=ROUNDS,
     maps=MapFormat(read_places, Quantity, describe_place, Possibility, read_guard, write_guard),
+    language="es",
     sample=__name__,
     edition=EDITION,
     errata=ERRATA,

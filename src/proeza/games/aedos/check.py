@@ -11,6 +11,7 @@ from proeza.games.aedos import from_sheets, terms
 from proeza.games.aedos.destiny import Fate
 from proeza.games.aedos.rules import Rules, by_level
 from proeza.games.aedos.sides import Played, Side, Total
+from proeza.reports.gist import Gist
 from proeza.reports.report import Block, Line, line, note, notice
 from proeza.rules.roller import Roller
 from proeza.rules.throw import (
@@ -70,6 +71,7 @@ class Check(Throw[Rules, "CheckResult"], frozen=True, kw_only=True):
         summary=_("Subtotal + modifier + dice must exceed the difficulty."),
         hidden=_("Difficulty hidden"),
         rules=Rules,
+        example={"subtotal": 6, "difficulty": 9},
         words={"pt": "soma", "es": "suma"},
         outcomes=OUTCOMES,
         picks=from_sheets.OURS,
@@ -257,6 +259,12 @@ class CheckResult(Result[Check], frozen=True, kw_only=True):
             )
         if not self.possible:
             yield self.terms.hopeless(self.difficulty, self.rules)
+
+    def gist(self) -> Gist:
+        if self.total is None:
+            return super().gist()
+        needed = self.difficulty + (not self.rules.ties_succeed)
+        return super().gist().because(_("{total}, and needed {n}", total=self.total, n=needed))
 
     def measures(self) -> dict[Measure, int]:
         if self.total is None:

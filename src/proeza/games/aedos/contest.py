@@ -27,6 +27,7 @@ class Contest(Opposed, frozen=True, kw_only=True):
         title=_("Contest"),
         summary=_("Each side makes a Total, and the greater wins."),
         rules=Rules,
+        example={"subtotal": 11, "against": 10},
         words={"pt": "confronto", "es": "enfrentamiento"},
         outcomes=OUTCOMES,
         seating="opposed",

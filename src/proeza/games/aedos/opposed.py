@@ -10,6 +10,7 @@ from proeza.dice import SERVER_BUDGET
 from proeza.games.aedos.destiny import Fate
 from proeza.games.aedos.rules import DestinyRow, Rules
 from proeza.games.aedos.sides import Played, Side, Total, fails
+from proeza.reports.gist import Gist
 from proeza.reports.report import Block, line, note, notice
 from proeza.rules.roller import Roller
 from proeza.rules.throw import Decision, Measure, Odds, Outcome, Result, Throw, shares
@@ -221,6 +222,12 @@ class OpposedResult(Result[Opposed], frozen=True, kw_only=True):
             return None
         sign = ">" if ours > theirs else "<" if ours < theirs else "="
         return formula("{ours} " + sign + " {theirs}", ours=ours, theirs=theirs)
+
+    def gist(self) -> Gist:
+        ours, theirs = self.totals
+        if ours is None or theirs is None:
+            return super().gist().because(_NOTES.get(self.rule))
+        return super().gist().because(_("{ours} against {theirs}", ours=ours, theirs=theirs))
 
     def decisions(self) -> tuple[Decision, ...]:
         return _SETTLEMENTS if self.outcome == "tie" else ()

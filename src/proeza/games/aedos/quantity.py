@@ -24,6 +24,7 @@ class Quantity(Throw[Rules, "QuantityResult"], frozen=True, kw_only=True):
         title=_("Quantity throw"),
         summary=_("How many there are: the sum of the dice, in units or in tens."),
         rules=Rules,
+        example={"notation": "2d6"},
         narrators=("notation",),
         words={"pt": "quantidade", "es": "cantidad"},
     )

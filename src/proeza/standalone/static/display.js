@@ -4,6 +4,8 @@
 const HOST_EVENTS = ["popstate", "hashchange", "offline"];
 const styleSheets = new Map();
 const programs = new Map();
+// The scripts that keep their names to themselves. None of them imports anything.
+const modules = new Set();
 // Aborted when the page that is showing is left.
 let shown = new AbortController();
 
@@ -14,7 +16,11 @@ function showPage(page) {
     tag.remove();
     return /^\/static\/([^?]+)/.exec(tag.getAttribute(attribute))[1];
   });
-  const scripts = takeAssets("script[src]", "src");
+  const scripts = takeAssets("script[src]:not([type=module])", "src");
+  for (const name of takeAssets("script[src]", "src")) {
+    scripts.push(name);
+    modules.add(name);
+  }
   document.adoptedStyleSheets = takeAssets("link[rel=stylesheet]", "href").map(styleSheet);
   for (const meta of page.querySelectorAll("meta[name]")) {
     document.querySelector(`meta[name="${meta.name}"]`)?.remove();
@@ -48,7 +54,7 @@ function runScripts(names, left) {
   }
   const key = names.join();
   if (!programs.has(key)) {
-    const source = names.map((name) => assets.texts[name]).join("\n;");
+    const source = names.map((name) => (modules.has(name) ? `{${assets.texts[name]}\n}` : assets.texts[name])).join("\n;");
     programs.set(key, new Function("fetch", "location", "history", `"use strict";${source}`));
   }
   programs.get(key)(pageFetch(left), pageLocation(left), pageHistory(left));

@@ -7,21 +7,22 @@ from urllib.parse import urlencode
 from litestar import get, post
 
 from proeza.reports.report import Report
-from proeza.rules.campaign_options import CALL, CHARACTERS, advice_fields, throw_fields
+from proeza.rules.campaign_options import CALL, CHARACTERS, advice_fields
 from proeza.rules.throw import AnyThrow
 from proeza.service import advice as service
 from proeza.service.campaign import Campaign
 from proeza.text import ProezaError
+from proeza.web.campaign.composer.choices import Scope
+from proeza.web.campaign.composer.prompts import Prompts
+from proeza.web.campaign.composer.taps import read_composer
 from proeza.web.campaign.layout import authenticate, campaign_page, home
-from proeza.web.campaign.throw_setup import ThrowSetup
-from proeza.web.forms import Form, controls, query_string, submitted, text_in
+from proeza.web.forms import Form, query_string, submitted
 from proeza.web.hosting import in_thread
 from proeza.web.limits.compute import compute_pool
 from proeza.web.questions import (
     AdviceReply,
     AnyAdvice,
     answered,
-    asked_of,
     difficulty_found,
     download,
     named,
@@ -32,6 +33,7 @@ from proeza.web.visitors import Request, Response, url_for
 
 #: Fewer than the command line reads, since others wait for the same thread.
 LUCK_THROWS = 2000
+_THROW = "throw."
 
 
 @get("/c/{uid:str}/advice")
@@ -49,37 +51,46 @@ async def _page(request: Request, campaign: Campaign, form: Form) -> Response:
     kinds = questions(campaign.game)
     kind = named(kinds, request.query_params.get("question", ""))
     overview = await in_thread(campaign.overview, most_calls=0)
-    setup = ThrowSetup(overview, kind.question.throws, form, several=False)
     asked = {field.key for field in advice_fields(kind)}
+    playing = [character for character in overview.characters if not character.retired]
+    scope = Scope(
+        throws=kind.question.throws,
+        cast=playing if CHARACTERS.key in asked else [],
+        one_actor=all(throw.info.seating != "group" for throw in kind.question.throws),
+        allows=lambda field: field.key in asked,
+        prefix=_THROW,
+    )
+    composer = read_composer(campaign, overview, scope, form).composer
     call = request.query_params.get(CALL.key) if CALL.key in asked else None
     options = submitted(kind.fields(), form)
     if call:
         options[CALL.key] = call
-    else:
-        options |= {k: v for k, v in setup.options.items() if k in asked - {CALL.key}}
-    answer = await answered(request, lambda b: _answer(campaign, kind, setup.kind, options, b))
+    else:  # a heat map's address, which its downloads use, holds the terms themselves
+        options |= submitted(kind.asked(), form) if kind.question.is_heat_map else {}
+        options |= {key: value for key, value in composer.options().items() if key in asked}
+    meant = composer.kind or kind.question.throws[0]
+    answer = await answered(request, lambda b: _answer(campaign, kind, meant, options, b))
     if "format" in request.query_params:
         return download(request, answer)
     chosen = {"question": kind.question.name} | ({CALL.key: call} if call else {})
     action = url_for(request, f"{home(campaign)}/advice?{urlencode(chosen)}")
-    terms = [f for f in asked_of(kind, setup.kind) if f != setup.opposing]
-    drawn = controls(terms, setup.options, overview.rules)
-    found = difficulty_found(kind, setup.kind) if campaign.viewer.narrates else None
+    lacks_own = answer.error and any(answer.error.field == f.key for f in kind.fields())
+    found = difficulty_found(kind, meant) if campaign.viewer.narrates else None
+    advised = answer.advice_result.facts.get(found) if found and answer.advice_result else None
+    to_use = [*composer.pairs, ("throw", meant.info.name), (found, advised)] if advised else ()
     return campaign_page(
         request,
         campaign,
         "campaign/advice.html",
+        to_use=to_use,
         kinds=kinds,
         question=kind.question,
-        setup=setup,
-        controls=[control for control in drawn if control.widget != "rows"],
+        prompts=Prompts(composer, None if lacks_own else answer.error),
         own=own_controls(kind, options),
         answer=answer,
         call=call,
         action=action,
         address=f"{action}&{query_string(options)}",
-        found=found,
-        carried=_carried(form, setup.kind, asked | {found}) if found else [],
     )
 
 
@@ -94,12 +105,6 @@ def _answer(
         if public.data() == advice_result.data():
             return AdviceReply(advice_result, post=public.report())
     return AdviceReply(advice_result)
-
-
-def _carried(form: Form, throw: type[AnyThrow], asked: set[str]) -> list[tuple[str, str]]:
-    """What the calling form held that the question does not ask, to take back there."""
-    keys = ["secrecy", *(field.key for field in throw_fields(throw) if field.key not in asked)]
-    return [(key, text) for key in keys if (text := text_in(form, key))]
 
 
 @get("/c/{uid:str}/luck")

@@ -6,28 +6,28 @@ from io import BytesIO
 from litestar import get, post
 
 from proeza.campaign.views.viewer import Role
-from proeza.catalog import named, ready_titles
-from proeza.rules.game import Game
+from proeza.catalog import named
+from proeza.gamefiles.shelf import ready_summaries
+from proeza.rules.game import Game, first_game
 from proeza.service.access import issue_link
 from proeza.service.campaign import Campaign
-from proeza.service.samples import add_samples
-from proeza.terms.fields import Field
+from proeza.service.forum import set_on_a_forum
+from proeza.service.samples import sample_of
 from proeza.text import Catalogue, Message, ProezaError, joined
 from proeza.web.campaign import backups
 from proeza.web.campaign.game import definition_in
 from proeza.web.campaign.layout import LINK_COOKIE, home
-from proeza.web.forms import Form, controls, file_in, submitted, text_in
+from proeza.web.forms import Form, file_in, text_in
 from proeza.web.games import addressed_game, loaded, unpacked
 from proeza.web.hosting import in_thread, referee_of
 from proeza.web.limits.creation import create_campaign
 from proeza.web.limits.write_locks import with_write_lock
 from proeza.web.replies.pages import page
 from proeza.web.settings import settings_of
-from proeza.web.visitors import Request, Response, leave_for, remember
+from proeza.web.visitors import OWNER_COOKIE, Request, Response, language, leave_for, remember
 
 _ = Catalogue(__name__)
 
-OWNER_COOKIE = "proeza_owner"
 _RANKS: dict[Role, int] = {"spectator": 0, "player": 1, "narrator": 2}
 _MOST_HELD = 100
 _LARGEST_BACKUP = 128 * 1024 * 1024
@@ -57,10 +57,6 @@ def _owns(request: Request) -> bool:
 async def _check_owner(request: Request) -> None:
     if not await in_thread(_owns, request):
         raise ProezaError("forbidden", _("Only the owner of this server can do that."))
-
-
-def _setup(game: Game) -> list[Field]:
-    return [field for field in game.rules.fields() if field.term.role == "setup"]
 
 
 def _let_in(
@@ -116,6 +112,11 @@ def _played(campaign: Campaign) -> str:
 
 @get("/campaigns")
 async def listing(request: Request) -> Response:
+    """The first page, with the campaigns that this browser is in."""
+    return await home_page(request)
+
+
+async def home_page(request: Request) -> Response:
     referee = referee_of(request)
     uids = [n.removeprefix(LINK_COOKIE) for n in request.cookies if n.startswith(LINK_COOKIE)]
     titles: dict[str, Message | None] = {}
@@ -130,18 +131,23 @@ async def listing(request: Request) -> Response:
         return owns, own, others
 
     owns, own, others = await in_thread(read)
+    return page(request, "home.html", own=own, others=others, titles=titles, owns=owns)
+
+
+@get("/campaigns/new")
+async def new(request: Request) -> Response:
+    """`?game=` chooses the game, which may be one that came by link."""
+    games, owns = settings_of(request).games, await in_thread(_owns, request)
     offered = await addressed_game(request) if request.query_params.get("game") else None
     return page(
         request,
-        "campaign/campaigns.html",
-        own=own,
-        others=others,
-        titles=titles,
+        "campaign/new.html",
+        games=games,
         offered=offered,
-        ready=await in_thread(ready_titles),
-        owns=owns,
-        may_create=owns or settings_of(request).open_creation,
-        games=[(game, controls(_setup(game), {})) for game in referee.games.values()],
+        chosen=offered.word if offered else first_game(games, language(request)).key,
+        ready=await in_thread(ready_summaries),
+        is_first=not any(name.startswith(LINK_COOKIE) for name in request.cookies),
+        is_allowed=owns or settings_of(request).open_creation,
     )
 
 
@@ -152,8 +158,8 @@ async def create(request: Request) -> Response:
     if not (owns or settings_of(request).open_creation):
         raise ProezaError("forbidden", _("Only the owner of this server can create campaigns."))
     game = await _chosen_game(request, form)
-    rules = submitted(_setup(game), form)
-    campaign = await create_campaign(request, text_in(form, "name"), game, rules, by_owner=owns)
+    campaign = await create_campaign(request, text_in(form, "name"), game, None, by_owner=owns)
+    await with_write_lock(request, set_on_a_forum, campaign, is_on=bool(text_in(form, "forum")))
     _link, token = await with_write_lock(request, issue_link, campaign, "narrator")
     return _let_in(request, campaign, token)
 
@@ -164,8 +170,7 @@ async def _chosen_game(request: Request, form: Form) -> Game:
         return await loaded(request, unpacked(text_in(form, "game")))
     if system == "file":
         return await loaded(request, await definition_in(form))
-    key = text_in(form, "ready") if system == "ready" else system
-    return await in_thread(named, key, referee_of(request).games.values())
+    return await in_thread(named, system, referee_of(request).games.values())
 
 
 @post(
@@ -207,13 +212,18 @@ async def revoke_owner(request: Request) -> Response:
 
 @post("/campaigns/samples", status_code=200)
 async def samples(request: Request) -> Response:
-    """Add each game's sample campaign, if it is not there yet."""
+    """Enter the sample campaign in the visitor's language, which is added if it is not there."""
     await _check_owner(request)
-    response = leave_for(request, "/campaigns")
-    for campaign in await with_write_lock(request, add_samples, referee_of(request)):
-        _link, token = await with_write_lock(request, issue_link, campaign, "narrator")
-        remember(request, response, LINK_COOKIE + campaign.id, token)
-    return response
+    games = [game for game in settings_of(request).games if game.sample]
+    if not games:
+        raise ProezaError("not_found", _("There is no such campaign."))
+    game = first_game(games, language(request))
+    campaign = await with_write_lock(request, sample_of, referee_of(request), game)
+    held = await in_thread(_held, request, campaign.id)
+    if held and held.viewer.narrates:
+        return leave_for(request, home(campaign))
+    _link, token = await with_write_lock(request, issue_link, campaign, "narrator")
+    return _let_in(request, campaign, token)
 
 
 @post("/campaigns/{uid:str}/narrate", status_code=200)
@@ -227,4 +237,4 @@ async def narrate(request: Request) -> Response:
     raise ProezaError("not_found", _("There is no such campaign."))
 
 
-ROUTES = (invitation, join, listing, create, restore, revoke_owner, samples, narrate)
+ROUTES = (invitation, join, listing, new, create, restore, revoke_owner, samples, narrate)

@@ -4,14 +4,20 @@ from base64 import b64decode, b64encode
 from pathlib import PurePath
 from typing import Any
 
-from litestar import post
+from litestar import get, post
 from litestar.datastructures import UploadFile
 from msgspec.structs import replace
 
 from proeza.campaign.characters.imports import ImportSheets, Paste
 from proeza.service.campaign import Campaign, import_of
 from proeza.text import Catalogue, ProezaError
-from proeza.web.campaign.layout import authenticate_narrator, campaign_page, done, submit
+from proeza.web.campaign.layout import (
+    authenticate,
+    authenticate_narrator,
+    campaign_page,
+    done,
+    submit,
+)
 from proeza.web.forms import Form, file_in, text_in
 from proeza.web.limits.compute import compute_pool
 from proeza.web.visitors import Request, Response
@@ -20,6 +26,14 @@ _ = Catalogue(__name__)
 
 # The file comes back in the form that records it, a third larger as Base64.
 _MOST_BYTES = 7 * 1024 * 1024
+
+
+@get("/c/{uid:str}/sheets/import")
+async def blank(request: Request) -> Response:
+    """A guest may paste a sheet, which goes to the narrator as a proposal."""
+    if not (campaign := await authenticate(request)).viewer.guest:
+        campaign.viewer.check_narrates()
+    return campaign_page(request, campaign, "sheets/upload.html")
 
 
 @post("/c/{uid:str}/sheets", status_code=200)
@@ -33,7 +47,7 @@ async def review(request: Request) -> Response:
         raise ProezaError("missing_term", _("Choose a file."), "file")
     # Reading a file takes time, during which the campaign's other writes must not wait.
     found = await compute_pool(request).run_long(lambda: _previewed(campaign, _command(given)))
-    return campaign_page(request, campaign, "campaign/import.html", given=given, **found)
+    return campaign_page(request, campaign, "sheets/import.html", given=given, **found)
 
 
 def _previewed(campaign: Campaign, command: ImportSheets | Paste) -> dict[str, Any]:
@@ -75,4 +89,4 @@ def _ticked(form: Form) -> tuple[str, ...]:
     return tuple(name for name in form.getall("public", []) if isinstance(name, str))
 
 
-ROUTES = (review, record)
+ROUTES = (blank, review, record)

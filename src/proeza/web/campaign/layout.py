@@ -14,8 +14,9 @@ from proeza.campaign.context import AnyCommand
 from proeza.campaign.scene.events import clock_words
 from proeza.campaign.views.models import Written
 from proeza.service.campaign import Campaign
+from proeza.service.forum import is_on_a_forum
 from proeza.terms.campaign_kinds import ENTRY
-from proeza.text import Catalogue, ProezaError, whole_number
+from proeza.text import Catalogue, Message, ProezaError, whole_number
 from proeza.web.campaign.backups import entries_at_risk
 from proeza.web.forms import Form, pairs_in, text_in
 from proeza.web.hosting import in_thread, referee_of
@@ -33,10 +34,19 @@ LINK_COOKIE = "proeza_link_"
 _NO_LINK = _("This browser has no link to this campaign. Open the link that the narrator gave you.")
 
 
+_NOT_HERE = _(
+    "This campaign is not open on this device. Find it on the first page, or restore its backup."
+)
+
+
+def _no_link(request: Request) -> ProezaError:
+    return ProezaError("unauthorized", _NOT_HERE if settings_of(request).standalone else _NO_LINK)
+
+
 def link_token(request: Request) -> str:
     """The browser's token for the campaign of a route under `/c/{uid:str}`."""
     if not (token := request.cookies.get(LINK_COOKIE + request.path_params["uid"])):
-        raise ProezaError("unauthorized", _NO_LINK)
+        raise _no_link(request)
     return token
 
 
@@ -47,12 +57,14 @@ async def authenticate(request: Request) -> Campaign:
     def enter() -> tuple[Campaign, int]:
         campaign = referee.enter(token)
         _game = campaign.playable_game  # loaded here, and not by a template on the event loop
+        if campaign.viewer.narrates and not wants_fragment(request):  # which has no navigation
+            request.state.on_a_forum = is_on_a_forum(campaign)
         return campaign, referee.lengths([campaign.number]).get(campaign.number, 0)
 
     # Counted before the page reads anything, so that its live updates miss nothing.
     campaign, request.state.entries_seen = await in_thread(enter)
     if campaign.id != request.path_params["uid"]:
-        raise ProezaError("unauthorized", _NO_LINK)
+        raise _no_link(request)
     return campaign
 
 
@@ -93,6 +105,7 @@ def campaign_page(
     """A page that extends `campaign/layout.html`. Its forms get a fresh idempotency `key`."""
     shared = campaign_values(request, campaign)
     shared["entries_seen"] = request.state.entries_seen
+    shared["on_a_forum"] = request.state.get("on_a_forum", False)
     if shared["standalone"]:  # a server's owner looks after its backups
         shared["at_risk"] = entries_at_risk(request, campaign)
     return page(request, template, status, key=secrets.token_hex(16), **shared, **values)
@@ -116,16 +129,19 @@ async def submit(
     return written
 
 
+def notices_of(written: Written) -> tuple[Message, ...]:
+    if written.repeated:
+        return (_("That was recorded already, and is not done twice."),)
+    return written.notices
+
+
 def done(
     request: Request, campaign: Campaign, written: Written, answers: Sequence[Any] = ()
 ) -> Response:
     """The reply to a form that worked. `?then=sheets` names the page to show next."""
     then = request.query_params.get("then", "")
-    go = f"{home(campaign)}/{then if re.fullmatch('[a-z]+', then) else ''}".rstrip("/")
-    if written.repeated:
-        written = replace(
-            written, notices=(_("That was recorded already, and is not done twice."),)
-        )
+    go = f"{home(campaign)}/{then if re.fullmatch('[a-z0-9/]+', then) else ''}".rstrip("/")
+    written = replace(written, notices=notices_of(written))
     if wants_fragment(request):
         return litestar.Response(
             {

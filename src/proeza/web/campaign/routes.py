@@ -2,38 +2,28 @@
 
 from proeza.web.campaign import (
     advice,
-    again,
-    calling,
+    commands,
     data,
     entrance,
+    entry_page,
     game,
     game_editor,
     imports,
     links,
+    maps,
+    more,
     rules,
+    scene,
     sheets,
 )
 from proeza.web.campaign.forum import posts, rounds, turn
-from proeza.web.campaign.play import log, page, stream
-from proeza.web.campaign.table import page as table
+from proeza.web.campaign.table import cards, page, stream
 
-ROUTES = (
-    *entrance.ROUTES,
-    *page.ROUTES,
-    *stream.ROUTES,
-    *log.ROUTES,
-    *turn.ROUTES,
-    *posts.ROUTES,
-    *rounds.ROUTES,
-    *again.ROUTES,
-    *calling.ROUTES,
-    *advice.ROUTES,
-    *table.ROUTES,
-    *sheets.ROUTES,
-    *imports.ROUTES,
-    *rules.ROUTES,
-    *game.ROUTES,
-    *game_editor.ROUTES,
-    *links.ROUTES,
-    *data.ROUTES,
+ROUTES = tuple(
+    route
+    for module in (
+        *(entrance, page, stream, cards, commands, scene, entry_page, turn, posts, rounds, advice),
+        *(sheets, imports, maps, more, rules, game, game_editor, links, data),
+    )
+    for route in module.ROUTES
 )

@@ -1,8 +1,13 @@
-"""Characters' sheets and the narrator's maps: reading, editing, uploading and downloading."""
+"""Characters' sheets: the list, one sheet by itself, its form, and all of them as a spreadsheet."""
+
+from collections.abc import Iterable
+from urllib.parse import urlencode
 
 from litestar import get, post
 
-from proeza.campaign.views.models import PlaceView
+from proeza.campaign.commands import COMMANDS
+from proeza.campaign.forum.unasked import usual_throw
+from proeza.campaign.views.models import CharacterView, Overview
 from proeza.render.cells import csv_text
 from proeza.sheets.lists import write_list
 from proeza.sheets.refitting import values_in
@@ -10,23 +15,30 @@ from proeza.sheets.report import unused_words
 from proeza.sheets.rows import sheets_to_rows
 from proeza.sheets.sheet import Sheet
 from proeza.text import Catalogue, ProezaError, fold
+from proeza.web.campaign.composer.choices import Composer, Pair
+from proeza.web.campaign.composer.traits import shown, slots_of
 from proeza.web.campaign.layout import (
     authenticate,
     authenticate_narrator,
     campaign_page,
     done,
-    number_in,
+    submit,
 )
-from proeza.web.campaign.throw_setup import shown
-from proeza.web.forms import file_in, text_in
+from proeza.web.campaign.table.composing import scope_of
+from proeza.web.forms import text_in
 from proeza.web.hosting import in_thread
-from proeza.web.limits.compute import compute_pool
 from proeza.web.replies.pages import attachment
 from proeza.web.visitors import Request, Response, language
 
 _ = Catalogue(__name__)
 
-_PLACES = 50
+_EXPERIENCE = "XP"
+
+
+def numbers_on(characters: Iterable[CharacterView]) -> list[str]:
+    """The names of the numbers on any of these sheets."""
+    sections = (values for each in characters for values in each.sheet.sections.values())
+    return list({name: 0 for own in sections for name in own if isinstance(own[name], int)})
 
 
 @get("/c/{uid:str}/sheets")
@@ -37,33 +49,86 @@ async def sheets(request: Request) -> Response:
         await in_thread(campaign.characters),
         key=lambda c: (c.retired, c.id not in own, c.sheet.npc),
     )
+    tracked = [each.name for character in characters for each in character.tracked]
+    numbers = list(dict.fromkeys([_EXPERIENCE, *tracked, *numbers_on(characters)]))
+    return campaign_page(
+        request, campaign, "sheets/list.html", characters=characters, numbers=numbers
+    )
+
+
+@post("/c/{uid:str}/sheets/award", status_code=200)
+async def award(request: Request) -> Response:
+    """Change one number for several. Where a game's sheets have no XP, it is a belonging."""
+    campaign, form = await authenticate_narrator(request), await request.form()
+    names, what = form.getall("character", []), text_in(form, "value")
+    if not names:
+        raise ProezaError("missing_term", _("Tick who gets it."), "character")
+    on_sheets = (name for section in campaign.game.layout.sections for name in section.names)
+    known = [*on_sheets, *numbers_on(await in_thread(campaign.characters))]
+    if fold(what) in map(fold, known):
+        verb, options = "adjust", {"value": what, "by": text_in(form, "by")}
+    else:
+        verb, options = "give", {"thing": what, "amount": text_in(form, "by")}
+    command = COMMANDS[verb].read(options | {"character": names})
+    return done(request, campaign, await submit(request, campaign, form, command))
+
+
+def _character(overview: Overview, number: int) -> CharacterView:
+    if (found := next((c for c in overview.characters if c.id == number), None)) is None:
+        raise ProezaError("not_found", _("There is no such character."))
+    return found
+
+
+@get("/c/{uid:str}/sheets/{character:int}")
+async def sheet(request: Request) -> Response:
+    """For whoever plays the character, its traits and weapons set up the table's composer."""
+    campaign = await authenticate(request)
+    overview = await in_thread(campaign.overview, most_calls=0)
+    character = _character(overview, request.path_params["character"])
+    scope = scope_of(campaign, overview, language(request))
+    who = ("character", character.name)
+    composer = Composer(overview, scope, [who]) if scope and character in scope.cast else None
     return campaign_page(
         request,
         campaign,
-        "campaign/sheets.html",
-        characters=characters,
+        "sheets/sheet.html",
+        overview=overview,
+        character=character,
+        rolls=composer.saved_rolls() if composer else (),
+        weapons=composer.weapons() if composer else (),
+        throws=_throws_by_trait(composer) if composer else {},
+        starting=lambda *pairs: urlencode({"start": urlencode([who, *pairs])}),
         shown=shown,
         values_in=values_in,
         unused_words=unused_words,
     )
 
 
-@get(["/c/{uid:str}/sheets/new", "/c/{uid:str}/sheets/{character:int}"])
+def _throws_by_trait(composer: Composer) -> dict[str, tuple[Pair, Pair]]:
+    """For each value that some throw takes, the choices that use it in the likeliest."""
+    found: dict[str, tuple[Pair, Pair]] = {}
+    for kind in (usual_throw(composer.game), *composer.scope.throws):
+        if kind.info.seating != "group":
+            for slot in slots_of(kind, 0, composer.actors, composer.game.layout):
+                for trait in slot.traits:
+                    found.setdefault(trait.name, (("throw", kind.info.name), trait.pair))
+    return found
+
+
+@get(["/c/{uid:str}/sheets/new", "/c/{uid:str}/sheets/{character:int}/edit"])
 async def editor(request: Request) -> Response:
     campaign, character = await authenticate(request), None
     number = request.path_params.get("character")
     if not (campaign.viewer.guest if number is None else campaign.viewer.plays(number)):
         campaign.viewer.check_narrates()
     if number is not None:
-        character = next((c for c in await in_thread(campaign.characters) if c.id == number), None)
-        if character is None:
-            raise ProezaError("not_found", _("There is no such character."))
+        character = _character(await in_thread(campaign.overview, most_calls=0), number)
     return campaign_page(
         request,
         campaign,
-        "campaign/sheet.html",
+        "sheets/form.html",
         character=character,
-        sheet=character.typed if character else Sheet(name=""),
+        sheet=character.typed if character else Sheet(name="", npc="npc" in request.query_params),
         write_list=write_list,
     )
 
@@ -78,45 +143,4 @@ async def spreadsheet(request: Request) -> Response:
     return attachment([text.encode("utf-8-sig")], f"{campaign.name}.csv", "text/csv")
 
 
-@get("/c/{uid:str}/maps")
-async def maps(request: Request) -> Response:
-    campaign = await authenticate(request)
-    if campaign.game.maps is None:
-        raise ProezaError("not_found", _("This game has no maps."))
-    finds, characters = await in_thread(lambda: (campaign.places(), campaign.characters()))
-    by_place: dict[tuple[str, str], list[PlaceView]] = {}
-    for find in sorted(finds, key=lambda find: find.map):
-        by_place.setdefault((find.map, fold(find.name)), []).append(find)
-    every = list(by_place.values())
-    start = number_in(request, "after") or 0
-    return campaign_page(
-        request,
-        campaign,
-        "campaign/maps.html",
-        places=list(enumerate(every[start : start + _PLACES], start + 1)),
-        start=start,
-        earlier=max(start - _PLACES, 0),
-        later=start + _PLACES if len(every) > start + _PLACES else None,
-        # Only one place has its form at a time, since each form lists every character.
-        searched=number_in(request, "search"),
-        edited=number_in(request, "edit"),
-        maps=list(dict.fromkeys(name for name, _place in by_place)),
-        names=[character.name for character in characters if not character.retired],
-    )
-
-
-@post("/c/{uid:str}/maps", status_code=200)
-async def import_map(request: Request) -> Response:
-    campaign, form = await authenticate_narrator(request), await request.form()
-    if (data := await file_in(form)) is None:
-        raise ProezaError("missing_term", _("Choose a file."), "file")
-    if not (name := text_in(form, "name")):
-        raise ProezaError("missing_term", _("A map needs a name."), "name")
-    worksheet = text_in(form, "worksheet") or None
-    written = await compute_pool(request).run_long(
-        lambda: campaign.import_map(name, data, worksheet=worksheet)
-    )
-    return done(request, campaign, written)
-
-
-ROUTES = (sheets, editor, spreadsheet, maps, import_map)
+ROUTES = (sheets, award, sheet, editor, spreadsheet)

@@ -13,7 +13,14 @@ from proeza.web.games import packed
 from proeza.web.limits.compute import compute_pool
 from proeza.web.replies.failures import status_of
 from proeza.web.replies.pages import page
-from proeza.web.visitors import Request, Response, language, leave_for, wants_fragment
+from proeza.web.visitors import (
+    ADDRESS_HEADER,
+    Request,
+    Response,
+    language,
+    leave_for,
+    wants_fragment,
+)
 
 _ = Catalogue(__name__)
 
@@ -42,7 +49,7 @@ def after_answers(request: Request, form: Form) -> Response:
     answers = submitted(Answers.fields(), form)
     if form.get("do") == "preview":
         response = questions_page(request, answers)
-        response.headers["hx-replace-url"] = f"?{query_string(answers)}"
+        response.headers[ADDRESS_HEADER] = f"?{query_string(answers)}"
         return response
     try:
         first_text(Answers.read(answers), language(request))

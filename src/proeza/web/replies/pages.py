@@ -30,7 +30,7 @@ _CHUNK = 256 * 1024
 
 
 def page(request: Request, template: str, /, status: int = 200, **values: Any) -> Response:
-    """A page or a part of one. Its template also gets `path`, `hosts`, `csrf` and `switches`."""
+    """A page or a part of one. Its template also gets what `base.html` and the forms need."""
     language, token = visitors.language(request), csrf_token(request)
     query = [(key, value) for key, value in pairs_in(request.query_params) if key != "lang"]
     if status >= 400:
@@ -40,6 +40,8 @@ def page(request: Request, template: str, /, status: int = 200, **values: Any) -
     settings = settings_of(request)
     values["standalone"] = settings.standalone
     values["hosts"] = settings.referee is not None or settings.standalone
+    is_owner = settings.standalone or visitors.OWNER_COOKIE in request.cookies
+    values["may_create"] = values["hosts"] and (is_owner or settings.open_creation)
     body = render(request, template, csrf=token, switches=switches, **values)
     response: Response = litestar.Response(body, status_code=status, media_type="text/html")
     response.headers["content-language"] = language

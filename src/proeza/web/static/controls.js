@@ -44,15 +44,6 @@ on("click", "[data-add-die]", (button) =>
 
 on("click", "[data-add-value]", (button) => changeSum(button, (sum) => plus(sum, button.dataset.addValue)));
 
-// The values on offer are those of the character who is chosen.
-function offerValues(form) {
-  for (const group of form.querySelectorAll("[data-values-of]")) {
-    group.hidden = group.dataset.valuesOf !== form.elements.character?.value;
-  }
-}
-on("input", "form:has([data-values-of])", offerValues);
-on("reset", "form", (form) => setTimeout(offerValues, 0, form));
-
 // A chip and the box beside it are two ways to give one value.
 on("input", ".chips input", (input) => {
   for (const other of input.closest(".chips").querySelectorAll("input")) {
@@ -98,10 +89,11 @@ on("click", "[data-language]", (link) => {
 
 alerts.addEventListener("click", () => alerts.replaceChildren());
 
-// Live updates may have changed which entry is the oldest on the page.
-on("click", "[data-older]", (link) => {
-  const oldest = document.querySelector("#log > :last-child").dataset.number;
-  link.setAttribute("href", link.getAttribute("href").replace(/before=\d+$/, `before=${oldest}`));
+// A fold never hides a value that is in force.
+document.addEventListener("click", (event) => {
+  const fold = event.target.closest("summary")?.parentElement;
+  const isSet = (input) => (input.type === "text" ? input.value.trim() : input.checked && input.value && !input.matches("[data-usual]"));
+  if (fold?.open && fold.closest("#throw, #question") && [...fold.querySelectorAll("input")].some(isSet)) event.preventDefault();
 });
 
 for (const tab of document.querySelectorAll(".tabs [aria-current]")) {

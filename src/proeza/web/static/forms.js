@@ -3,6 +3,7 @@
 //   data-preview  is also sent, with `do=preview`, whenever it changes
 //   data-keep     keeps what was typed after it has worked
 //   data-remember keeps what was typed through a reload or Back, until it has worked
+//   data-lasting  keeps it through a visit to another page too
 //   data-done     is announced when it has worked
 //   data-confirm  on the form or its button, is a question to agree to before it is sent
 "use strict";
@@ -32,7 +33,8 @@ function sendForm(form, values) {
 
 function showReply({ page, headers }) {
   absorb(page);
-  if (headers.has("HX-Replace-Url")) history.replaceState(null, "", headers.get("HX-Replace-Url"));
+  for (const notice of page.querySelectorAll("body > [data-notice]")) announce(notice.textContent);
+  if (headers.has("Proeza-Address")) history.replaceState(null, "", headers.get("Proeza-Address"));
   for (const slot of page.querySelectorAll(".field-error[id]")) markField(document.getElementById(slot.id));
 }
 
@@ -124,11 +126,12 @@ function renew(form) {
   if (!form.matches("[data-keep]")) form.reset();
 }
 
-// Sends the form, and says whether it made something.
+// Sends the form. It gives true if that made something, false if it was refused, and else null.
 async function act(form, submitter) {
   const values = new FormData(form);
   if (submitter?.name) values.append(submitter.name, submitter.value);
   const seen = { ...form.dataset };
+  const card = form.closest("#cards > li")?.id;
   // The host must never know a nonce before it commits to a secret.
   const attempt = attemptKey(form);
   if (!attempts.has(attempt) || attempts.get(attempt).commitment !== seen.commitment) {
@@ -147,25 +150,19 @@ async function act(form, submitter) {
   if (reply.page) return showPage(form, reply);
   const { go, notices = [], entry, answers } = reply.data;
   if (form.matches("[data-remember]")) setState(null);
+  if (go) handOver(lastingKey("typed"));
   if (go && go !== location.pathname) {
     handOver("notices", notices);
-    handOver("entry", entry);
     location.assign(go);
     return true;
   }
-  if (proved) {
-    const verdict = checkAnswer(answers[0], seen, nonce);
-    announce(seen[verdict], { proved: "done", sealed: "" }[verdict] ?? "error");
-  }
+  const verdict = proved && checkAnswer(answers[0], seen, nonce);
+  if (["unproved", "differs"].includes(verdict)) announce(seen[verdict], "error");
   for (const notice of notices) announce(notice);
   if (seen.done && entry !== null) announce(seen.done, "done");
   await refresh(form);
   renew(form);
-  if (proved || form.matches("#free-roll, [data-rolls]") || document.activeElement === document.body) {
-    // The result is what a player wants to see. A narrator may have more faces to type.
-    const next = proved || form.isConnected ? null : document.querySelector(".seat input[name=dice], .waiting .button");
-    (next ?? document.getElementById(`e${entry}`))?.focus({ preventScroll: Boolean(next) });
-  }
+  if (card) document.dispatchEvent(new CustomEvent("recorded", { detail: { card, isProved: verdict === "proved" } }));
   return true;
 }
 
@@ -183,7 +180,7 @@ function showPage(form, reply) {
   else if (!form.matches("[data-preview]")) showsAnswer = true;
   const mistake = document.querySelector("main :is(.field-error:not(:empty), .notice[role=alert])");
   (mistake ?? document.getElementById(news))?.scrollIntoView({ block: "nearest" });
-  return Boolean(news) && !mistake;
+  return mistake ? false : news ? true : reply.ok && null;
 }
 
 // Whether the visitor agrees. The button that agrees repeats the words of the one that asked.
@@ -220,15 +217,21 @@ document.addEventListener("submit", async (event) => {
   } catch (error) {
     reportNoReply(error);
   } finally {
-    if (worked) setTimeout(() => form.removeAttribute("aria-busy"), REST);
-    else form.removeAttribute("aria-busy");
+    const release = () => {
+      form.removeAttribute("aria-busy");
+      document.dispatchEvent(new CustomEvent("sent", { detail: { form, worked: worked !== false } }));
+    };
+    // A composer has its own guard against double taps, and is tapped on at once.
+    if (worked && !form.matches(".composer")) setTimeout(release, REST);
+    else release();
   }
 });
 
 document.addEventListener("input", ({ target }) => {
   const form = target.form;
   refused.delete(form);
-  if (!form?.matches("[data-preview]")) return;
+  if (!form?.matches("[data-preview]") || target.matches("[data-unpreviewed]")) return;
+  if (form.matches("[data-lasting]")) handOver(lastingKey("draft"), draftOf(form));
   clearRefusals(form);
   // Until a reply replaces them, the odds on the page are those of other terms.
   for (const part of document.querySelectorAll("[data-previewed]")) part.classList.add("stale");
@@ -262,14 +265,8 @@ function joinByLink() {
   form.requestSubmit();
 }
 
-// What the last page's form made, which on a phone may be far down this one.
-function showEntry(number) {
-  (document.getElementById(`call-${number}`) ?? document.getElementById(`e${number}`))?.scrollIntoView({ block: "nearest" });
-}
-
 addEventListener("hashchange", joinByLink);
 joinByLink();
 for (const notice of handOver("notices") ?? []) announce(notice);
-showEntry(handOver("entry"));
 restoreDraft();
 recallTyping();

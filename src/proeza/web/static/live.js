@@ -12,7 +12,7 @@ let catchingUp = false;
 // Asks for the page again until it has been drawn from all of them.
 async function catchUp(entries) {
   entriesKnown = entries;
-  if (catchingUp || !document.querySelector("[data-live]:not(#entries), #log")) return;
+  if (catchingUp || !document.querySelector("[data-live]:not(#entries)")) return;
   catchingUp = true;
   let settled = 0;
   // With no server, this outlives its page, and the next one may be no campaign's.
@@ -29,12 +29,9 @@ async function catchUp(entries) {
 function follow(feed) {
   let connection;
   let retry;
-  // The panel as the stream last gave it. A later event names its unchanged parts without sending them.
-  let panel;
 
   function state(name) {
-    if (feed.textContent === feed.dataset[name]) return;
-    feed.textContent = feed.dataset[name];
+    if (feed.textContent !== feed.dataset[name]) feed.textContent = feed.dataset[name];
     feed.classList.toggle("on", name === "on");
   }
 
@@ -44,9 +41,9 @@ function follow(feed) {
     if (id && !data) catchUp(Number(id));
     if (!data) return;
     const page = parsed(data);
-    for (const same of page.querySelectorAll("[data-same]")) same.replaceWith(panel.getElementById(same.id));
-    if (page.getElementById("standing")) panel = page;
-    absorb(page);
+    keepingTyping(null, () => absorb(page));
+    // Only the page itself knows what its composer holds, so it asks for that part.
+    if (page.getElementById("strip") && document.getElementById("dock")) catchUp(Number(id));
   }
 
   function close() {
@@ -79,6 +76,6 @@ function follow(feed) {
   open();
 }
 
-// A page with a feed of its own is sent its parts. Any other is told only that the log has grown.
-const feed = document.querySelector(".feed") ?? document.querySelector("[data-stream]");
+// The table is sent its parts. Any other page is told only that the log has grown.
+const feed = document.querySelector("[data-stream]");
 if (feed) follow(feed);

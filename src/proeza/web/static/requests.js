@@ -16,9 +16,12 @@ const parsed = (html) => new DOMParser().parseFromString(html, "text/html");
 function announce(text, tone = "") {
   const notice = element("p", `notice ${tone && `notice-${tone}`}`, text);
   alerts.append(notice);
-  if (tone !== "error" && tone !== "waiting") setTimeout(() => notice.remove(), 3000 + 60 * text.length);
+  // Anything but a plain "done" stays until it is tapped, or the next form is sent.
+  if (tone === "done") setTimeout(() => notice.remove(), 3000 + 60 * text.length);
   return notice;
 }
+
+document.addEventListener("announce", ({ detail }) => announce(detail.text, detail.tone));
 
 // The application gave no reply. The message names the attribute of #alerts that says why.
 class NoReply extends Error {}
@@ -30,7 +33,7 @@ function reportNoReply(error) {
 }
 
 async function respond(address, body, signal) {
-  const headers = { "HX-Request-Type": "partial", "X-CSRF-Token": document.querySelector("[name=csrf-token]").content };
+  const headers = { "Proeza-Fragment": "1", "X-CSRF-Token": document.querySelector("[name=csrf-token]").content };
   const response = await fetch(address, { method: body ? "POST" : "GET", headers, body, signal });
   // A proxy's error page, or the sign-in page of a public Wi-Fi, lacks this header.
   if (!response.headers.has("Proeza-Reply")) throw new NoReply("foreign");

@@ -57,11 +57,14 @@ function retype(controls, typed) {
 function rememberTyping({ target: { form } }) {
   if (!form?.matches("[data-remember]")) return;
   const changed = [...controlsBeside()].filter(([, control]) => control.form === form && valueOf(control) !== servedValue(control));
-  setState({ viewer: viewer(), typed: changed.map(([key, control]) => [key, valueOf(control), twinOf(control)?.value]) });
+  const state = { viewer: viewer(), typed: changed.map(([key, control]) => [key, valueOf(control), twinOf(control)?.value]) };
+  setState(state);
+  if (form.matches("[data-lasting]")) handOver(lastingKey("typed"), state);
 }
 
 function recallTyping() {
-  if (history.state?.typed && history.state.viewer === viewer()) retype(controlsBeside(), history.state.typed);
+  const state = history.state?.typed ? history.state : lasting("typed");
+  if (state && state.viewer === viewer()) retype(controlsBeside(), state.typed);
 }
 
 function setState(state) {
@@ -87,6 +90,7 @@ function draftOf(form) {
 function saveDraft(draft = draftOf(pageForm())) {
   document.dispatchEvent(new CustomEvent("draft", { detail: draft }));
   setState({ draft });
+  if (pageForm().matches("[data-lasting]")) handOver(lastingKey("draft"), draft);
 }
 
 // Leaves something for the next page of this tab, and gives what the last one left.
@@ -100,19 +104,20 @@ function handOver(name, value = null) {
   }
 }
 
+const lastingKey = (kind) => `${kind} ${location.pathname}`;
+
+// What this page held when the tab last left it. An address that says what to show outranks that.
+function lasting(kind) {
+  if (location.search || !document.querySelector("[data-lasting]")) return null;
+  const kept = handOver(lastingKey(kind));
+  handOver(lastingKey(kind), kept);
+  return kept;
+}
+
 // The fields that this page was left with or was sent, unless someone else has the browser now.
 function takeDraft() {
-  const draft = handOver("draft") ?? history.state?.draft;
+  const draft = handOver("draft") ?? history.state?.draft ?? lasting("draft");
   if (!pageForm() || !draft || draft.viewer !== viewer()) return null;
   saveDraft(draft);
   return draft.fields;
 }
-
-// Opens another page with what this form holds.
-document.addEventListener("click", ({ target }) => {
-  const button = target.closest("[data-take-to]");
-  if (!button) return;
-  saveDraft();
-  handOver("draft", draftOf(button.form));
-  location.assign(button.dataset.takeTo);
-});

@@ -16,7 +16,14 @@ from proeza.web.questions import (
 )
 from proeza.web.replies.pages import page
 from proeza.web.settings import settings_of
-from proeza.web.visitors import Request, Response, url_for, wants_fragment
+from proeza.web.visitors import (
+    ADDRESS_HEADER,
+    FRAGMENT_HEADER,
+    Request,
+    Response,
+    url_for,
+    wants_fragment,
+)
 
 _ = Catalogue(__name__)
 
@@ -25,8 +32,8 @@ _ = Catalogue(__name__)
 async def advice(request: Request) -> Response:
     """The form, filled from the address, with its answer."""
     query, games = request.query_params, settings_of(request).games
-    firsts = [(other, kinds[0].question) for other in games if (kinds := questions(other))]
-    name = query.get("question") or (firsts[0][1].name if firsts and "game" not in query else "")
+    first = next((kinds[0].question.name for game in games if (kinds := questions(game))), "")
+    name = query.get("question") or ("" if "game" in query else first)
     addressed = await addressed_game(request, name)
     game = addressed.game
     kind = named(questions(game), name)
@@ -48,7 +55,6 @@ async def advice(request: Request) -> Response:
     response = page(
         request,
         "advice_update.html" if wants_fragment(request) else "advice.html",
-        firsts=firsts,
         addressed=addressed,
         game=game,
         kinds=questions(game),
@@ -62,8 +68,8 @@ async def advice(request: Request) -> Response:
         address=address,
     )
     if wants_fragment(request):
-        response.headers["hx-replace-url"] = address
-    response.headers["vary"] = "hx-request-type"
+        response.headers[ADDRESS_HEADER] = address
+    response.headers["vary"] = FRAGMENT_HEADER
     return response
 
 

@@ -1,14 +1,17 @@
-"""The pages that need no campaign: any game's throws, and free dice."""
+"""The pages that need no campaign: the home, the games, any game's throws, and free dice."""
 
 from collections.abc import Mapping
 from typing import Any
+from urllib.parse import parse_qsl
 
 from litestar import get, post
+from litestar.datastructures import MultiDict
 from msgspec import Struct
 
 from proeza.catalog import ready_summaries
 from proeza.reports.report import Report
 from proeza.rules.free_roll import FreeRoll
+from proeza.rules.game import first_game
 from proeza.rules.perform import RollOptions, perform, roll_option_fields
 from proeza.rules.throw import AnyThrow, Odds
 from proeza.terms.fields import Field
@@ -20,7 +23,15 @@ from proeza.web.replies.failures import status_of
 from proeza.web.replies.pages import page
 from proeza.web.settings import settings_of
 from proeza.web.tools.ruling import ruling_for
-from proeza.web.visitors import Request, Response, redirect, url_for, wants_fragment
+from proeza.web.visitors import (
+    ADDRESS_HEADER,
+    Request,
+    Response,
+    language,
+    redirect,
+    url_for,
+    wants_fragment,
+)
 
 _ = Catalogue(__name__)
 
@@ -40,11 +51,25 @@ def _fields(throw: type[AnyThrow]) -> tuple[Field, ...]:
     return throw.fields() + tuple(f for f in roll_option_fields(throw) if f.key == "attempts")
 
 
-@get(["/", "/dice"])
+@get(["/", "/roll", "/dice"])
 async def show(request: Request) -> Response:
-    """The form, filled from the address, with its odds."""
+    """The form, filled from the address, with its odds. With no throw in it, `/` is the home."""
+    query = request.query_params
+    if request.scope["path"] == "/" and not query.keys() - {"lang"}:
+        return await _home(request)
     game, throw = await _chosen(request)
-    return await _page(request, game, throw, request.query_params, rolling=False)
+    if not submitted(_fields(throw) + _FACES, query):
+        query = MultiDict(parse_qsl(query_string(throw.info.example)))
+    return await _page(request, game, throw, query, rolling=False)
+
+
+async def _home(request: Request) -> Response:
+    """With no server, it shows at once, and its campaigns follow when their pack has loaded."""
+    if settings_of(request).referee is None:
+        return page(request, "home.html", own=None, others=(), owns=settings_of(request).standalone)
+    from proeza.web.campaign.entrance import home_page
+
+    return await home_page(request)
 
 
 @post(["/", "/dice"], status_code=200)
@@ -62,6 +87,8 @@ async def _chosen(request: Request) -> tuple[AddressedGame | None, type[AnyThrow
     if request.scope["path"] == "/dice" or not settings_of(request).games:
         return None, FreeRoll
     name = request.query_params.get("throw", "")
+    if request.scope["path"] == "/roll" and not (name or "game" in request.query_params):
+        name = first_game(settings_of(request).games, language(request)).throws[0].info.name
     found = await addressed_game(request, name)
     try:
         return found, choose(
@@ -107,7 +134,6 @@ async def _page(
         games=settings_of(request).games,
         game=game and game.game,
         addressed=game,
-        is_first_screen=not request.query_params,
         info=throw.info,
         action=url_for(request, _address(game, throw, {})),
         controls=drawn[:-1],
@@ -118,7 +144,7 @@ async def _page(
         error=error,
     )
     if part:
-        response.headers["hx-replace-url"] = url_for(request, _address(game, throw, options))
+        response.headers[ADDRESS_HEADER] = url_for(request, _address(game, throw, options))
     return response
 
 
@@ -138,10 +164,16 @@ async def _odds(request: Request, throw: type[AnyThrow], options: dict[str, Any]
 
 @get("/games")
 async def ready(request: Request) -> Response:
-    """The ready games, each leading to the page that `?for=` names."""
+    """The games, each leading to the page that `?for=` names."""
     wanted = request.query_params.get("for", "")
-    games = await compute_pool(request).run(lambda _budget: ready_summaries())
-    return page(request, "games.html", games=games, leads_to=wanted if wanted == "advice" else "")
+    ready = await compute_pool(request).run(lambda _budget: ready_summaries())
+    return page(
+        request,
+        "games.html",
+        games=settings_of(request).games,
+        ready=ready,
+        leads_to=wanted if wanted == "advice" else "",
+    )
 
 
 ROUTES = (show, submit, ready)

@@ -10,13 +10,16 @@ from msgspec.structs import replace
 from proeza.campaign.forum.matches import Match, MatchChoices, RollChoice
 from proeza.campaign.forum.recording import OutcomeChoice, RecordRolls, fingerprint, read_seat
 from proeza.campaign.forum.thread import Thread
-from proeza.campaign.forum.unasked import usual_throw
 from proeza.campaign.views.models import Overview
 from proeza.dice import read_faces
 from proeza.service.campaign import Campaign
 from proeza.service.forum import TurnOutcome, match_rolls, preview_turn, suggested_picks
 from proeza.text import Catalogue, ProezaError
-from proeza.web.campaign.forum.short_form import ShortForm
+from proeza.web.campaign.composer.choices import Composer, Pair
+from proeza.web.campaign.composer.prompts import Prompts
+from proeza.web.campaign.composer.taps import read_composer
+from proeza.web.campaign.composer.trial import try_out
+from proeza.web.campaign.forum.composers import has_terms, options_of, unasked_test
 from proeza.web.forms import Form, text_in
 
 _ = Catalogue(__name__)
@@ -35,7 +38,7 @@ class RollCard(Struct, kw_only=True):
     #: Set on the last roll for a call.
     outcome: TurnOutcome | None = None
     #: The test that it is, or could be made.
-    test: ShortForm | None = None
+    test: Prompts | None = None
     #: Set on the last roll of each forum name.
     asks_who: bool = False
     #: Where one roll's faces answer several calls, its choices go with the first.
@@ -57,12 +60,17 @@ class Review:
     """Reads the narrator's choices from the form, and tries the turn out with them."""
 
     def __init__(
-        self, campaign: Campaign, overview: Overview, thread: Thread, form: Form, *, hidden: bool
+        self,
+        campaign: Campaign,
+        overview: Overview,
+        thread: Thread,
+        form: Form,
+        hidden: Sequence[Pair],
     ) -> None:
-        self._overview, self._form, self._hidden = overview, form, hidden
+        self._campaign, self._overview, self._form, self._hidden = campaign, overview, form, hidden
         #: A slip in one choice is reported, and loses no others.
         self.mistakes: list[ProezaError] = []
-        self._tests: dict[int, ShortForm] = {}
+        self._tests: dict[int, Composer] = {}
         self.choices = self._choices(campaign, thread)
         self.outcomes = _outcome_choices(form)
         self.turn = RecordRolls(
@@ -81,7 +89,8 @@ class Review:
             if found.status in ("ready", "test"):
                 card.outcome = by_key.pop(found.key, None)
             if self.use(found.numbers[0]) == "test" or _is_unasked(found) or found.status == "test":
-                card.test = self._test_of(found) if found.status != "recorded" else None
+                test = self._test_of(found) if found.status != "recorded" else None
+                card.test = Prompts(test, try_out(campaign, test).refusal) if test else None
             who = found.rolls[0].who
             if who and who not in names and not (card.is_settled or card.is_later_piece):
                 card.asks_who = True
@@ -115,13 +124,13 @@ class Review:
         asked = {key[6:]: text_in(form, key) for key in form if key.startswith("plays.")}
         names = {text_in(form, f"name.{n}"): who for n, who in asked.items() if who}
         choices = MatchChoices(rolls, {name: who for name, who in names.items() if name})
-        may_test = {n for n in numbers if self.use(n) == "test" or f"test.{n}.secrecy" in form}
+        may_test = {n for n in numbers if self.use(n) == "test" or f"test.{n}.shown" in form}
         # A test's form depends on who rolled, which only matching can tell.
         for found in match_rolls(campaign, thread, choices).matches if may_test else ():
             number = found.numbers[0]
             test = self._test_of(found) if number in may_test else None
-            if test and (self.use(number) == "test" or (test.has_terms and not self.use(number))):
-                rolls[number] = replace(rolls.get(number, RollChoice()), test=test.options)
+            if test and (self.use(number) == "test" or (has_terms(test) and not self.use(number))):
+                rolls[number] = replace(rolls.get(number, RollChoice()), test=options_of(test))
         return choices
 
     def _roll_choice(self, number: int) -> RollChoice:
@@ -135,19 +144,15 @@ class Review:
             skip=use == "skip",
         )
 
-    def _test_of(self, found: Match) -> ShortForm | None:
-        number, game = found.numbers[0], self._overview.game
-        own = [each for each in self._overview.characters if each.name in found.plays]
+    def _test_of(self, found: Match) -> Composer | None:
+        number, overview = found.numbers[0], self._overview
+        own = [each for each in overview.characters if each.name in found.plays]
         if own and number not in self._tests:
-            self._tests[number] = ShortForm(
-                self._overview,
-                [usual_throw(game)],
-                self._form,
-                f"test.{number}.",
-                characters=[own[0].name],
-                hidden=self._hidden,
-                picks=suggested_picks(found, own[0], game),
-            )
+            picks = suggested_picks(found, own[0], overview.game)
+            scope = unasked_test(overview, number, own, picks, self._hidden)
+            self._tests[number] = read_composer(
+                self._campaign, overview, scope, self._form
+            ).composer
         return self._tests.get(number)
 
     def _shown(self, matches: Sequence[Match]) -> list[Match]:

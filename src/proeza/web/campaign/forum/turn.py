@@ -7,23 +7,24 @@ from litestar import get, post
 from litestar.datastructures import MultiDict
 from msgspec.structs import replace
 
-from proeza.campaign.calls.throw import MakeThrow
 from proeza.campaign.forum import recording
 from proeza.campaign.forum.thread import Thread
-from proeza.campaign.forum.unasked import usual_throw
 from proeza.campaign.views.models import Overview, Written
+from proeza.dice import SERVER_BUDGET
 from proeza.readers.decoding import MEGABYTE, MOST_BYTES, decode
 from proeza.readers.threads import read_thread
 from proeza.service.campaign import Campaign
 from proeza.service.forum import confirm_turn, mark_posted, news, preview_calls
 from proeza.service.idempotency import digest
 from proeza.text import Catalogue, ProezaError
+from proeza.web.campaign.composer.prompts import Prompts
+from proeza.web.campaign.composer.taps import CHANGED, Tapped, read_composer
+from proeza.web.campaign.composer.trial import Chances, chances, levels, try_out
+from proeza.web.campaign.forum.composers import NEXT, has_terms, next_test, secrecy
 from proeza.web.campaign.forum.posts import post_values
 from proeza.web.campaign.forum.review import CHOICES, Review
-from proeza.web.campaign.forum.short_form import ShortForm, without
 from proeza.web.campaign.layout import authenticate_narrator, campaign_page
-from proeza.web.campaign.secrecy import last_secrecy, remember_secrecy
-from proeza.web.forms import Form, text_in
+from proeza.web.forms import Form, text_in, without
 from proeza.web.limits.compute import compute_pool
 from proeza.web.replies.failures import CaughtRefusal
 from proeza.web.settings import settings_of
@@ -32,7 +33,6 @@ from proeza.web.visitors import Request, Response
 _ = Catalogue(__name__)
 
 _LARGEST_FORM = MOST_BYTES + MEGABYTE
-_NEXT = "next."
 
 
 @get("/c/{uid:str}/forum")
@@ -60,7 +60,6 @@ class _Turn:
 
     def __init__(self, request: Request, campaign: Campaign, form: Form) -> None:
         self._request, self._campaign = request, campaign
-        self._hidden = last_secrecy(request) != ""
         self._errors: dict[str, ProezaError] = {}
         self._thread = Thread((), ())
         paste = text_in(form, "paste").encode(errors="replace")
@@ -85,10 +84,7 @@ class _Turn:
             written = steps[step]()
         if caught.error:
             self._errors[step] = caught.error
-        response = self.page(caught.status, written)
-        if written and self._hidden != (last_secrecy(self._request) != ""):
-            remember_secrecy(self._request, response, "hidden" if self._hidden else "")
-        return response
+        return self.page(caught.status, written)
 
     def _confirm(self, button: str = "confirm") -> Written:
         review = self._review(self._overview())
@@ -96,8 +92,6 @@ class _Turn:
             raise review.mistakes[0]
         shown = text_in(self._form, button)
         written = confirm_turn(self._campaign, replace(review.turn, shown=shown))
-        for found in review.matching.matches:
-            self._hidden = found.test.get("hidden", self._hidden)
         if not review.has_doubts:
             self._form = without(self._form, "paste", *CHOICES)
             self._thread, self._paste_mark = Thread((), ()), "0"
@@ -105,12 +99,14 @@ class _Turn:
 
     def _ask(self) -> Written:
         calling = self._calling(self._overview())
-        command, key = _call_of(calling), text_in(self._form, "_key")
+        if calling.was_outdated:
+            raise ProezaError("wrong_state", CHANGED)
+        command, key = calling.composer.command(call=True), text_in(self._form, "_key")
         if text_in(self._form, "ask") != "only":  # the button also confirms what it stands below
             preview_calls(self._campaign, command)  # so that a refusal comes before either
             self._confirm("ask")
         written = self._campaign.run(command, key=f"{key}:{digest(command)}" if key else None)
-        self._form, self._hidden = without(self._form, _NEXT), calling.hidden
+        self._form = without(self._form, NEXT)
         return written
 
     def _posted(self) -> None:
@@ -120,30 +116,26 @@ class _Turn:
         return self._campaign.overview(most_calls=0)
 
     def _review(self, overview: Overview) -> Review:
-        return Review(self._campaign, overview, self._thread, self._form, hidden=self._hidden)
+        return Review(self._campaign, overview, self._thread, self._form, secrecy(self._campaign))
 
-    def _calling(self, overview: Overview) -> ShortForm:
-        throws = [
-            t for t in overview.game.throws if t.info.may_retry and t.info.seating != "opposed"
-        ]
-        party = [each.name for each in overview.characters if not (each.retired or each.sheet.npc)]
-        return ShortForm(
-            overview,
-            throws or [usual_throw(overview.game)],
-            self._form,
-            _NEXT,
-            characters=party,
-            hidden=self._hidden,
-        )
+    def _calling(self, overview: Overview) -> Tapped:
+        scope = next_test(overview, secrecy(self._campaign))
+        return read_composer(self._campaign, overview, scope, self._form)
 
     def page(self, status: int = 200, written: Written | None = None) -> Response:
         request, campaign, overview = self._request, self._campaign, self._overview()
-        calling = self._calling(overview)
-        values: dict[str, Any] = {"review": None, "calls": ()}
+        composer = self._calling(overview).composer
+        trial = try_out(campaign, composer)
+        calling = Prompts(composer, trial.refusal)
+        values: dict[str, Any] = {"review": None, "calls": (), "odds": Chances()}
         with CaughtRefusal() as unread:
             values["review"] = self._review(overview)
         with CaughtRefusal() as unfinished:
-            values["calls"] = preview_calls(campaign, _call_of(calling))
+            if calling.is_ready:
+                values["calls"] = preview_calls(campaign, composer.command(call=True))
+        with CaughtRefusal():  # odds that cost too much need not stop the call
+            at_levels = levels(campaign, composer, calling.question)
+            values["odds"] = chances(trial, at_levels, SERVER_BUDGET)
         if unread.error:
             self._errors.setdefault("paste", unread.error)
         fresh = news(campaign, None, settings_of(request).public_url, seen_in=self._thread)
@@ -161,13 +153,10 @@ class _Turn:
             calling=calling,
             unfinished=unfinished.error,
             words=recording,
+            has_terms=has_terms,
             **post_values(request, fresh),
             **values,
         )
-
-
-def _call_of(calling: ShortForm) -> MakeThrow:
-    return MakeThrow(calling.setup.info.name, calling.options | {"call": True})
 
 
 ROUTES = (blank, play)

@@ -1,1 +1,1 @@
-"""Table mode: the one screen from which a narrator runs a scene, with real dice."""
+"""The table: the scene's strip, the cards and the composer, and their live updates."""

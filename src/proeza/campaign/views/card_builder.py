@@ -1,0 +1,209 @@
+"""Builds a viewer's cards from entries of the log, through `Visibility`."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
+
+from msgspec.structs import replace
+
+from proeza.campaign.calls.summary import summary
+from proeza.campaign.characters.events import ON_SECRET_CHARACTER
+from proeza.campaign.handler import EntryScope, Handler
+from proeza.campaign.log import events as e
+from proeza.campaign.state.current import State, current_scene
+from proeza.campaign.state.records import CallRecord
+from proeza.campaign.state.store import StoredEntry
+from proeza.campaign.views.call_models import CallView
+from proeza.campaign.views.cards import Cards, Consequence, ThrowCard
+from proeza.campaign.views.models import EntryView, PlaceView
+from proeza.campaign.views.viewer import Viewer
+from proeza.campaign.views.visibility import Visibility
+from proeza.reports.report import line
+from proeza.text import Catalogue, Message
+
+_ = Catalogue(__name__)
+
+#: How many calls that wait are added to a page of cards.
+_MOST_WAITING = 20
+
+
+class CardBuilder:
+    def __init__(self, state: State, viewer: Viewer, visibility: Visibility) -> None:
+        self._state, self._viewer, self._visibility = state, viewer, visibility
+        self._blows: dict[int, list[CallView]] = {}
+
+    def latest(self, page: Sequence[StoredEntry]) -> Cards:
+        """The log's last page, and any older call that waits for the viewer."""
+        pending = self._state.all("pending", int)
+        own = list(islice(filter(self._is_viewers, pending), _MOST_WAITING))
+        cards = self.of(page, own, pending)
+        return replace(cards, others=tuple(filter(_is_news, cards.others)))
+
+    def changed_by(self, page: Sequence[StoredEntry]) -> Cards | None:
+        """The cards that the newest entries change, or None if those may be any of them."""
+        state, entries = self._state, list(map(StoredEntry.entry, page))
+        if any(map(self._reaches_back, entries)):
+            return None
+        numbers = {number for entry in entries for number in self._calls_of(entry)}
+        # What a character spends in one throw is no longer on offer in another that waits.
+        seated = {each for number in numbers for each in state.called_characters(number) if each}
+        pending = state.all("pending", int) if seated and state.game.declarable else []
+        alike = (n for n in pending if not seated.isdisjoint(state.called_characters(n)))
+        return Cards(
+            entries=state.store.length,
+            throws=self._throws({*numbers, *islice(alike, _MOST_WAITING)}),
+            is_whole=False,
+            players_enter_faces=state.head.players_enter_faces,
+        )
+
+    def of(
+        self, page: Sequence[StoredEntry], calls: Iterable[int] = (), pending: Sequence[int] = ()
+    ) -> Cards:
+        """The cards of these entries and these calls."""
+        entries = list(map(StoredEntry.entry, page))
+        self._state.preload(entries)
+        belong = {entry.number: self._calls_of(entry) for entry in entries}
+        throws = self._throws({*calls, *(n for own in belong.values() for n in own)})
+        # A proposal that became a throw is told by that throw, and one that waits has its own card.
+        told = {card.call.proposal for card in throws} | {p.entry for p in self._state.proposals()}
+        others = [
+            stored
+            for stored, entry in zip(page, entries, strict=True)
+            if not (belong[entry.number] or entry.number in told or self._is_echo(entry, belong))
+        ]
+        return Cards(
+            entries=self._state.store.length,
+            throws=throws,
+            others=tuple(self._visibility.entries(others)),
+            oldest=page[0].number if page and page[0].number > 1 else None,
+            more_waiting=len(set(pending) - {card.call.number for card in throws}),
+            players_enter_faces=self._state.head.players_enter_faces,
+        )
+
+    def _is_viewers(self, number: int) -> bool:
+        if self._viewer.narrates:
+            return self._state.call(number).status == "unpublished"
+        return self._visibility.waits_for_viewer(number)
+
+    def _handlers(self, entry: e.Entry) -> list[Handler[object]]:
+        return EntryScope(self._state, entry, self._visibility.unsealed).handlers()
+
+    def _calls_of(self, entry: e.Entry) -> list[int]:
+        """The calls that an entry makes, moves on or follows from."""
+        if numbers := e.call_numbers(entry):
+            return numbers
+        causes = filter(None, (handler.cause() for handler in self._handlers(entry)))
+        return [n for n in dict.fromkeys(causes) if self._state.store.get("call", n)]
+
+    def _reaches_back(self, entry: e.Entry) -> bool:
+        """Whether it may change a card that is not its own."""
+        return not self._calls_of(entry) or any(
+            isinstance(event, e.Voided)
+            or (isinstance(event, e.Called) and (event.retry or event.proposal or event.place))
+            for event in entry.events
+        )
+
+    def _is_echo(self, entry: e.Entry, belong: dict[int, list[int]]) -> bool:
+        """Whether it is a void that another card tells of already."""
+        if not isinstance(void := entry.events[0], e.Voided):
+            return False
+        calls = self._calls_of(self._state.entry(void.entry))
+        if not calls:
+            return void.entry in belong
+        return all(self._state.call(number).status != "ruled" for number in calls)
+
+    def _throws(self, numbers: Iterable[int]) -> tuple[ThrowCard, ...]:
+        records = [self._state.call_record(number) for number in sorted(numbers)]
+        calls = [self._visibility.call(record) for record in records]
+        retried = {call.retry_of for call in calls if call.status != "void"}
+        return tuple(
+            self._throw(record, call, is_retried=call.number in retried)
+            for record, call in zip(records, calls, strict=True)
+        )
+
+    def _throw(self, record: CallRecord, call: CallView, *, is_retried: bool) -> ThrowCard:
+        moves = (n for n, step in record.steps if isinstance(step, e.Answered | e.Ruled))
+        is_npc = [self._state.character(n).npc for n in _sides(call) if n]
+        consequences = tuple(self._consequences(call))
+        narrates = self._viewer.narrates
+        loser = call.loser.character if call.loser and narrates and not consequences else None
+        return ThrowCard(
+            call=call,
+            summary=summary(call, self._state.game),
+            place=max(moves, default=call.number),
+            consequences=consequences,
+            dealt=None if narrates or consequences else self._dealt(call),
+            is_viewers=call.status == "unpublished" and not call.blind
+            if narrates
+            else any(seat.may_answer for seat in call.seats),
+            takers=self._takers(call) if narrates else (),
+            is_against_party=is_npc == [True, False] and call.kind.info.seating != "group",
+            loser=self._visibility.character(loser) if loser else None,
+            gone=tuple(self._gone(call)) if narrates and call.status == "void" else (),
+            is_retried=is_retried,
+            place_to_search=self._passed(call) if narrates and record.called.place else None,
+        )
+
+    def _consequences(self, call: CallView) -> Iterator[Consequence]:
+        for number in sorted({*call.caused, *call.applied_in, *filter(None, [call.taken_in])}):
+            for handler in self._handlers(self._state.entry(number)):
+                if words := handler.brief_words():
+                    yield Consequence(number, words, isinstance(handler.event, e.SheetSaved))
+
+    def _dealt(self, call: CallView) -> Message | None:
+        """It adds up only numbers that the players were told, so it gives no secret away."""
+        target = call.target
+        if not (target and target.character and _blow_of(call)):
+            return None
+        if target.character not in self._blows:
+            self._blows[target.character] = list(self._blows_on(target.character))
+        alike = (each for each in self._blows[target.character] if each.kind is call.kind)
+        total = sum(_blow_of(each) for each in alike if each.number <= call.number)
+        amount = call.kind.total_words(total)
+        return _("{name}: {amount} in all", name=target.name, amount=amount) if total else None
+
+    def _blows_on(self, character: int) -> Iterator[CallView]:
+        state = self._state
+        start = state.get("session", state.head.clock.session, int) or 0
+        for stored in state.store.entries_of(character):
+            record = state.get("call", stored.number, CallRecord) if stored.number > start else None
+            if record and record.called.sides[1] == character:
+                yield self._visibility.call(record)
+
+    def _takers(self, call: CallView) -> tuple[str, ...]:
+        is_left = call.status == "ruled" and call.taken_in is None and not call.may_take
+        if not (is_left and call.result and call.result.found()):
+            return ()
+        return tuple(sheet.name for c, sheet in self._state.roster() if not (c.npc or c.retired))
+
+    def _gone(self, call: CallView) -> Iterator[str]:
+        entry, scene = current_scene(self._state)
+        for number in _sides(call) if scene.order and entry > call.number else ():
+            character = number and number not in scene.order and self._visibility.character(number)
+            if character and not character.retired:
+                yield character.name
+
+    def _passed(self, call: CallView) -> PlaceView | None:
+        maps = self._state.game.maps
+        if not (maps and call.kind is maps.guard and call.status == "ruled"):
+            return None
+        return next((p for p in self._visibility.places() if p.passed_in == call.number), None)
+
+
+def _is_news(entry: EntryView) -> bool:
+    """Whether it tells the table anything that the scene's strip does not."""
+    is_turn = "scene" in entry.events and {*entry.events} <= {"scene", "clock"}
+    return not is_turn and any(block != line(ON_SECRET_CHARACTER) for block in entry.account.blocks)
+
+
+def _blow_of(call: CallView) -> int:
+    """The number of a throw that changed a sheet, as far as the viewer knows it."""
+    if not (call.status == "ruled" and call.caused and call.kind.info.has_effects):
+        return 0
+    if call.own_sides:
+        return call.own_sides.total or 0
+    return call.result.measures().get("total", 0) if call.result else 0
+
+
+def _sides(call: CallView) -> list[int | None]:
+    unseated = [call.target] if call.target and len(call.seats) == 1 else []
+    return [seat.character for seat in (*call.seats, *unseated)]

@@ -1,0 +1,117 @@
+"""The choices that set a composer up as an earlier throw was, or as a player proposed."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+
+from proeza.campaign.forum.unasked import usual_throw
+from proeza.campaign.views.call_models import CallView
+from proeza.campaign.views.models import Overview, ProposalView
+from proeza.rules.free_roll import FreeRoll
+from proeza.service.campaign import Campaign
+from proeza.sheets.edits import find
+from proeza.terms.kinds import Notation, Sum
+from proeza.text import LANGUAGES, ProezaError, fold, plain
+from proeza.web.campaign.composer.choices import Composer, Pair, Scope
+from proeza.web.campaign.composer.traits import TraitSlot
+
+
+def as_proposed(overview: Overview, scope: Scope, proposal: ProposalView) -> list[Pair]:
+    """An action in words, with the trait that it names if the sheet has that."""
+    said = [("proposal", str(proposal.entry)), ("character", proposal.name)]
+    said.append(("action", proposal.action))
+    throw = ("throw", usual_throw(overview.game).info.name)
+    for slot in Composer(overview, scope, [*said, throw]).slots:
+        for trait in slot.traits:
+            if fold(proposal.trait) in (fold(plain(trait.label, each)) for each in LANGUAGES):
+                return [*said, throw, trait.pair]
+    return said
+
+
+def repeated(composer: Composer, call: CallView) -> list[Pair]:
+    """The same deed against the same target. A one-off, such as a bonus, is left out."""
+    pairs = composer.pairs
+    other = call.seats[1] if call.kind.info.seating == "opposed" else call.target
+    if other and (field := call.kind.opponent_field()):
+        scene = composer.overview.scene
+        if not scene or any(member.name == other.name for member in scene.members):
+            pairs.append((field.key, other.name))
+    name = call.throw.label if isinstance(call.throw, FreeRoll) else call.action
+    if any(roll.name == name for roll in (*composer.saved_rolls(), *composer.weapons())):
+        return [*pairs, ("saved", name)]
+    if call.kind not in composer.scope.throws or call.kind.info.seating == "group":
+        return []
+    if call.kind is FreeRoll and (call.basis or not call.throw):
+        return []
+    terms = dict(_terms(call))
+    dice = (f.key for f in call.kind.fields() if isinstance(f.term.kind, Notation))
+    pairs += [("throw", call.kind.info.name), *((k, terms[k]) for k in dice if k in terms)]
+    with_throw = Composer(composer.overview, composer.scope, pairs)
+    return [*pairs, *_traits(with_throw, call, [s for s in with_throw.slots if not s.many])]
+
+
+def as_made(
+    campaign: Campaign, overview: Overview, scope: Scope, call: CallView, *, faces: bool
+) -> list[Pair]:
+    """All that was chosen for a call, with its `faces` if all were in."""
+    if call.kind not in scope.throws:
+        return []  # a new version of the game lacks it
+    seats = [seat for seat in call.seats if seat.state != "dropped"]
+    actors = seats if call.kind.info.seating == "group" else seats[:1]
+    pairs = [("character", seat.name) for seat in actors if seat.character]
+    pairs += [("throw", call.kind.info.name), ("proposal", str(call.proposal or ""))]
+    pairs += [("blind" if call.blind else "hidden", "true")] if call.hidden else []
+    pairs += _terms(call)
+    spent = {(what, seat.seat): seat.character for seat in seats for what in seat.declared}
+    for field in call.kind.fields():
+        if character := spent.get((field.term.declares, field.term.seat)):
+            pairs.append((field.key, str(character)))
+    composer = Composer(overview, scope, pairs)
+    pairs = [*pairs, *_traits(composer, call, composer.slots)]
+    own = _own_sums(campaign, Composer(overview, scope, pairs))
+    pairs = [pair for pair in pairs if pair[0] not in own]
+    pairs += [(key, str(number)) for key, number in own.items() if number]
+    if faces and all(seat.dice for seat in seats):
+        rolled = (face for seat in seats if seat.dice for face in seat.dice.faces)
+        pairs.append(("dice", ", ".join(map(str, rolled))))
+    return pairs
+
+
+def _terms(call: CallView) -> Iterator[Pair]:
+    """The terms that were given, and not read from a sheet or added by a condition."""
+    fields = call.kind.fields()
+    from_sheets = {field.key for field in fields if field.term.role == "sheet" and call.basis}
+    # Formats 1 and 2 kept no choices. Their sums would count again each skill that is chosen anew.
+    if call.basis and not call.choices and any(p.term.kind.repeats for p in call.kind.info.picks):
+        from_sheets |= {field.key for field in fields if isinstance(field.term.kind, Sum)}
+    for key, value in (call.throw.options() if call.throw else {}).items():
+        was = call.choices.get(key, value) if call.conditions else value
+        if key not in from_sheets and not isinstance(was, list):
+            yield key, str(was).lower() if isinstance(was, bool) else str(was)
+
+
+def _traits(composer: Composer, call: CallView, slots: list[TraitSlot]) -> Iterator[Pair]:
+    """The traits that the call's choices name, however those were spelt."""
+    for slot in slots:
+        sides = [composer.opponent] if slot.seat else composer.actors
+        typed = [call.choices.get(key, ()) for key in slot.keys]
+        names = [name for each in typed for name in ([each] if isinstance(each, str) else each)]
+        # Players know only the trait of a throw against a secret sheet.
+        names += [call.trait] if slot is slots[0] and not (call.choices or slot.seat) else []
+        for name in filter(None, names):
+            for side in filter(None, sides):
+                with suppress(ProezaError):  # a number, or a value that this sheet lacks
+                    found = find(side.sheet, name.rpartition(":")[2], composer.game.layout)
+                    yield from (trait.pair for trait in slot.traits if trait.name == found.name)
+
+
+def _own_sums(campaign: Campaign, composer: Composer) -> dict[str, int]:
+    """The log has each sum whole. The composer must hold only what the sheets do not add again."""
+    sums = [field for field in composer.terms.values() if isinstance(field.term.kind, Sum)]
+    with suppress(ProezaError):  # the composer says what is amiss
+        bare = campaign.preview(composer.command(**{field.key: 0 for field in sums}))[0].throw
+        return {
+            f.key: int(composer.last(f.key) or 0) - getattr(bare, f.name)
+            for f in sums
+            if composer.has(f.key)
+        }
+    return {}

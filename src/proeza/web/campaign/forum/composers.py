@@ -1,0 +1,67 @@
+"""The composers on the turn's page: for the next test, and for each roll nobody asked for."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from proeza.campaign.forum.unasked import usual_throw
+from proeza.campaign.views.models import CharacterView, Overview
+from proeza.service.campaign import Campaign
+from proeza.terms.fields import Field
+from proeza.web.campaign.composer.choices import PRESET, Composer, Pair, Scope
+
+NEXT = "next."
+_LATEST = 5
+
+
+def secrecy(campaign: Campaign) -> list[Pair]:
+    """A test starts hidden if the last one was. On a forum, one slip would publish its terms."""
+    tests = (call for call in campaign.calls(_LATEST) if call.kind.info.may_retry)
+    return [("hidden", "true")] if (last := next(tests, None)) and last.hidden else []
+
+
+def _is_for_a_post(field: Field) -> bool:
+    return field.key not in ("dice", "address", "blind")
+
+
+def next_test(overview: Overview, hidden: Sequence[Pair]) -> Scope:
+    cast = sorted((c for c in overview.characters if not c.retired), key=lambda c: c.sheet.npc)
+    party = [("character", each.name) for each in cast if not each.sheet.npc]
+    return Scope(
+        throws=overview.game.throws,
+        cast=cast,
+        allows=_is_for_a_post,
+        preset=[*party, PRESET, *hidden],
+        prefix=NEXT,
+        boxes=("action",),
+    )
+
+
+def unasked_test(
+    overview: Overview,
+    number: int,
+    plays: Sequence[CharacterView],
+    picks: Mapping[str, Sequence[str]],
+    hidden: Sequence[Pair],
+) -> Scope:
+    """`picks` are the traits that the roll's post names."""
+    traits = [(key, trait) for key, named in picks.items() for trait in named]
+    return Scope(
+        throws=[usual_throw(overview.game)],
+        cast=plays,
+        one_actor=True,
+        allows=lambda field: _is_for_a_post(field) and field.key != "override",
+        preset=[("character", plays[0].name), *traits, *hidden],
+        prefix=f"test.{number}.",
+    )
+
+
+def has_terms(composer: Composer) -> bool:
+    """Whether the narrator has given what makes a roll a test, such as its difficulty."""
+    fields = composer.kind.fields() if composer.kind else ()
+    return composer.has(*(field.key for field in fields if field.key != "action"))
+
+
+def options_of(composer: Composer) -> dict[str, Any]:
+    """What `RollChoice.test` takes. An empty list says that no suggested trait was kept."""
+    none: dict[str, Any] = {slot.key: [] for slot in composer.slots if slot.many}
+    return none | composer.options() | {"hidden": composer.has("hidden")}

@@ -1,0 +1,175 @@
+"""The table's composer: what it offers each viewer, what a tap records, and what it then shows."""
+
+from collections.abc import Iterator, Sequence
+from urllib.parse import parse_qsl, urlencode
+
+from msgspec import Struct
+
+from proeza.campaign.calls.summary import summary
+from proeza.campaign.context import AnyCommand
+from proeza.campaign.players.proposals import Propose
+from proeza.campaign.rolls.saving import SaveRoll
+from proeza.campaign.views.models import Overview
+from proeza.campaign.views.preview import NeededDie
+from proeza.dice import read_faces
+from proeza.rules.free_roll import FreeRoll
+from proeza.service.campaign import Campaign
+from proeza.terms.fields import Field
+from proeza.text import Catalogue, Language, Message, ProezaError, joined
+from proeza.web.campaign.composer.choices import PRESET, Composer, Scope, by_plain_names
+from proeza.web.campaign.composer.prompts import Option, Prompts
+from proeza.web.campaign.composer.recall import repeated
+from proeza.web.campaign.composer.taps import CHANGED, composer_of, read_composer
+from proeza.web.campaign.composer.trial import Trial, try_out
+from proeza.web.forms import Form, text_in
+
+_ = Catalogue(__name__)
+
+SAVE = "save"
+
+
+def scope_of(campaign: Campaign, overview: Overview, language: Language) -> Scope | None:
+    """None for a viewer who has no character to act with."""
+    viewer, game, scene = campaign.viewer, overview.game, overview.scene
+    present = {member.character for member in scene.members} if scene else set()
+    cast = [each for each in overview.characters if viewer.plays(each.id) and not each.retired]
+    cast.sort(key=lambda each: (each.id not in present, each.sheet.npc))
+    if not (cast or viewer.narrates):
+        return None
+    narrators = {key for throw in game.throws for key in throw.info.narrators}
+    picks = {pick.key for throw in game.throws for pick in throw.info.picks}
+
+    def is_players(field: Field) -> bool:
+        if field.key in ("dice", "address"):
+            return overview.players_enter_faces
+        if field.term.role == "opponent" or (field.key in picks and not field.term.seat):
+            return True
+        is_narrators = field.key in (*narrators, "hidden", "blind", "override")
+        return not (is_narrators or field.term.seat or field.term.role == "sheet")
+
+    turn = scene.turn if scene else None
+    acts = [each for each in cast if turn and each.id == turn.character]
+    throws = [t for t in game.throws if viewer.narrates or t.info.seating != "group"]
+    return Scope(
+        throws=(*throws, FreeRoll),
+        cast=cast,
+        one_actor=not viewer.narrates,
+        allows=(lambda _field: True) if viewer.narrates else is_players,
+        saved_in=language,
+        may_propose=not viewer.narrates,
+        preset=[("character", acts[0].name), PRESET] if acts else (),
+        occasion=f"{overview.clock.round} {acts[0].id}" if acts else "",
+    )
+
+
+class Screen(Struct, frozen=True, kw_only=True):
+    """A composer with all that the table shows round it."""
+
+    composer: Composer
+    trial: Trial
+    prompts: Prompts
+    #: For real dice: those whose faces are entered, then the next.
+    dice: Sequence[NeededDie] = ()
+    warning: Message | None = None
+
+    @property
+    def entered(self) -> list[NeededDie]:
+        return [die for die in self.dice if die.face is not None]
+
+    @property
+    def next_die(self) -> NeededDie | None:
+        return self.dice[-1] if self.dice and self.dice[-1].face is None else None
+
+
+class Tap:
+    """One tap on the table's composer. It has a `command` to run, or only changes the screen."""
+
+    def __init__(self, campaign: Campaign, overview: Overview, scope: Scope, form: Form) -> None:
+        self._campaign, self._form = campaign, form
+        self.composer, was_outdated, is_changed = read_composer(campaign, overview, scope, form)
+        self._faces: tuple[int, ...] = ()
+        self._trial: Trial | None = None
+        self.warning: Message | None = None
+        self.command: AnyCommand | None = None
+        records = any(name in form for name in ("roll", "ask", "face", "propose", SAVE))
+        records &= text_in(form, "do") != "preview"
+        if was_outdated and (records or "faces" in form):
+            self.warning = CHANGED
+        elif not is_changed:
+            self._faces = read_faces(" ".join(form.getall("faces", [])))
+            self.command = self._command() if records else None
+
+    def _command(self) -> AnyCommand | None:
+        form, composer = self._form, self.composer
+        if "propose" in form:
+            who = composer.actors[0].name if composer.actors else ""
+            return Propose.read({"character": who, "action": composer.options().get("action")})
+        if SAVE in form:
+            return _saving(composer, text_in(form, "name"))
+        if "face" in form:
+            return self._with_face(text_in(form, "face") or text_in(form, "typed-face"))
+        if "ask" in form:
+            return composer.command(call=True)
+        # A player's button for a target also rolls.
+        pairs = [*composer.pairs, *parse_qsl(text_in(form, "roll"))]
+        if pairs != composer.pairs:
+            composer = composer_of(self._campaign, composer.overview, composer.scope, pairs)
+        return composer.command()
+
+    def _with_face(self, face: str) -> AnyCommand | None:
+        """The throw, once this face is its last."""
+        if not (new := read_faces(face)):
+            raise ProezaError("invalid_faces", _("Type the face that came up."), "typed-face")
+        faces, trial = (*self._faces, *new), self._tried()
+        if not trial.refusal and len(trial.dice(faces)) <= len(faces):
+            return self.composer.command(dice=faces)
+        self._faces = faces
+        return None
+
+    def _tried(self) -> Trial:
+        if self._trial is None:
+            self._trial = try_out(self._campaign, self.composer)
+        return self._trial
+
+    def screen(self) -> Screen:
+        campaign, composer, trial = self._campaign, self.composer, self._tried()
+        if self._faces and composer.step:  # its box would change the throw under those faces
+            composer = composer_of(campaign, composer.overview, composer.scope, composer.pairs)
+        prompts = Prompts(composer, trial.refusal, list(self._first()))
+        takes_faces = campaign.viewer.narrates or composer.overview.players_enter_faces
+        dice, warning = [], self.warning
+        if takes_faces and prompts.is_ready and not (trial.is_proposal or composer.has("dice")):
+            try:
+                dice = trial.dice(self._faces)
+            except ProezaError as error:  # such as a house rule that forbids the throw
+                warning = error.message
+        return Screen(composer=composer, trial=trial, prompts=prompts, dice=dice, warning=warning)
+
+    def _first(self) -> Iterator[Option]:
+        """Doing again what the character did last."""
+        composer = self.composer
+        if composer.kind or len(composer.actors) != 1:
+            return
+        call = self._campaign.last_throw(composer.actors[0].id)
+        if call and (pairs := repeated(composer, call)):
+            told = summary(call, composer.game)
+            what = told.what if dict(pairs).get("saved") else told.using or told.what
+            field = call.kind.opponent_field()
+            against = dict(pairs).get(field.key) if field else None
+            label = joined(["↻", what, *(("→", against) if against else ())], " ")
+            yield Option(label, "start", urlencode(pairs), is_ready=True)
+
+
+def _saving(composer: Composer, name: str) -> SaveRoll:
+    """The throw as a button, for its character or else for the whole table."""
+    kind, options = composer.kind or FreeRoll, composer.options()
+    who = composer.actors[0].name if len(composer.actors) == 1 else ""
+    common = {"name": name, "character": who, "secret": composer.has("hidden", "blind")}
+    if kind is FreeRoll:
+        dice = composer.saved.notation if composer.saved else options.get("notation")
+        return SaveRoll.read(common | {"notation": dice})
+    fields = (*kind.fields(), *kind.info.picks)
+    lasting = {f.key for f in fields if not f.term.seat and not f.term.declares}
+    terms = (composer.saved.terms if composer.saved else {}) | options
+    kept = {k: v for k, v in terms.items() if k in lasting - {"who", "action"}}
+    return SaveRoll.read(common | {"throw": kind.info.name, "set": by_plain_names(kind, kept)})

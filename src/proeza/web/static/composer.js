@@ -1,0 +1,50 @@
+// Taps on a composer that come faster than its replies, and where the focus goes after each.
+// `forms.js` sends the form, and says with a `sent` event how that ended.
+
+/** The ids of the buttons that were tapped while an earlier tap was on its way. @type {string[]} */
+let ahead = [];
+/** The last button that was let through, and whether the keyboard pressed it. */
+let last = { id: "", composer: "", byKeyboard: false };
+
+/** @param {Event} event */
+function composerButton({ target }) {
+  const button = target instanceof Element && target.closest(".composer button:not([type=button])");
+  return button instanceof HTMLButtonElement ? button : null;
+}
+
+document.addEventListener("click", (event) => {
+  const button = composerButton(event);
+  if (!button?.form) return;
+  const isFace = button.name === "face";
+  if (event.detail > 1 && !(isFace && button.id === last.id)) {
+    // The second half of a double tap may land on whatever the first has brought to that spot.
+    event.preventDefault();
+  } else if (button.form.hasAttribute("aria-busy")) {
+    event.preventDefault();
+    if (isFace || button.id !== last.id) ahead.push(button.id);
+  } else {
+    last = { id: button.id, composer: button.closest(".composer")?.id ?? "", byKeyboard: event.isTrusted && event.detail === 0 };
+  }
+}, true);
+
+/** A box that is the only thing to answer with gets the focus. So does the next option, for a keyboard. */
+function moveFocus() {
+  const composer = document.getElementById(last.composer);
+  const question = composer?.querySelector(".question");
+  const onlyBox = question?.querySelector(".typed:not(.short) input");
+  const takesDice = question?.querySelector(".tray");
+  const wasLost = !composer?.contains(document.activeElement) && !document.querySelector("[data-news]");
+  const next = (!takesDice && onlyBox) || (last.byKeyboard && wasLost && (question ?? composer)?.querySelector(".option:not(.extras *), .typed input, .bar .primary"));
+  if (next instanceof HTMLElement) next.focus();
+}
+
+document.addEventListener("sent", (event) => {
+  const { form, worked } = /** @type {CustomEvent} */ (event).detail;
+  if (!last.composer || !form.contains(document.getElementById(last.composer))) return;
+  // A tap that was meant for another screen than the one that came must not count.
+  const next = worked && !form.hasAttribute("data-warns") && document.getElementById(ahead.shift() ?? "");
+  if (next) return next.click();
+  ahead = [];
+  moveFocus();
+  last = { id: "", composer: "", byKeyboard: false };
+});

@@ -16,6 +16,7 @@ from tests.readers import books
 from tests.standalone.hosting import UNOPTIMISED, hosted, settle
 from tests.standalone.mirror import store_database
 from tests.web.conftest import PHONE, assert_accessible
+from tests.web.playing import card, connected, details, roll_dice, settled
 
 pytestmark = [pytest.mark.browser, pytest.mark.slow]
 FIXTURES = SAMPLES.parent / "fixtures"
@@ -53,24 +54,22 @@ def opened(browser, address):
     return settle(page)
 
 
-def go(page, name):
-    page.get_by_role("link", name=name, exact=True).first.click()
-    settle(page)
+def go(page, *names):
+    for name in names:
+        page.get_by_role("link", name=re.compile(f"^{name}")).first.click()
+        settle(page)
 
 
 def create(browser, site):
-    page = opened(browser, f"{site}#/campaigns")
+    page = opened(browser, f"{site}#/campaigns/new")
     page.get_by_label("Name", exact=True).fill("Mesa")
     page.get_by_role("button", name="Create").click()
-    expect(page.locator(".feed.on")).to_be_visible()
-    return page
+    return connected(page)
 
 
 def start_roll(page, notation="d20"):
-    expect(page.locator("form[aria-busy]")).to_have_count(0)
-    page.locator("details:has(#notation)").evaluate("fold => (fold.open = true)")
-    page.fill("#notation", notation)
-    page.locator("#free-roll").get_by_role("button", name="Roll", exact=True).click()
+    settled(page)
+    roll_dice(page, notation)
 
 
 def roll(page, number):
@@ -80,13 +79,11 @@ def roll(page, number):
 
 
 def receipt(page, number):
-    card = page.locator(f"#e{number}")
-    card.get_by_text("Copy and more").click()
-    return card.locator("code", has_text=f"{number}-").text_content()
+    return details(card(page, number)).locator("code", has_text=f"{number}-").text_content()
 
 
 def backup(page, folder):
-    go(page, "Data")
+    go(page, "More", "Backup and data")
     with page.expect_download() as download:
         page.get_by_role("link", name="Download a backup").first.click()
     assert re.fullmatch(r"Mesa \d{4}-\d\d-\d\d\.jsonl", download.value.suggested_filename)
@@ -140,10 +137,10 @@ def test_a_tab_killed_in_the_middle_of_a_write_loses_only_that_write(launch, sit
     )
     with page.expect_console_message(lambda line: line.text == "halfway"):
         start_roll(page)
-    expect(page.locator("#e3")).to_have_count(0)
+    expect(page.locator("#call-3")).to_have_count(0)
     kill(tmp_path / "me")
     page = opened(launch(), home)
-    expect(page.locator("#log > li")).to_have_count(2)
+    expect(page.locator(".play")).to_have_count(1)
     assert_log_is(page, tmp_path, [first, roll(page, 3)])
 
 
@@ -152,7 +149,7 @@ def test_two_tabs_write_one_log(launch, site, tmp_path):
     one = create(browser, site)
     two = opened(browser, one.url)
     receipts = [roll(one, 2), roll(two, 3)]
-    expect(one.locator("#e3")).to_be_visible()
+    expect(one.locator("#call-3")).to_be_visible()
     # This tab is now deaf to the other, and learns that it is behind only as it saves.
     one.workers[0].evaluate(
         """() => {
@@ -165,12 +162,12 @@ def test_two_tabs_write_one_log(launch, site, tmp_path):
           };
         }"""
     )
-    expect(one.locator(".feed.on")).to_be_visible()
+    connected(one)
     with one.expect_console_message(lambda line: line.text == "decided"):
         start_roll(one, "d6")
     receipts.append(roll(two, 4))
     one.workers[0].evaluate("resume()")
-    expect(one.locator("#e5")).to_contain_text("d6")
+    expect(one.locator("#call-5")).to_contain_text("d6")
     receipts.append(receipt(one, 5))
     assert_log_is(two, tmp_path, receipts)
 
@@ -190,11 +187,13 @@ def test_a_full_device_refuses_a_roll_and_still_gives_a_backup(launch, site, tmp
     )
     start_roll(page)
     expect(page.locator(".refusal")).to_contain_text("no room left, so that was not recorded")
-    expect(page.locator("#e3")).to_have_count(0)
+    expect(page.locator("#call-3")).to_have_count(0)
     assert_log_is(page, tmp_path, [first])
     page.workers[0].evaluate("void freeSpace()")
-    page.go_back()
-    assert_log_is(settle(page), tmp_path, [first, roll(page, 3)])
+    go(page, "Table")
+    expect(page.locator("#box-notation")).to_have_value("d20")
+    page.click("#roll")
+    assert_log_is(page, tmp_path, [first, receipt(page, 3)])
 
 
 def test_refused_storage_is_explained_and_dice_still_roll(launch, site, tmp_path):
@@ -210,9 +209,9 @@ def test_refused_storage_is_explained_and_dice_still_roll(launch, site, tmp_path
 def test_a_database_of_the_first_release_is_brought_up_to_date(launch, site, tmp_path):
     page = opened(launch(), site)
     store_database(page, next((FIXTURES / "format-1").glob("*.db")).read_bytes())
-    go(page, "Campaigns")
+    go(page, "Home")
     page.get_by_role("button", name="Enter as narrator").first.click()
-    number = int(page.locator("#log > li").first.get_attribute("data-number")) + 1
+    number = int(connected(page).locator("#entries").get_attribute("data-at")) + 1
     made = roll(page, number)
     page.reload()
     assert receipt(settle(page), number) == made
@@ -223,7 +222,7 @@ def test_an_older_edition_leaves_a_newer_database_alone(launch, site, tmp_path):
         newer.executescript("CREATE TABLE alembic_version AS SELECT '9999' AS version_num")
     page = opened(launch(), site)
     store_database(page, (tmp_path / "newer.db").read_bytes())
-    go(page, "Campaigns")
+    go(page, "Home")
     expect(page.locator("main")).to_contain_text("from a newer Proeza, and was left untouched")
 
 
@@ -242,7 +241,7 @@ def test_only_the_guides_wait_for_their_pack(launch, site):
     page = launch().new_page()
     held = []
     page.route("**/help-*.pack", lambda route: held.append(route))  # noqa: PLW0108
-    page.goto(f"{site}#/campaigns")
+    page.goto(f"{site}#/campaigns/new")
     expect(page.get_by_role("button", name="Create")).to_be_visible()
     page.get_by_role("link", name="Help").click()
     held[0].abort()
@@ -314,23 +313,25 @@ def test_a_first_visit_from_the_first_screen_to_a_restored_backup(launch, site, 
     assert_accessible(page)
     page.get_by_role("button", name="Try a sample campaign").click()
     held[0].continue_()
-    expect(page.locator("a.campaign-name")).to_have_count(2)
+    expect(connected(page).locator("h1")).to_contain_text("(")
     page.unroute_all()
 
+    go(page, "Home", "New campaign")
     page.get_by_label("Name", exact=True).fill("Mesa")
     page.get_by_role("button", name="Create").click()
-    go(page, "Add the characters")
-    page.get_by_text("Upload a spreadsheet").click()
+    go(page, "Import")
     rows = [line.split(";") for line in ("Nome;Destreza", "Ana;B", "Rui;C")]
     (book := tmp_path / "fichas.xlsx").write_bytes(books.xlsx(Fichas=rows))
     page.set_input_files("#upload [type=file]", book)
     page.get_by_role("button", name="Upload", exact=True).click()
     page.locator("#review").get_by_role("button", name="Save").click()
-    expect(page.locator("#sheets article")).to_have_count(2)
-    go(page, "Links")
+    expect(page.locator("#sheets li")).to_have_count(2)
+    go(page, "More", "Invitations")
     expect(page.locator("main")).to_contain_text("What a server adds")
-    page.go_back()
-    expect(page.locator("#sheets article")).to_have_count(2)
+    for _page in range(2):
+        page.go_back()
+        settle(page)
+    expect(page.locator("#sheets li")).to_have_count(2)
     file = backup(page, tmp_path)
     expect(page.locator("#where")).to_contain_text("Only in this browser")
     assert_accessible(page)
@@ -342,11 +343,11 @@ def test_a_first_visit_from_the_first_screen_to_a_restored_backup(launch, site, 
     page.set_input_files("#restore [type=file]", file)
     expect(page.locator("#alerts")).to_contain_text("as in the backup, up to entry 2")
     go(page, "Sheets")
-    expect(page.locator("#sheets article")).to_have_count(2)
+    expect(page.locator("#sheets li")).to_have_count(2)
     page.get_by_text("Português").click()
     settle(page).goto(f"{site}#/campaigns")
     page.reload()
-    expect(page.locator("h1")).to_have_text("Suas campanhas")
+    expect(page.locator("#own h2")).to_have_text("Suas campanhas")
 
 
 def test_the_downloads_are_within_their_limits(built):
@@ -360,6 +361,7 @@ def test_the_downloads_are_within_their_limits(built):
 
 def test_a_download_is_no_backup_until_the_narrator_has_the_file(launch, site):
     page = create(launch(accept_downloads=False), site)
+    go(page, "Sheets")
     reminder = page.locator("#backup-reminder")
     for answer, left in (("Cancel", 1), ("Yes, I have it", 0)):
         reminder.get_by_role("link", name="Download a backup").click()
@@ -374,6 +376,7 @@ def test_a_backup_that_the_share_sheet_took_counts(launch, site):
         "navigator.share = async ({ files }) => void (self.shared = await files[0].text());"
     )
     page = create(browser, site)
+    go(page, "Sheets")
     page.get_by_role("button", name="Send it to yourself").click()
     expect(page.locator(".reminder")).to_have_count(0)
     assert json.loads(page.evaluate("shared"))["entry"]["number"] == 1
@@ -387,7 +390,7 @@ IPHONE = "Mozilla/5.0 (iPhone; CPU iPhone OS 17_4 like Mac OS X) AppleWebKit/605
     [("Mobile/15E148 Instagram 320.0", "Open in my browser"), ("Safari/604.1", "Home Screen")],
 )
 def test_where_storage_may_not_last_the_way_out_comes_first(launch, site, agent, way):
-    page = opened(launch(user_agent=IPHONE + agent), f"{site}#/campaigns")
+    page = opened(launch(user_agent=IPHONE + agent), f"{site}#/campaigns/new")
     expect(page.locator("#fleeting").get_by_text(way)).to_be_visible()
     expect(page.get_by_role("button", name="Create")).to_be_hidden()
     page.get_by_label("Go on here").check()
@@ -425,9 +428,9 @@ def test_a_campaign_can_be_deleted_when_the_device_is_full(launch, site):
     browser.new_cdp_session(page).send("Storage.overrideQuotaForOrigin", quota)
     start_roll(page, "5000d1000000")
     expect(page.locator(".refusal")).to_contain_text("no room left")
-    go(page, "Data")
+    go(page, "More", "Backup and data")
     page.get_by_label("name to confirm").fill("Mesa")
     page.get_by_role("button", name="Delete for good").click()
-    expect(page.get_by_role("button", name="Create")).to_be_visible()
+    expect(page.locator(".welcome")).to_be_visible()
     page.reload()
-    expect(settle(page).locator("a.campaign-name")).to_have_count(0)
+    expect(settle(page).locator("#own li")).to_have_count(0)

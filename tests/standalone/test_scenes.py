@@ -15,6 +15,7 @@ from tests.standalone.mirror import Mirror
 from tests.web import test_forum_pages
 from tests.web.conftest import HOST, PHONE
 from tests.web.page_check import PageCheck
+from tests.web.playing import connected
 
 pytestmark = [pytest.mark.browser, pytest.mark.slow]
 
@@ -25,9 +26,18 @@ SCENES = {
     ],
     "test_scenes": [
         "test_a_mission_with_forum_dice_and_only_the_narrator",
-        "test_table_mode_takes_three_taps",
+        "test_real_dice_are_tapped_in_and_a_failure_is_tried_again",
     ],
-    "test_advice_scenes": ["test_advice_without_a_campaign"],
+    "test_reach": [
+        "test_the_narrator_asks_the_whole_party_in_five",
+        "test_a_monsters_blow_with_real_dice_and_its_damage_take_four",
+    ],
+    "test_in_sight": ["test_a_monster_that_fell_and_left_comes_back_when_the_blow_is_voided"],
+    "test_controls": ["test_a_throw_with_wrong_terms_is_set_up_again_with_its_die"],
+    "test_advice_scenes": [
+        "test_advice_without_a_campaign",
+        "test_the_narrator_asks_for_a_difficulty_and_calls_with_it",
+    ],
     "test_secret_scenes": [
         "test_a_live_card_is_copied_as_the_public_has_it_and_keeps_what_is_typed",
     ],
@@ -135,8 +145,7 @@ def enter(visit, mirror):
         mirror.attach(page)
         page.goto("/campaigns")
         page.locator(f"#narrate-{campaign.id} button").click()
-        expect(page.locator(".feed.on")).to_be_visible()
-        return page
+        return connected(page)
 
     return enter
 

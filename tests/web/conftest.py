@@ -14,7 +14,7 @@ from tests.chromium import CHROMIUM_PATH
 
 # Browsers trust localhost as they do HTTPS, which hides what a phone on Wi-Fi lacks.
 HOST = "mesa.test"
-PHONE = {"viewport": {"width": 375, "height": 740}, "is_mobile": True, "has_touch": True}
+PHONE = {"viewport": {"width": 360, "height": 640}, "is_mobile": True, "has_touch": True}
 DESKTOP = {"viewport": {"width": 1280, "height": 860}}
 
 

@@ -20,7 +20,13 @@ ASKED = [
     for kind in questions(game)
     for throw in kind.question.throws
 ]
-GUARD = {"character": "Guardián", "trait.0": "skill=Lanza"}
+
+
+def composed(character, trait, throw="aedos.check"):
+    return {"throw.start": f"character={character}&throw={throw}&{trait}"}
+
+
+GUARD = composed("Guardián", "skill=Lanza")
 
 
 def answer_in(reply):
@@ -62,6 +68,7 @@ def test_no_value_is_a_fault(host, web, kind, throw):
     chosen = {"question": kind.question.name, "throw": throw.info.name}
     for odd in ("", "2", "\x00", "<b>9" * 99):
         terms = chosen | {field.key: odd for field in (*asked_of(kind, throw), *kind.fields())}
+        terms |= {f"throw.{key}": text for key, text in terms.items()} | {"throw.shown": ""}
         for path in ("/advice", f"{home}/advice"):
             reply = web.get(path, params=terms)
             assert reply.status_code == 200
@@ -74,7 +81,7 @@ def test_a_campaigns_advice_follows_its_sheets_and_house_rules(host, web):
     toml = "[acoes.classes]\nE = 1\nD = 2\nC = 3\nB = 9\nA = 10\nS = 11\n"
     web.post(f"{home}/rules/file", files={"file": ("rules.toml", toml.encode())})
     join(web, campaign, "player", "Ana")
-    form = {"character": "Ana", "trait.0": "attribute=Destreza", "chance": "60"}
+    form = composed("Ana", "attribute=Destreza", "acoes.test") | {"chance": "60"}
     assert "ND 13" in answer_in(web.post(f"{home}/advice?question=acoes.suggest", data=form))[:60]
 
 
@@ -88,7 +95,7 @@ def test_advice_gives_away_no_hidden_call_or_secret_sheet(host, web, member):
         if not kind.question.is_heat_map:
             assert all("are hidden" in answer_in(reply) for reply in replies)
             secret, absent = (
-                web.post(address, data=GUARD | {"character": name, "chance": "50"})
+                web.post(address, data=composed(name, "skill=Lanza") | {"chance": "50"})
                 for name in ("Guardián", "Nadie")
             )
             assert leaks(secret.text) == []
@@ -100,9 +107,9 @@ def test_advice_gives_away_no_hidden_call_or_secret_sheet(host, web, member):
 def test_only_advice_from_public_sheets_can_be_copied(host, web):
     address = join(web, aedos_table(host), "narrator") + "/advice?question=aedos.worth"
     assert "not for posting" in answer_in(secret := web.post(address, data=GUARD))
-    assert "data-copy" not in secret.text
-    iria = {"character": "Iria", "trait.0": "skill=Espada"}
-    assert "data-copy" in web.post(address, data=iria).text
+    assert "data-copy " not in secret.text
+    iria = composed("Iria", "skill=Espada")
+    assert "data-copy " in web.post(address, data=iria).text
 
 
 def test_a_calls_permanent_page_says_how_it_ended_once_that_is_public(host, web):

@@ -3,19 +3,28 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.campaign.tables import JOAO, acoes_table, aedos_table
-from tests.web import test_scenes
+from tests.campaign.tables import acoes_table, aedos_table
+from tests.web import playing
 from tests.web.conftest import DESKTOP, PHONE, assert_accessible
-from tests.web.test_scenes import NAMES, choose, go, pasted, press
+from tests.web.playing import (
+    NAMES,
+    answer,
+    choose,
+    go,
+    pasted,
+    press,
+    send,
+)
 
 pytestmark = pytest.mark.browser
-host, site, enter = test_scenes.host, test_scenes.site, test_scenes.enter
+host, site, enter = playing.host, playing.site, playing.enter
 
 
 @pytest.mark.parametrize(("device", "scheme"), [(PHONE, "light"), (DESKTOP, "dark")])
 def test_advice_without_a_campaign(visit, device, scheme):
     page = visit("/advice", device, color_scheme=scheme)
-    choose(page, "C", "50")
+    for value in ("C", "50"):
+        page.check(f".chip [value='{value}']")
     expect(page.locator("#headline")).to_contain_text("ND 8")  # 6 to 10 beat DF 5
     page.reload()
     expect(page.locator("#advised .verdict")).to_contain_text("ND 8")
@@ -33,31 +42,27 @@ def test_advice_without_a_campaign(visit, device, scheme):
 def test_the_narrator_asks_for_a_difficulty_and_calls_with_it(host, enter):
     campaign = acoes_table(host, next(NAMES))
     page = enter(campaign)
-    page.goto(f"{page.url}/call")
-    choose(page, "Ana", "=Destreza", "hidden")
-    page.fill("#f-action", "Cortar o fio")
-    press(page, "Which ND?")
-    choose(page, "50")
+    go(page, "More", "Advice")
+    choose(page, "Ana", "Destreza")
+    page.check(".chip [value='50']")
     expect(page.locator("#headline")).to_contain_text("ND 9")  # B is 4, and DF 5 is even
     assert_accessible(page)
-    press(page, "Use it in a call")
-    expect(page.locator("#f-nd")).to_have_value("9")
-    press(page, "Call")
-    expect(page.locator(".waiting")).to_contain_text("Cortar o fio")
+    press(page, "Use it at the table")
+    expect(page.locator("#chance")).to_contain_text("50%")
+    send(page, "#ask")
     (call,) = campaign.overview().calls
-    assert (call.hidden, call.throw.nd, call.seats[0].name) == (True, 9, "Ana")
+    assert (call.hidden, call.throw.nd, call.seats[0].name) == (False, 9, "Ana")
 
 
 def test_a_player_picks_a_party_and_looks_at_their_luck(host, enter):
     campaign = acoes_table(host, next(NAMES))
     campaign.throw("roll", notation="24d10", character="Ana", dice=[1, 2] * 12)
     page = enter(campaign, "Ana")
-    go(page, "Advice")
+    go(page, "More", "Advice")
     go(page, "Who should join in?")
-    choose(page, "Ana", "Alfredo", JOAO)
-    page.locator('#leaders input[value="Ana"]').click()
-    choose(page, "=Destreza")
-    page.fill("#f-nd", "12")
+    choose(page, "Everyone", "Destreza")
+    answer(page, "12")
+    choose(page, "Leader…", "Ana")
     # The mean CA is 3 and two help, so the DF is 7: 1 - 0.7³.
     expect(page.locator("#headline")).to_contain_text("Ana, Alfredo and João")
     expect(page.locator("#headline")).to_contain_text("65.7%")
@@ -90,5 +95,5 @@ def test_rerolled_dice_are_proved(host, enter, notation):
     (entry,) = campaign.throw("roll", character="Ana", notation=notation, call=True).entries
     page = enter(campaign, "Ana")
     press(page, "Roll for Ana")
-    expect(page.locator("#alerts")).to_contain_text("Checked")
+    expect(page.locator("[data-proved]")).to_be_visible()
     assert campaign.call(entry.number).seats[0].proof.narrowed

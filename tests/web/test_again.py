@@ -1,4 +1,6 @@
-"""Voiding a throw for its terms opens its form again, as it was filled in."""
+"""Voiding a throw for its terms sets the composer up again, as it was filled in."""
+
+import re
 
 import pytest
 
@@ -13,12 +15,13 @@ host, web = test_pages.host, test_pages.web
 
 def form_after_voiding(web, campaign, call):
     home = join(web, campaign, "narrator")
-    page = web.post(f"{home}/again", data={"entry": call, "wrong": "terms"})
-    return Fields(page.text, "/call").values
+    page = web.post(f"{home}/again", data={"call": call, "wrong": "terms"})
+    return Fields(page.text, "composer").values
 
 
 def chosen(form):
-    return {value for values in form.values() for value in values if "=" in value}
+    traits = re.compile("attribute|using|skill|pick_")
+    return {f"{name}={value}" for name in form if traits.search(name) for value in form[name]}
 
 
 @pytest.mark.parametrize(
@@ -70,4 +73,4 @@ def test_a_call_from_before_choices_were_kept_holds_no_skill_in_its_bonus(host, 
         earlier.setattr("proeza.campaign.log.events.Basis", lambda words, **_new: words)
         campaign.throw("test", character="Ana", attribute="destreza", using="explosivos", nd=9)
     form = form_after_voiding(web, campaign, 3)
-    assert (chosen(form), form["bonus"], form["nd"]) == (set(), [""], ["9"])
+    assert (chosen(form), "bonus" in form, form["nd"]) == ({"attribute=Destreza"}, False, ["9"])

@@ -8,7 +8,7 @@ pytestmark = pytest.mark.browser
 
 @pytest.mark.parametrize("scheme", ["light", "dark"])
 def test_a_test_is_weighed_ruled_and_copied_on_a_phone(visit, scheme):
-    page = visit("/", color_scheme=scheme)
+    page = visit("/?throw=acoes.test", color_scheme=scheme)
     assert page.evaluate("isSecureContext") is False
     page.get_by_label("Regular", exact=True).check()
     page.get_by_label("C", exact=True).check()
@@ -25,7 +25,7 @@ def test_a_test_is_weighed_ruled_and_copied_on_a_phone(visit, scheme):
     page.click("#roll")
     expect(page.locator("#ruling .verdict")).to_contain_text("Success")
     assert_accessible(page)
-    page.locator("#ruling").get_by_text("Copy BBCode").click()
+    page.locator("#workings").get_by_text("Copy BBCode").click()
     page.fill("#f-dice-0-1", "")
     page.keyboard.press("ControlOrMeta+v")
     assert "[b]" in page.input_value("#f-dice-0-1")
@@ -47,7 +47,7 @@ def test_the_dice_page_charts_and_rolls(visit):
     page.get_by_role("button", name="d6").click()
     expect(page.locator("#odds .chart tbody tr")).to_have_count(11)
     page.press("#f-notation", "Enter")
-    expect(page.locator("#ruling .report [data-pips]")).to_have_count(2)
+    expect(page.locator("#ruling [data-pips]")).to_have_count(2)
     assert_accessible(page)
     page.get_by_text("Español").click()
     expect(page.locator("html")).to_have_attribute("lang", "es")
@@ -60,7 +60,7 @@ def test_it_works_without_scripts(visit):
     page.get_by_text("Show the odds").click()
     expect(page.locator("#odds")).to_contain_text("25%")
     page.click("#roll")
-    expect(page.locator("#ruling textarea").first).to_be_visible()
+    expect(page.locator("#workings textarea").first).to_be_visible()
 
 
 def test_a_suggestion_takes_one_tap(visit):
@@ -68,12 +68,12 @@ def test_a_suggestion_takes_one_tap(visit):
     page.fill("#f-notation", "4d6hk3")
     page.get_by_role("button", name="Usar 4d6kh3").click()
     page.wait_for_url("**notation=4d6kh3")
-    expect(page.locator("#ruling .report")).to_have_count(0)  # nobody has asked to roll
+    expect(page.locator("#ruling .verdict")).to_have_count(0)  # nobody has asked to roll
     page.fill("#f-notation", "1d1 más 5")
     page.click("#roll")
     expect(page.locator("#ruling .notice-error")).to_be_visible()
     page.get_by_role("button", name="Usar 1d1+5").click()
-    expect(page.locator("#ruling .report")).to_contain_text("6")
+    expect(page.locator("#ruling .verdict")).to_contain_text("6")
     page.fill("#f-notation", "5d10>=7")
     page.press("#f-notation", "Enter")
     expect(page.get_by_role("button", name="Usar 5d10>>7").first).to_be_visible()

@@ -206,7 +206,7 @@ def test_the_odds_follow_the_form_and_an_outcome_out_of_reach_is_named(client):
 def test_odds_that_cost_too_much_leave_the_trial_roll(client):
     editor = Editor(client, SMALL.replace("1d6", "900d900"))
     assert "keep" in editor.form.buttons
-    assert "<svg" not in editor.page
+    assert "<svg" not in editor.page.partition("<main")[2]
 
 
 @pytest.mark.parametrize(

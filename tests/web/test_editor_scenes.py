@@ -10,12 +10,12 @@ from proeza.gamefiles import ready_text
 from proeza.web.app import create_app
 from proeza.web.games import packed
 from proeza.web.settings import Settings
-from tests.web import test_scenes
+from tests.web import playing
 from tests.web.conftest import assert_accessible, serving
-from tests.web.test_scenes import choose, go, pasted, press
+from tests.web.playing import answer, choose, go, pasted, press
 
 pytestmark = [pytest.mark.browser, pytest.mark.slow]
-host = test_scenes.host
+host = playing.host
 
 
 @pytest.fixture(scope="module")
@@ -38,24 +38,23 @@ def downloaded(page, name, inside="body"):
 
 
 def call_hidden(page, action):
-    go(page, "Play")
-    go(page, "Call for a throw")
-    choose(page, "Ana", "Might", "hidden")
-    page.fill("#f-term_difficulty", "12")
-    page.fill("#f-action", action)
-    press(page, "Call")
+    go(page, "Table")
+    choose(page, "Ana", "Might", "Difficulty…")
+    answer(page, "12")
+    choose(page, "Hidden", "Action…")
+    answer(page, action)
+    press(page, "Ask the player")
     expect(page.locator(".waiting", has_text=action)).to_be_visible()
 
 
 def test_a_game_is_made_played_changed_and_verified(visit):
     page = visit("/")
-    go(page, "Editor")
-    go(page, "Answer five questions")
+    go(page, "Games", "Make your own game", "Answer five questions")
     page.get_by_label("The game's name").fill("Arena")
     page.get_by_label("Other dice").fill("2d")
     press(page, "See my game")
     expect(page.locator(".refusal")).to_contain_text("as in 2d10")
-    choose(page, "2d6")
+    page.check(".chip [value='2d6']")
     page.get_by_label("The attributes' names").fill("Might, Wits")
     assert_accessible(page)
     press(page, "See my game")
@@ -75,10 +74,10 @@ def test_a_game_is_made_played_changed_and_verified(visit):
     page.get_by_label("Name", exact=True).fill("Ana")
     page.get_by_label("Might", exact=True).fill("3")
     press(page, "Save")
-    expect(page.locator("main")).to_contain_text("Edit")
+    expect(page.locator("#sheets")).to_contain_text("Ana")
     call_hidden(page, "Lift the gate")
 
-    go(page, "Rules")
+    go(page, "More", "Rules")
     go(page, "Edit this game")
     tap(page, "open throw-0-step-1")
     page.get_by_label("Formula", exact=True).fill("dice + attribute + bonus + 1")
@@ -87,19 +86,18 @@ def test_a_game_is_made_played_changed_and_verified(visit):
     expect(page.locator("#game-text")).to_contain_text("bonus + 1")
     page.go_back()
     expect(page.locator("#save")).to_contain_text("the campaign plays now")
-    go(page, "Thursdays")
     call_hidden(page, "Lift it again")
 
     # 4 + 4 + 3 is one short under the first version, and enough under the second.
     for action, outcome in (("Lift the gate", "Graze"), ("Lift it again", "Success")):
-        card = page.locator(".waiting", has_text=action)
+        card = page.locator(".play", has_text=action)
         card.locator("input[name=dice]").fill("4 4")
         card.locator("input[name=dice]").press("Enter")
         expect(card.locator(".verdict").last).to_contain_text(outcome)
         card.get_by_role("button", name="Publish the outcome").click()
-        expect(card).to_have_count(0)
+        expect(page.locator(".yours")).to_have_count(0)
 
-    go(page, "Data")
+    go(page, "More", "Backup")
     export = downloaded(page, "Download a backup", "#records").path()
     page.keyboard.press("Escape")  # with no server, the page asks whether the file arrived
     with export.open("rb") as file:
@@ -144,7 +142,7 @@ def test_a_draft_outlasts_reload_back_a_language_and_a_second_tab(visit):
 
     page.locator("#add-term").dblclick()
     expect(page.locator(".part-term")).to_have_count(3)
-    go(page, "Editor")
+    go(page, "Juegos", "Crea tu")
     expect(page.locator("#drafts li")).to_have_count(2)
     assert_accessible(page)
     page.locator("#drafts a").first.click()

@@ -6,12 +6,23 @@ from playwright.sync_api import expect
 from proeza.gamefiles import read_game
 from proeza.gamefiles.editing.first_game import first_text
 from proeza.gamefiles.editing.questions import Answers
+from proeza.service.forum import set_on_a_forum
 from tests.campaign.forum.boards import posted, rolled
 from tests.campaign.games.arena import ARENA, arena_table, changed
 from tests.campaign.tables import verified
-from tests.web.conftest import assert_accessible
-from tests.web.test_fight import PHONE
-from tests.web.test_scenes import NAMES, choose, enter, go, host, latest, press, site
+from tests.web.conftest import PHONE, assert_accessible
+from tests.web.playing import (
+    NAMES,
+    choose,
+    connected,
+    enter,
+    faces,
+    go,
+    host,
+    press,
+    remove,
+    site,
+)
 
 __all__ = ["enter", "host", "site"]
 pytestmark = pytest.mark.browser
@@ -24,7 +35,7 @@ def upload(page, text):
 
 def test_a_ready_game_is_played_on_the_front_page(visit):
     page = visit("/", PHONE, locale="pt")
-    go(page, "Outros")
+    go(page, "Jogos")
     page.get_by_role("link", name="d20 com vantagem").click()
     go(page, "Ataque")
     page.get_by_label("CA do alvo").fill("15")
@@ -34,7 +45,7 @@ def test_a_ready_game_is_played_on_the_front_page(visit):
     page.get_by_label("d20", exact=True).fill("12")
     page.get_by_label("d8", exact=True).fill("5")
     page.locator("#roll").click()
-    expect(page.locator("#ruling")).to_contain_text("Dano: 8")
+    expect(page.locator("#ruling")).to_contain_text("Dano 8")
     assert_accessible(page)
     page.locator(".about-game").get_by_role("link", name="Conselhos").click()
     expect(page.locator(".about-game")).to_contain_text("d20 com vantagem")
@@ -42,22 +53,21 @@ def test_a_ready_game_is_played_on_the_front_page(visit):
 
 def test_a_campaign_is_played_from_a_file_that_then_changes(host, enter):
     arena = arena_table(host, next(NAMES))
+    set_on_a_forum(arena, is_on=True)
     page = enter(arena, device=PHONE, locale="pt")
-    go(page, "Mesa")
-    choose(page, "arena.ataque", "Ana", "=Força")
-    page.locator("#opponents").get_by_label("Orc").click()
+    choose(page, "Ana", "Ataque", "Orc", "Força")
     expect(page.locator("#chance")).to_contain_text("50%")  # 11 + 3 reaches 14
-    press(page, "11")
-    expect(page.locator("#keys")).to_have_attribute("data-sides", "8")
-    press(page, "5")
+    faces(page, 11)
+    expect(page.locator("#pad button")).to_have_count(8)
+    faces(page, 5)
     page.get_by_role("button", name="−8").first.click()
     expect(page.locator(".change")).to_be_visible()
     assert arena.character("Orc").tracked[0].value == 7
 
     go(page, "Fórum")
     page.locator("[name='next.action']").fill("Golpe")
-    choose(page, "arena.ataque", "Ana", "=Força")
-    page.locator("#next-opponents").get_by_label("Rui").click()
+    remove(page, "Rui")
+    choose(page, "Ataque", "Rui", "Força")
     expect(page.locator("#calls")).to_contain_text("Defesa: 11")
     page.locator("button[name=ask]").click()
     expect(page.locator("main")).to_contain_text("1d8")
@@ -68,22 +78,20 @@ def test_a_campaign_is_played_from_a_file_that_then_changes(host, enter):
     expect(page.locator("button[name=confirm]")).to_have_count(0)
     assert arena.calls(1)[0].outcome == "erro"
 
-    go(page, "Jogo")
-    page.locator("a[href$='/call']").first.click()
-    choose(page, "Ana", "=Força", "=Furtividade", "Muito difícil", "hidden")
+    go(page, "Mesa")
+    choose(page, "Ana", "Força", "Muito difícil", "Perícia…", "Furtividade", "Oculto")
     expect(page.locator("#chance")).to_contain_text("40%")  # 13 + 3 + 4 reaches 20
     assert_accessible(page)
     page.locator("#ask").click()
-    expect(latest(page)).to_contain_text("Teste")
+    expect(page.locator(".waiting")).to_be_visible()
     waiting = arena.calls(1)[0].number
 
-    go(page, "Regras")
+    go(page, "Mais", "Regras")
     page.get_by_text("Enviar uma nova versão").click()
     upload(page, changed(ARENA, "pericias", "talentos", "throws.teste", "throws.prova"))
     press(page, "Enviar")
     expect(page.locator("#alerts")).to_contain_text("O jogo não usa mais Atletismo")
-    go(page, "Fichas")
-    go(page, "Jogo")
+    go(page, "Fichas", "Mesa")
     page.locator(f"#call-{waiting}").get_by_role("button", name="Rolar").first.click()
     expect(page.get_by_role("button", name="Publicar").first).to_be_visible()
     call = arena.call(waiting)
@@ -93,25 +101,25 @@ def test_a_campaign_is_played_from_a_file_that_then_changes(host, enter):
 
 def test_a_campaign_is_created_from_a_file(host, visit):
     page = visit(f"/join#{host.issue_owner_token()}", PHONE, locale="pt")
+    go(page, "Nova campanha")
     page.get_by_label("Nome", exact=True).fill("Coliseu")
-    page.get_by_label("Outro jogo").click()
-    page.get_by_label("Seu próprio jogo").click()
+    page.select_option("[name=system]", "file")
     upload(page, ARENA)
     assert_accessible(page)
     press(page, "Criar")
-    expect(page.locator(".campaign-head")).to_contain_text("Arena")
+    connected(page)
     assert host.campaign("Coliseu").definition().text == ARENA
 
 
-def test_a_difficulty_with_a_usual_value_is_not_folded_away_on_a_forum(host, enter):
+def test_a_difficulty_with_a_usual_value_is_offered_at_once_on_a_forum(host, enter):
     answers = Answers.read({"dice": "2d6", "against": "difficulty", "bonus": True})
     campaign = host.create(next(NAMES), read_game(first_text(answers, "pt")))
     campaign.import_characters(b"Nome,Jogador\nMaria,Bia")
     page = enter(campaign, device=PHONE, locale="pt")
-    go(page, "Fórum")
-    page.locator("[name='next.action']").fill("Fugir")
-    expect(page.get_by_label("Dificuldade")).to_be_visible()
-    expect(page.get_by_label("Bônus")).to_be_hidden()
+    page.goto(f"{page.url}/forum")
+    expect(page.locator("#next")).to_contain_text("Dificuldade")
+    choose(page, "Dificuldade…")
+    expect(page.locator("#next").get_by_role("textbox", name="Dificuldade")).to_be_visible()
 
 
 def test_a_half_typed_sheet_outlasts_a_reload_and_is_forgotten_once_saved(host, enter):
@@ -132,21 +140,3 @@ def test_a_half_typed_sheet_outlasts_a_reload_and_is_forgotten_once_saved(host, 
     page.go_back()
     page.reload()
     expect(name).to_have_value("")
-
-
-def test_the_outcome_shows_above_a_pad_of_twenty_faces(host, enter):
-    campaign = host.create(next(NAMES), "d20")
-    campaign.import_characters("Nome,Força,PV\nBia,3,12\nRui,1,9".encode())
-    campaign.do("scene", characters=["Bia", "Rui"])
-    page = enter(campaign, device=PHONE, locale="pt")
-    go(page, "Mesa")
-    page.locator(".chip", has_text="Força").locator("input").click()
-    page.locator(".chip", has_text="Média").locator("input").click()
-    page.click('#keys [value="15"]')
-    verdict = page.locator("#outcome .verdict")
-    expect(verdict).to_contain_text("Sucesso")
-    page.wait_for_function(
-        """() => document.querySelector("#outcome .verdict").getBoundingClientRect().bottom
-          <= document.getElementById("pad").getBoundingClientRect().top"""
-    )
-    expect(verdict).to_be_in_viewport(ratio=1)

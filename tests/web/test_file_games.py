@@ -21,7 +21,7 @@ from tests.campaign.tables import acoes_table, refused, verified
 from tests.web.api.conftest import Holder, app_of, bearing, done
 
 CSRF = "0" * 32
-PAGES = ("", "/call", "/table", "/forum", "/forum/round", "/sheets", "/sheets/1", "/log", "/rules")
+PAGES = ("/scene", "/forum", "/forum/round", "/sheets", "/sheets/1", "/history", "/rules")
 
 
 @pytest.fixture(scope="module")
@@ -70,7 +70,7 @@ from proeza.web.settings import Settings
 with Referee() as referee:
     referee.create("Mesa", "acoes").throw("test", nd=9, ca=3)
     client = TestClient(create_app(Settings(games=tuple(referee.games.values()), referee=referee)))
-    for path in ("/", "/?game=d20"):
+    for path in ("/roll", "/?game=d20"):
         print(client.get(path).status_code, "proeza.gamefiles" in sys.modules)
 """
 
@@ -89,14 +89,14 @@ def test_every_ready_game_has_its_pages_in_and_out_of_a_campaign(http, host, key
     campaign = host.create("Mesa", key)
     campaign.do("add", name="Ana")
     home = narrating(http, campaign)
-    paths = [f"{page}?game={key}" for page in ("/", "/advice", "/round", "/campaigns")]
+    paths = [f"{page}?game={key}" for page in ("/", "/advice", "/round")]
     paths += [home + page for page in (*PAGES, "/advice", "/luck")]
     for path in paths:
         assert game.title.text() in text_of(http.get(path))
     for throw in game.throws:
-        chosen = {"throw": throw.info.name, "character": "Ana", "do": "preview"}
+        chosen = f"throw={throw.info.name}&character=Ana"
         assert throw.info.title.text() in text_of(http.get("/", params={"throw": throw.info.name}))
-        assert all(text_of(send(http, home + page, **chosen)) for page in ("/call", "/table"))
+        assert throw.info.title.text() in text_of(send(http, home, start=chosen))
 
 
 def test_a_game_by_link_is_carried_from_page_to_page(http):
@@ -106,9 +106,14 @@ def test_a_game_by_link_is_carried_from_page_to_page(http):
     action = html.unescape(re.search(r'id="throw".*action="([^"#]+)', front.text)[1])
     faces = {"dice.0.1": "11", "dice.0.2": "5"}
     ruled = text_of(send(http, action, term_atributo="3", term_defesa="14", **faces))
-    assert "dano: 8" in ruled
+    assert "dano 8" in ruled
     links = [html.unescape(link) for link in re.findall(r'href="(/[^"#]*game=[^"#]*)', front.text)]
-    assert {link.partition("?")[0] for link in links} >= {"/", "/advice", "/round", "/campaigns"}
+    assert {link.partition("?")[0] for link in links} >= {
+        "/",
+        "/advice",
+        "/round",
+        "/campaigns/new",
+    }
     assert all("Arena" in text_of(http.get(link)) for link in links if "/editor" not in link)
     rows = "Personagem\tAtributo\tNível\tDado\nAna\t3\tFácil\t7"
     assert "Passa" in text_of(send(http, f"/round?game={word}", cells=rows))
@@ -127,7 +132,7 @@ def test_a_link_that_is_cut_or_too_large_is_refused(word):
 @pytest.mark.parametrize(
     ("form", "file", "definition"),
     [
-        ({"system": "ready", "ready": "2d6"}, None, catalog.named("2d6", ()).definition),
+        ({"system": "2d6"}, None, catalog.named("2d6", ()).definition),
         ({"system": "file"}, ARENA.encode("utf-16"), ARENA),
         ({"system": "link", "game": packed(ARENA)}, None, ARENA),
         ({"definition": ARENA.replace("\n", "\r\n")}, None, ARENA),
@@ -153,10 +158,10 @@ def test_a_wrong_file_creates_and_changes_nothing(http, host):
 
 def test_a_number_stands_in_for_a_pick_and_each_pick_is_its_own(http, host):
     arena = arena_table(host)
-    call, form = narrating(http, arena) + "/call", {"character": "Ana", "term_nivel": "15"}
-    skill = {"pick_pericia": "pick_pericia=Furtividade"}
-    send(http, call, **form, **skill, pick_atributo=["pick_atributo=Força", ""])
-    send(http, call, **form, pick_atributo=["pick_atributo=Força", "-2"], pick_pericia=["", ""])
+    home, form = narrating(http, arena), {"shown": "", "throw": "arena.teste", "roll": ""}
+    form |= {"character": "Ana", "term_nivel": "15", "pick_atributo": "Força"}
+    send(http, home, **form, pick_pericia="Furtividade")
+    send(http, home, **form, term_atributo="-2")
     assert [call.data()["terms"] for call in reversed(arena.calls(2))] == [
         {"atributo": 3, "pericia": 4, "nivel": 15},
         {"atributo": -2, "nivel": 15},
@@ -171,9 +176,10 @@ def test_every_page_outlives_a_game_that_has_nothing_of_the_last(http, host):
     arena.throw("ataque", **attack, dice=[2])
     waiting = arena.throw("ataque", **attack, call=True).entries[0].number
     assert "no longer uses" in text_of(send(http, home + "/game", definition=COIN))
-    for page in (*PAGES, "/advice", "/luck", f"/call?again={waiting}"):
+    for page in (*PAGES, "/advice", "/luck", f"/cards/{waiting}"):
         assert "Moeda" in text_of(http.get(home + page))
-    assert "No longer in the game: " in text_of(http.get(home + "/sheets"))
+    assert "Ana · Força → Orc" in text_of(http.get(f"{home}?redo={waiting}"))
+    assert "No longer in the game: " in text_of(http.get(home + "/sheets/1"))
     assert "Acerto" in text_of(send(http, home + "/do/answer", call=waiting, dice="11 5"))
     assert http.get(home + "/game.toml?version=1").text == ARENA
 
@@ -201,8 +207,8 @@ def test_the_words_of_a_file_stay_text(http, host):
     campaign.throw("teste", character="Ana", atributo="força", nivel=3, bonus=1)
     home, query = narrating(http, campaign), f"?game={packed(hostile)}"
     replies = [http.get(home + page) for page in (*PAGES, "/advice")]
-    replies += [http.get(page + query) for page in ("/", "/advice", "/round", "/campaigns")]
-    replies.append(send(http, home + "/call", character="Ana", do="preview"))
+    replies += [http.get(page + query) for page in ("/", "/advice", "/round", "/campaigns/new")]
+    replies.append(send(http, home, start="character=Ana"))
     for reply in replies:
         assert "<x-a>{0}{{7*7}}" in text_of(reply)
         assert not re.search("<x-a|\" x-b|x-b='", reply.text)
@@ -215,7 +221,7 @@ def test_a_server_frees_a_game_that_it_has_served(http, host, monkeypatch):
     arena = arena_table(host, definition=own)
     home = narrating(http, arena)
     Holder(http, arena).post("/throws/teste", character="Ana", atributo="força", nivel=9)
-    for path in (*(home + page for page in (*PAGES, "/advice")), f"/advice?game={packed(own)}"):
+    for path in (*(home + page for page in (*PAGES, "/advice", "")), f"/advice?game={packed(own)}"):
         assert text_of(http.get(path))
     held = [weakref.ref(each) for each in (arena.game, *arena.game.throws)]
     del arena

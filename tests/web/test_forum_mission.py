@@ -100,7 +100,7 @@ def test_five_players_and_fifteen_tests_take_few_taps(host, narrate):  # noqa: F
 
     # Five open tests at once. The skill counts for the two who have it.
     narrator.calls(
-        "Passar pelos guardas", "Agilidade", "Furtividade", "Regular", button="Pedir e pôr"
+        "Passar pelos guardas", "Agilidade", "Regular", "Furtividade", button="Pedir e pôr"
     )
     post = narrator.posts("A noite cai sobre a base.")
     assert post.splitlines()[:3] == [
@@ -142,7 +142,7 @@ def test_five_players_and_fifteen_tests_take_few_taps(host, narrate):  # noqa: F
     narrator.tap("Desafiador", "#roll-11")
     narrator.tap("Regular", "#roll-12")
     assert_accessible(page)
-    narrator.calls("Erguer o portão", "Ação conjunta", "Força", "Regular", "Aberto")
+    narrator.calls("Erguer o portão", "Ação conjunta", "Força", "Regular", "Oculto")
     post = narrator.posts("Um portão fecha o caminho.")
     assert post.count("o dado veio antes do pedido") == 2
     assert post.startswith("Teste · Rui · Percepção · d10: 8 · Sucesso")
@@ -191,4 +191,4 @@ def test_five_players_and_fifteen_tests_take_few_taps(host, narrate):  # noqa: F
         page.screenshot(path=Path(folder) / "posts.png", full_page=True)
     print(f"taps in each turn: {narrator.turns}; in all: {narrator.taps}")
     assert narrator.turns[2] <= 4
-    assert narrator.taps <= 45
+    assert narrator.taps <= 42

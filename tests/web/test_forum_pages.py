@@ -18,6 +18,7 @@ from proeza.web.settings import Settings
 from tests.campaign.forum.boards import call, faces_at, posted, rolled
 from tests.campaign.tables import JOAO, SAMPLES, acoes_table, aedos_table
 from tests.web.conftest import DESKTOP, PHONE, assert_accessible, browser, serving, visit  # noqa: F401
+from tests.web.playing import answer, choose
 
 pytestmark = pytest.mark.slow
 
@@ -104,45 +105,17 @@ def test_a_turn_can_be_played_without_scripts(host, narrate):
 
 
 @pytest.mark.browser
-def test_enter_sends_no_call_and_the_last_secrecy_is_kept(host, narrate):
+def test_enter_sends_no_call_and_a_test_after_a_hidden_one_starts_hidden(host, narrate):
     mission = acoes_table(host, "Enter")
-    page, before = narrate(mission, "/call"), mission.overview().entries
-    page.get_by_label("Ana", exact=True).check()
-    page.locator("[value='attribute=Destreza']").check()
-    page.locator("[name=nd][type=text]").fill("12")
-    page.locator("[name=nd][type=text]").press("Enter")
-    page.get_by_label("Hidden", exact=True).check()
-    expect(page.locator("#seen")).to_contain_text("ND hidden")
+    page, before = narrate(mission, "/forum"), mission.overview().entries
+    choose(page, "Destreza")
+    answer(page, "12")
+    choose(page, "Hidden")
+    assert mission.overview().entries == before
     page.click("#ask")
-    expect(page.locator(".waiting")).to_have_count(1)
-    assert (mission.overview().entries, mission.calls(1)[0].hidden) == (before + 1, True)
-    for path, name in (("/call", "secrecy"), ("/forum", "next.secrecy")):
-        page.goto(home(mission) + path)
-        expect(page.locator(f"[name='{name}'][value=hidden]")).to_be_checked()
-
-
-@pytest.mark.browser
-def test_a_result_is_voided_for_its_die_or_for_its_terms(host, narrate):
-    mission = acoes_table(host, "Again")
-    entry = call(mission, "Ana", using="Explosivos", bonus=1, nd=14, action="Armar", hidden=True)
-
-    def void(label):
-        (answer,) = mission.do("answer", call=entry.number, dice=5).entries
-        page.goto(home(mission))
-        page.click(f"#e{answer.number} summary")
-        page.locator(f"#e{answer.number}").get_by_role("button", name=label).click()
-
-    page = narrate(mission, "")
-    void("Wrong die")
-    expect(page.locator(".waiting")).to_contain_text("Waiting for Ana")
-    void("Wrong terms")
-    expect(page.locator("#odds")).to_contain_text("DF = 14 − (4 + 4 − 0) = 6")
-    assert mission.call(entry.number).void_reason == "Wrong terms"
-    page.locator("[name=nd][type=text]").fill("12")
-    page.click("#now")
-    expect(page.locator("#log")).to_contain_text("DF = 12")
-    (made,) = mission.calls(1)
-    assert (made.action, made.hidden, made.result.faces, made.result.df) == ("Armar", True, (5,), 4)
+    expect(page.locator("#preview")).to_contain_text("ND hidden")
+    assert [call.hidden for call in mission.overview().calls] == [True] * 3
+    expect(page.locator("#next .choice", has_text="Hidden")).to_be_visible()
 
 
 @pytest.mark.browser
@@ -287,15 +260,15 @@ def test_a_forum_name_is_shown_on_the_sheets_and_moved_there(client, local_missi
     enter(client, local_mission, "narrator")
     base, ana = home(local_mission), local_mission.character("Ana")
     send(client, base + "/do/alias", character="Ana", name="lobo77")
-    assert "On the forum: lobo77" in client.get(base + "/sheets").text
-    assert "<strong>lobo77</strong>" in client.get(f"{base}/sheets/{ana.id}").text
+    assert "On the forum: lobo77" in client.get(f"{base}/sheets/{ana.id}").text
+    assert "<strong>lobo77</strong>" in client.get(f"{base}/sheets/{ana.id}/edit").text
     send(client, base + "/do/alias", character="Ana", name="lobo77", remove="true")
-    assert "lobo77" not in client.get(base + "/sheets").text
+    assert "lobo77" not in client.get(f"{base}/sheets/{ana.id}").text
 
 
 def test_an_automatic_failure_is_pointed_out_before_the_call(client, local_mission):
     forum, before = enter(client, local_mission, "narrator"), local_mission.overview().entries
-    terms = {"next.action": "Saltar", "next.trait.0": "attribute=Força", "next.nd": "14"}
+    terms = {"next.add": "throw=acoes.test&attribute=Força&nd=14"}
     # Força D, C and A give DF 12, 11 and 9.
     assert send(client, forum, **terms).text.count("Automatic failure") == 2
     assert local_mission.overview().entries == before
@@ -304,9 +277,10 @@ def test_an_automatic_failure_is_pointed_out_before_the_call(client, local_missi
 def test_a_waiting_call_is_copied_as_it_stands(client, local_mission):
     enter(client, local_mission, "narrator")
     joint = call(local_mission, "Ana", "Alfredo", throw="joint")
-    (answer,) = local_mission.do("answer", call=joint.number, character="Ana", dice=7).entries
-    copied = re.search(r"<textarea readonly[^>]*>([^<]*)", client.get(home(local_mission)).text)[1]
-    assert all(words in copied for words in ("DF = ", "d10: 7", "for Alfredo", answer.receipt))
+    (entry,) = local_mission.do("answer", call=joint.number, character="Ana", dice=7).entries
+    page = client.get(f"{home(local_mission)}/cards/{joint.number}").text
+    copied = re.search(r"<textarea readonly[^>]*>([^<]*)", page)[1]
+    assert all(words in copied for words in ("DF = ", "d10: 7", "for Alfredo", entry.receipt))
 
 
 @pytest.mark.parametrize("game", games())

@@ -1,4 +1,4 @@
-"""The front page's dice: a box for each, and rulings that come after them."""
+"""The Roll page's dice: a box for each, and rulings that come after them."""
 
 import re
 
@@ -23,7 +23,7 @@ def test_a_ten_is_raised_with_the_die_that_was_rolled(visit):
     page = rolled_ten(visit)
     page.click("#ruling .gold")
     expect(page.locator("#ruling .verdict")).to_contain_text("Critical Success")
-    expect(page.locator("#ruling .report .die")).to_have_text("10")
+    expect(page.locator("#ruling .die")).to_have_text("10")
     expect(page.locator("#f-upgrade_ten")).not_to_be_checked()
 
 
@@ -55,7 +55,7 @@ def test_faces_stay_with_their_dice_when_destiny_is_added(visit):
     expect(page.get_by_label("Iria · Destiny")).to_have_attribute("aria-invalid", "true")
     page.get_by_label("Iria · Destiny").fill("4")
     page.click("#roll")
-    expect(page.locator("#ruling .report .die")).to_have_text(["4", "2", "5"])
+    expect(page.locator("#ruling .die")).to_have_text(["4", "2", "5"])
 
 
 def test_a_box_that_takes_a_minus_has_no_keypad_of_digits(client):

@@ -21,7 +21,7 @@ pytestmark = pytest.mark.slow
 
 def guide_of(client, path):
     """Where a page's Help button leads."""
-    (address,) = set(re.findall(r'class="help-button" href="(.+?)"', client.get(path).text))
+    (address,) = set(re.findall(r'id="help" href="(.+?)"', client.get(path).text))
     reply = client.get(address)
     assert reply.status_code == 200
     return reply.url.path.removeprefix("/help").strip("/")
@@ -64,7 +64,7 @@ def test_each_screen_leads_to_its_guide(tmp_path):
         campaign = aedos_table(referee)
         at = home(campaign)
         for_anyone = {
-            "/": "",
+            "/": "first-steps",
             "/?throw=acoes.joint": "rules-acoes",
             "/?throw=aedos.luck": "rules-aedos",
             "/advice": "rules-acoes",
@@ -76,12 +76,11 @@ def test_each_screen_leads_to_its_guide(tmp_path):
             "/verify": "receipts",
             "/nowhere": "trouble",
             f"{at}/rules": "rules-aedos",
-            f"{at}/log": "receipts",
+            f"{at}/history": "receipts",
         }
         for_the_narrator = {
             at: "first-steps",
-            f"{at}/call": "first-steps",
-            f"{at}/table": "scene",
+            f"{at}/scene": "scene",
             f"{at}/maps": "scene",
             f"{at}/forum": "forum-turn",
             f"{at}/links": "player",

@@ -11,17 +11,17 @@ host, web = test_pages.host, test_pages.web
 
 
 class Fields(HTMLParser):
-    """What a browser would send from the page's form whose address has this in it."""
+    """What a browser would send from the page's form of this id."""
 
-    def __init__(self, page, action):
+    def __init__(self, page, form):
         super().__init__()
-        self.wanted, self.inside, self.action, self.values = action, False, None, {}
+        self.wanted, self.inside, self.action, self.values = form, False, None, {}
         self.feed(page)
 
     def handle_starttag(self, tag, attrs):
         given = dict(attrs)
         if tag == "form":
-            self.inside = self.wanted in given.get("action", "")
+            self.inside = self.wanted == given.get("id")
             self.action = given["action"] if self.inside else self.action
         is_off = given.get("type") in ("checkbox", "radio") and "checked" not in given
         if tag == "input" and self.inside and "name" in given and not is_off:
@@ -30,7 +30,7 @@ class Fields(HTMLParser):
 
 def reviewed(web, home):
     file = ("fichas.csv", (SAMPLES / "inimigos.csv").read_bytes())
-    return Fields(web.post(f"{home}/sheets", files={"file": file}).text, "/sheets/record")
+    return Fields(web.post(f"{home}/sheets", files={"file": file}).text, "review")
 
 
 def public_names(campaign):
@@ -54,7 +54,7 @@ def test_the_narrator_s_ticks_decide(host, web):
 
 def test_saving_a_sheet_that_was_open_keeps_the_damage_taken_meanwhile(host, web):
     campaign = arena_table(host)
-    form = Fields(web.get(f"{join(web, campaign, 'narrator')}/sheets/1").text, "/edit")
+    form = Fields(web.get(f"{join(web, campaign, 'narrator')}/sheets/1/edit").text, "sheet")
     campaign.do("adjust", character="Ana", value="PV", by=-5)
     (strength,) = (name for name in form.values if name.startswith("set.") and "For" in name)
     web.post(form.action, data=form.values | {strength: ["4"]})

@@ -4,15 +4,21 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.campaign.tables import JOAO, SAMPLES, acoes_table, aedos_table
-from tests.web import test_scenes
-from tests.web.test_scenes import NAMES, choose, latest, press
+from tests.web import playing
+from tests.web.playing import (
+    NAMES,
+    choose,
+    latest,
+    press,
+)
 
 pytestmark = [pytest.mark.browser, pytest.mark.slow]
-host, site, enter = test_scenes.host, test_scenes.site, test_scenes.enter
+host, site, enter = playing.host, playing.site, playing.enter
 
 PAGES = (
-    *("call", "table", "sheets", "sheets/1", "sheets/new", "log", "luck", "links", "rules"),
-    *("records", "forum", "forum/round", "forum/post"),
+    *("sheets", "sheets/1", "sheets/1/edit", "sheets/new", "sheets/import", "history", "waiting"),
+    *("cards/4", "scene", "more", "luck", "links", "rules", "records"),
+    *("forum", "forum/round", "forum/post"),
 )
 
 
@@ -25,15 +31,15 @@ def visit_links(page, selector):
 def test_the_pages_that_need_no_campaign(host, visit, locale):
     page = visit("/dice?notation=4d6kh3", locale=locale)
     page.click("#roll")
-    expect(page.locator("#ruling .report")).to_be_visible()
+    expect(page.locator("#ruling .verdict")).to_be_visible()
     for game in host.games.values():
         for throw in game.throws:
             page.goto(f"/?throw={throw.info.name}")
             page.click("#roll")
-            expect(page.locator("#ruling :is(.report, .notice)")).to_be_visible()
+            expect(page.locator("#ruling :is(.verdict, .notice)")).to_be_visible()
         page.goto(f"/advice?question={game.advice[0].question.name}")
         visit_links(page, ".tabs a")
-    for address in ("/campaigns", "/join", "/round"):
+    for address in ("/", "/games", "/campaigns/new", "/join", "/round"):
         page.goto(address)
     page.set_input_files("[type=file]", SAMPLES / "rodada.csv")
     page.click("#round .primary")
@@ -59,15 +65,11 @@ def test_a_campaign_in_portuguese(host, enter):
     campaign.do("set-rules", set={"upgrade_ten": True})
     ana = enter(campaign, "Ana", locale="pt")
     press(ana, "Rolar por Ana")
-    expect(ana.locator("#alerts .notice-done")).to_be_visible()
+    expect(ana.locator(".yours")).to_have_count(0)
     page = enter(campaign, locale="pt")
     home = page.url
-    page.goto(f"{home}/call")
-    choose(page, "acoes.joint", "Ana", "=Destreza")
-    page.click("#ask")
-    expect(page.locator(".refusal")).to_be_visible()
-    page.goto(f"{home}/sheets")
-    page.locator("details:has(#upload) summary").click()
+    choose(page, "Todos", "Ação conjunta", "Destreza", "Regular", "Mais…")
+    page.goto(f"{home}/sheets/import")
     page.set_input_files(
         "#upload [type=file]",
         {"name": "a.csv", "mimeType": "text/csv", "buffer": b"Nome,Destreza\nRui,B"},
@@ -89,4 +91,9 @@ def test_a_campaign_in_spanish(host, enter):
     iria.check(".seat [name=declare]")
     iria.click(".seat .primary")
     expect(latest(iria)).to_contain_text("Destino")
-    tour(enter(campaign, locale="es"), campaign, "maps?search=1")
+    tour(
+        enter(campaign, locale="es"),
+        campaign,
+        "maps?map=Torre&place=Patio",
+        "maps?map=Torre&place=Patio&edit",
+    )

@@ -8,11 +8,21 @@ from playwright.sync_api import expect
 from proeza.service.access import issue_link, links, revoke_links
 from tests.campaign.tables import acoes_table, aedos_table
 from tests.waiting import until
-from tests.web import test_scenes
-from tests.web.test_scenes import NAMES, choose, go, press
+from tests.web import playing
+from tests.web.playing import (
+    NAMES,
+    answer,
+    chips,
+    choose,
+    connected,
+    go,
+    press,
+    send,
+    settled,
+)
 
 pytestmark = pytest.mark.browser
-host, site, enter = test_scenes.host, test_scenes.site, test_scenes.enter
+host, site, enter = playing.host, playing.site, playing.enter
 
 
 def saved(page, button):
@@ -26,12 +36,12 @@ def test_sheets_maps_and_rules_follow_the_log(host, enter):
     go(page, "Sheets")
     campaign.do("add", name="Sancho")
     expect(page.locator("#sheets")).to_contain_text("Sancho")
-    go(page, "Maps")
+    go(page, "More", "Maps")
     place = campaign.places()[0].name
     expect(page.locator("#maps")).not_to_contain_text(place)
     campaign.do("search", place=place)
     expect(page.locator("#maps")).to_contain_text(place)
-    go(page, "Rules")
+    go(page, "More", "Rules")
     campaign.do("allow-faces", allowed=True)
     expect(page.locator("#rules")).to_contain_text("Players may enter faces")
 
@@ -49,8 +59,9 @@ def test_a_revoked_link_stops_showing(host, enter, path):
 def test_deleting_leads_to_the_campaigns_though_the_stream_ends_first(host, enter):
     campaign = aedos_table(host, next(NAMES))
     page = enter(campaign)
-    with page.expect_response(re.compile(r"/changes\?")):
-        go(page, "Data")
+    go(page, "More", "Backup")
+    expect(page.get_by_label("name to confirm")).to_be_visible()
+    connected(page)
     page.evaluate(
         """() => {
           const send = fetch;
@@ -66,13 +77,13 @@ def test_deleting_leads_to_the_campaigns_though_the_stream_ends_first(host, ente
     )
     page.get_by_label("name to confirm").fill(campaign.name)
     press(page, "Delete for good")
-    expect(page.locator("h1")).to_have_text("Your campaigns")
+    expect(page.locator(".welcome")).to_be_visible()
 
 
 def test_a_redrawing_keeps_what_is_being_typed(host, enter):
     campaign = acoes_table(host, next(NAMES))
     page = enter(campaign)
-    go(page, "Rules")
+    go(page, "More", "Rules")
     page.check("#f-upgrade_ten")
     text = page.input_value("[name=toml]") + "\n# half a thought"
     page.fill("[name=toml]", text)
@@ -92,32 +103,20 @@ def test_a_redrawing_keeps_what_is_being_typed(host, enter):
 def test_a_sheet_that_is_being_edited_follows_the_log(host, enter):
     campaign = aedos_table(host, next(NAMES))
     page = enter(campaign)
-    go(page, "Sheets")
-    go(page, "Edit Iria")
+    go(page, "Sheets", "Iria", "Edit")
     page.fill("[name='set.player']", "Uxía")
     campaign.do("edit", character="Iria", set={"level": 7})
     expect(page.locator("[name='set.level']")).to_have_value("7")
     press(page, "Save")
-    expect(page.locator("#sheets")).to_contain_text("Played by Uxía")
+    expect(page.locator("#sheet")).to_contain_text("Played by Uxía")
     assert campaign.character("Iria").sheet.level == 7
-
-
-def test_a_fold_that_was_closed_stays_closed(host, enter):
-    page = enter(aedos_table(host, next(NAMES)))
-    go(page, "Call for a throw")
-    page.click("#more summary")
-    page.fill("#f-subtotal", "9")
-    page.click("#more summary")
-    choose(page, "hidden")
-    expect(page.locator("#secrecy")).to_contain_text("Only their own faces")
-    expect(page.locator("#f-subtotal")).to_be_hidden()
 
 
 def test_an_older_rules_page_changes_only_what_was_changed_on_it(host, enter):
     campaign = acoes_table(host, next(NAMES))
     page = enter(campaign)
     page.route("**/changes?*", lambda route: route.abort())
-    go(page, "Rules")
+    go(page, "More", "Rules")
     expect(page.locator("#house")).to_be_visible()
     campaign.do("set-rules", set={"upgrade_ten": True, "classes.S": 11})
     page.fill("#f-criticals_double_from", "2")
@@ -133,7 +132,7 @@ def test_an_older_rules_page_changes_only_what_was_changed_on_it(host, enter):
 def test_a_new_link_stays_on_the_page_while_others_play(host, enter):
     campaign = acoes_table(host, next(NAMES))
     page = enter(campaign)
-    go(page, "Links")
+    go(page, "More", "Invitations")
     page.get_by_role("button", name="For spectators").dblclick()
     expect(page.locator(".issued")).to_be_visible()
     (roll,) = campaign.throw("roll", notation="d6").entries
@@ -146,7 +145,7 @@ def test_revoking_asks_first_and_knows_ones_own_link(host, enter):
     campaign = acoes_table(host, next(NAMES))
     issue_link(campaign, "narrator")
     page = enter(campaign)
-    go(page, "Links")
+    go(page, "More", "Invitations")
     own = page.locator("li", has_text="This browser").get_by_role("button")
     own.dblclick()
     expect(page.locator("#confirmation")).to_contain_text("the link that you are using")
@@ -171,75 +170,46 @@ def test_another_players_link_asks_before_it_takes_over(host, enter):
     expect(page.locator(".seat")).to_contain_text("Roll for Alfredo")
 
 
-def test_back_and_reload_keep_a_call_and_its_advice(host, enter):
+def test_back_and_reload_keep_the_composer_and_leave_its_terms_out_of_the_address(host, enter):
     page = enter(acoes_table(host, next(NAMES)))
-    go(page, "Call for a throw")
-    choose(page, "Ana", "Destreza", "hidden")
-    page.fill("#f-action", "Ganzuar")
-    page.fill("#f-nd", "987")
-    page.click("#which")
-    choose(page, "50")
-    trait = page.locator('.chip input[value$="Destreza"]')
-    expect(page.locator("#use")).to_be_visible()
+    choose(page, "Ana", "Destreza")
+    answer(page, "987")
+    choose(page, "Hidden")
+    shown = ["Ana", "Test", "Destreza", "ND", "Hidden"]
     page.reload()
-    expect(page.locator("#use")).to_be_visible()
-    expect(trait).to_be_checked()
-    assert not re.search("987|Destreza|Ganzuar", page.url.partition("/advice")[2])
+    expect(chips(page)).to_have_text(shown)
+    assert "?" not in page.url
+    go(page, "Sheets")
     page.go_back()
-    expect(page.locator("#f-nd")).to_have_value("987")
+    expect(chips(page)).to_have_text(shown)
+    send(page, "#roll")
     page.reload()
-    expect(trait).to_be_checked()
-    expect(page.locator("[name=secrecy][value=hidden]")).to_be_checked()
-    expect(page.locator("#f-action")).to_have_value("Ganzuar")
-    go(page, "Play")
-    go(page, "Call for a throw")
-    expect(page.locator("#f-action")).to_have_value("")
+    settled(page)
+    expect(chips(page)).to_have_count(0)
 
 
 def test_the_next_user_of_a_tab_does_not_get_the_narrators_terms(host, enter):
     campaign = acoes_table(host, next(NAMES))
     page = enter(campaign)
-    go(page, "Advice")
-    page.fill("#f-bonus", "987")
-    expect(page.locator("#advised:not(.stale)")).to_be_visible()
+    go(page, "More", "Advice")
+    choose(page, "Ana", "Destreza", "Bonus…")
+    answer(page, "987")
+    expect(page.locator(".chosen")).to_contain_text("987")
     cookie = next(c for c in page.context.cookies() if c["name"].endswith(campaign.id))
     page.context.add_cookies([cookie | {"value": issue_link(campaign, "spectator")[1]}])
     page.reload()
-    expect(page.locator("#question:not([aria-busy]) #f-bonus")).to_have_value("")
+    expect(page.locator("#question:not([aria-busy])")).not_to_contain_text("987")
 
 
 def test_an_answered_call_and_blind_throws_leave_nothing_waiting(host, enter):
     campaign = acoes_table(host, next(NAMES))
     page = enter(campaign, "Ana")
     campaign.throw("test", character="Ana", attribute="Destreza", nd=9, call=True)
-    expect(page.locator("#e3")).to_contain_text("Waiting for Ana")
+    expect(page.locator("#call-3")).to_contain_text("Roll for Ana")
     campaign.do("answer", call=3, dice=[7])
     campaign.throw("roll", notation="d6", blind=True)
-    expect(page.locator("#e5")).to_be_visible()
-    expect(page.locator("#e3")).to_contain_text("no longer waiting")
-    expect(page.locator("#standing .waiting")).to_have_count(0)
-
-
-def test_only_the_latest_blind_throw_stays_in_the_narrators_way(host, enter):
-    campaign = acoes_table(host, next(NAMES))
-    page = enter(campaign)
-    for _each in range(3):
-        campaign.throw("roll", notation="d6", blind=True)
-    expect(page.locator("#call-5")).to_be_visible()
-    expect(page.locator("#call-3")).to_be_hidden()
-    page.get_by_text("2 earlier blind throws").click()
-    page.locator("#call-3-publish button").click()
-    expect(page.locator("#earlier-blind")).to_contain_text("1 earlier blind throw")
-
-
-def test_a_call_comes_before_a_scenes_last_ruling(host, enter):
-    campaign = aedos_table(host, next(NAMES))
-    campaign.do("scene", characters=["Iria", "Nuño"])
-    campaign.throw("check", character="Nuño", attribute="Destreza", dice=[3])
-    page = enter(campaign, "Iria")
-    expect(page.locator("#last-ruling")).to_contain_text("Nuño")
-    campaign.throw("check", character="Iria", attribute="Destreza", call=True)
-    expect(page.get_by_role("button", name="Roll for Iria")).to_be_in_viewport(ratio=1)
+    expect(page.locator(".play")).to_have_count(2)
+    expect(page.locator(".waiting, .yours")).to_have_count(0)
 
 
 @pytest.mark.slow
@@ -251,16 +221,12 @@ def test_long_names_scroll_no_page(host, enter):
     campaign.do("search", place=name, character=name)
     campaign.throw("check", character=name, skill=name, difficulty=5, action=name, call=True)
     campaign.do("propose", character=name, action=name, trait=name)
-    pages = ("sheets", "sheets/4", "log", "advice", "luck", "maps", "rules", "records")
-    for page, own in (
-        (enter(campaign), ("call", "table", "links", "forum")),
-        (enter(campaign, name), ()),
-    ):
+    campaign.do("scene", characters=[name, "Iria"])
+    pages = ("sheets", "sheets/4", "history", "advice", "luck", "maps", "rules", "records")
+    for page, own in ((enter(campaign), ("scene", "links", "forum")), (enter(campaign, name), ())):
         home = page.url
-        expect(page.locator("#standing")).to_contain_text(name)
-        for path in (*(each for each in pages if own or "/" not in each), *own):
+        page.locator("#composer .option[value*='skill=']").click()
+        expect(page.locator("#roll")).to_be_visible()
+        for path in (*pages, *own):
             assert page.goto(f"{home}/{path}").ok  # every step is checked for sideways scrolling
-            if path in ("call", "table", "advice"):
-                choose(page, name)
-                expect(page.locator(f'.chip input[value$="{name}"]').nth(1)).to_be_attached()
         page.goto("/campaigns")

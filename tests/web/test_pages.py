@@ -15,11 +15,15 @@ from proeza.web.settings import Settings
 from tests.campaign.tables import SAMPLES, acoes_table, aedos_table
 
 CSRF = "0" * 32
-SCRIPT = {"hx-request-type": "partial"}
+SCRIPT = {"proeza-fragment": "1"}
+ROLL = {"shown": "", "throw": "roll", "notation": "d6"}
 # Too long to turn up in a hash by chance.
 SECRET = "987654"
-OPEN_PAGES = ("", "/log", "/sheets", "/sheets.csv", "/maps", "/rules", "/records", "/export")
-NARRATORS_PAGES = ("/call", "/table", "/links", "/sheets/new", "/sheets/3")
+OPEN_PAGES = (
+    *("", "/history", "/waiting", "/sheets", "/sheets.csv"),
+    *("/more", "/maps", "/rules", "/records", "/export"),
+)
+NARRATORS_PAGES = ("/scene", "/links", "/sheets/new", "/sheets/3/edit")
 
 
 @pytest.fixture
@@ -76,8 +80,10 @@ def test_no_page_or_error_shows_a_secret(host, web, member):
     join(web, campaign, *member)
     replies = [web.get(home + part) for part in OPEN_PAGES]
     assert {reply.status_code for reply in replies} == {200}
-    replies += [web.get(f"{home}/log", params={"character": n}) for n in ("Iria", "Guardian")]
-    replies += [web.get(f"{home}/log/{entry.number}") for entry in campaign.entries()]
+    replies += [web.get(f"{home}/history", params={"character": n}) for n in ("Iria", "Guardian")]
+    replies += [web.get(f"{home}/{part}") for part in ("cards/5", "cards/6", "cards/7", "sheets/3")]
+    replies += [web.get(home, params={name: 5}) for name in ("redo", "take-up")]
+    replies += [web.get(home, params={"start": start}) for start in ("retry=5", "saved=Vault2")]
     replies += [web.get(f"/e/{entry.token}") for entry in campaign.entries()]
     for wrong, headers in itertools.product(
         ({"dice": "9"}, {"character": "Guardian"}, {"seat": "1"}, {"nonce": "abcdefgh"}),
@@ -89,8 +95,11 @@ def test_no_page_or_error_shows_a_secret(host, web, member):
 
 def test_what_the_narrator_copies_and_links_to_is_public(host, web):
     campaign = with_secrets(host)
-    page = web.get(join(web, campaign, "narrator")).text
-    posts = "".join(re.findall("<textarea readonly.*?</textarea>", page, re.DOTALL))
+    home = join(web, campaign, "narrator")
+    page = "".join(web.get(f"{home}/cards/{number}").text for number in (5, 6, 7))
+    posts = "".join(
+        re.findall('<textarea readonly.*?</textarea>|data-share=".*?"', page, re.DOTALL)
+    )
     assert f"https://mesa.example/e/{campaign.entry(6).token}" in posts
     assert campaign.entry(6).receipt in posts
     assert leaks(posts) == []
@@ -101,7 +110,8 @@ def test_only_the_narrator_runs_the_campaign(host, web):
     campaign, other = with_secrets(host), acoes_table(host)
     home, before = f"/c/{campaign.id}", campaign.overview().entries
     posts = (
-        *("/call", "/table", "/sheets", "/maps", "/rules", "/rules/file", "/links", "/delete"),
+        *("/scene", "/again", "/more", "/sheets", "/sheets/award", "/maps", "/rules"),
+        *("/rules/file", "/links", "/delete"),
         *("/links/1/revoke", "/do/reveal", "/do/publish", "/do/next-round", "/do/erase"),
     )
     for member, status in (
@@ -116,7 +126,7 @@ def test_only_the_narrator_runs_the_campaign(host, web):
     assert {web.get(home + part).status_code for part in (*OPEN_PAGES, "/live")} == {401}
     join(web, campaign, "player", "Nuño")
     assert web.post(f"{home}/do/answer", data={"call": 6}).status_code == 403
-    assert web.post(f"{home}/roll", data={"notation": "d6", "dice": "6"}).status_code == 403
+    assert web.post(home, data=ROLL | {"face": "6"}).status_code == 403
     assert campaign.overview().entries == before
 
 
@@ -126,7 +136,7 @@ def test_creating_takes_the_owners_link_unless_it_is_open(host, web):
     assert web.post(f"/campaigns/{campaign.id}/narrate").status_code == 403
     assert campaign.name not in web.get("/campaigns").text
     with TestClient(app_of(host, open_creation=True)) as anyone:
-        assert "First steps" in prepared(anyone).post("/campaigns", data=new).text
+        assert "Who is playing?" in prepared(anyone).post("/campaigns", data=new).text
         assert campaign.name not in anyone.get("/campaigns").text
 
 
@@ -156,7 +166,7 @@ def test_a_form_sent_twice_rolls_once(host, web):
     campaign = acoes_table(host)
     home = join(web, campaign, "player", "Ana")
     for key in ("a", "a", "b"):
-        web.post(f"{home}/roll", data={"notation": "d6", "_key": key})
+        web.post(home, data=ROLL | {"roll": "", "_key": key})
     assert campaign.overview().entries == 4
 
 
@@ -198,37 +208,37 @@ def test_a_profile_is_pasted_and_names_stay_text(host, web):
     web.post(f"{home}/do/paste", data={"text": (SAMPLES / "ficha.txt").read_text(), "confirm": "1"})
     web.post(f"{home}/do/add", data={"name": '"><b>y', "set.Destreza": "B", "set.Magia": ""})
     assert len(campaign.characters()) == 2
-    for part in ("", "/sheets", "/sheets/2", "/call", "/table", "/links", "/log", "/records"):
+    for part in (*OPEN_PAGES[:4], "/sheets/2", "/sheets/2/edit", "/scene", "/links", "/records"):
         assert not re.search("<b>[xy]", web.get(home + part).text)
 
 
 def test_the_log_is_paged_and_filtered(host, web):
     campaign = acoes_table(host)
-    for name in ["Ana", "Alfredo"] * 12:
+    for name in ["Ana", "Alfredo"] * 17:
         campaign.throw("roll", notation="d6", character=name)
     home = join(web, campaign, "narrator")
 
     def numbers(**query):
-        page = web.get(f"{home}/log", params=query).text
-        return list(map(int, re.findall(r'data-number="(\d+)"', page)))
+        page = web.get(f"{home}/history", params=query).text
+        return list(map(int, re.findall(r'data-place="(\d+)"', page)))
 
-    assert numbers() + numbers(before=7) == list(range(26, 0, -1))
+    assert numbers() + numbers(before=7) == list(range(36, 0, -1))
     assert numbers(character="Ana", before=9) == [7, 5, 3, 2]
-    assert web.get(f"{home}/log?before=x").status_code == 400
+    assert web.get(f"{home}/history?before=x").status_code == 400
 
 
-def test_every_throw_of_every_game_can_be_made_from_both_screens(host, web):
-    terms = {"nd": "9", "notation": "2d6", "against": "3", "opponent": "Lobo"}
+def test_every_throw_of_every_game_can_be_made_from_the_composer(host, web):
+    terms = {"shown": "", "nd": "9", "notation": "2d6", "against": "3", "opponent": "Lobo"}
     for campaign, names, trait in (
-        (acoes_table(host), ["Ana", "Alfredo"], "attribute=Destreza"),
-        (aedos_table(host), ["Iria"], "skill=Espada"),
+        (acoes_table(host), ["Ana", "Alfredo"], {"attribute": "Destreza"}),
+        (aedos_table(host), ["Iria"], {"skill": "Espada"}),
     ):
         home = join(web, campaign, "narrator")
-        for throw, screen in itertools.product(campaign.game.throws, ("call", "table")):
+        for throw in campaign.game.throws:
             campaign.do("next-session")
-            form = terms | {"throw": throw.info.name, "character": names, "trait.0": trait}
-            for do in ("preview", "roll"):
-                assert web.post(f"{home}/{screen}", data=form | {"do": do}).status_code == 200
+            form = terms | trait | {"throw": throw.info.name, "character": names}
+            for button in ("open", "roll"):
+                assert web.post(home, data=form | {button: ""}).status_code == 200
             assert campaign.log()[-1].calls[0].kind is throw
 
 
@@ -244,7 +254,7 @@ def test_copy_buttons_name_the_forum_host_as_its_users_know_it(host, web, langua
     campaign = acoes_table(host)
     campaign.throw("roll", notation="1d6")  # setting up is no news, and leaves nothing to copy
     home = join(web, campaign, "narrator")
-    for part in ("", "/forum/post"):
+    for part in ("/cards/3", "/forum/post"):
         assert f"Copiar {name}" in web.get(home + part, headers={"Accept-Language": language}).text
 
 

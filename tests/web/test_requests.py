@@ -4,12 +4,21 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.campaign.tables import acoes_table
-from tests.web import test_scenes
+from tests.web import playing
 from tests.web.conftest import HOST
-from tests.web.test_scenes import NAMES, choose, latest, press
+from tests.web.playing import (
+    NAMES,
+    answer,
+    card,
+    chips,
+    choose,
+    connected,
+    latest,
+    press,
+)
 
 pytestmark = pytest.mark.browser
-host, site, enter = test_scenes.host, test_scenes.site, test_scenes.enter
+host, site, enter = playing.host, playing.site, playing.enter
 
 
 @pytest.fixture(params=["dice", "advice", "round", "campaign"])
@@ -17,7 +26,7 @@ def ready(request, host, visit, enter):
     """A page with a form that is ready to send, what sends it, and where its result goes."""
     if request.param == "dice":
         page = visit("/dice?notation=d6")
-        return page, page.locator("#roll").click, page.locator("#ruling .report")
+        return page, page.locator("#roll").click, page.locator("#ruling .verdict")
     if request.param == "advice":
         page = visit("/advice?ca=C")
         return page, page.locator("[value='50']").click, page.locator("#headline .report")
@@ -26,36 +35,36 @@ def ready(request, host, visit, enter):
         page.fill("[name=cells]", "Nome,ND,CA,Dado\nAna,10,C,7")
         return page, page.locator("#round .primary").click, page.locator("#results .report")
     page = enter(acoes_table(host, next(NAMES)), "Ana")
-    page.get_by_text("Free roll").click()
-    page.fill("#notation", "d6")
-    return page, page.locator("#free-roll .primary").click, page.locator("#e3")
+    choose(page, "Dice")
+    answer(page, "d6")
+    return page, page.locator("#roll").click, card(page, 3)
 
 
 def test_a_cut_network_is_announced(ready):
-    page, send, result = ready
+    page, submit, result = ready
     page.context.set_offline(True)
-    send()
+    submit()
     expect(page.locator("#alerts")).to_contain_text("cannot be reached")
     expect(result).to_have_count(0)
 
 
 @pytest.mark.parametrize("status", [200, 400])
 def test_a_reply_that_is_not_ours_stays_off_the_page(ready, status):
-    page, send, result = ready
+    page, submit, result = ready
     body = '<div id="ruling">nginx</div><div id="headline">nginx</div>'
     page.route("**", lambda route: route.fulfill(status=status, body=body))
-    send()
+    submit()
     expect(page.locator("#alerts")).to_contain_text("in place of Proeza")
     assert "nginx" not in page.content()
     expect(result).to_have_count(0)
 
 
 def test_a_hanging_server_is_waited_for_and_then_given_up(ready):
-    page, send, _result = ready
+    page, submit, _result = ready
     page.clock.install()
     page.route("**", lambda _route: None)
     with page.expect_request("**"):
-        send()
+        submit()
     page.clock.fast_forward(4000)
     expect(page.locator("#alerts")).to_have_text("Waiting for the server…")
     page.clock.fast_forward(180_000)
@@ -86,12 +95,12 @@ def test_a_silent_stream_is_opened_again(host, enter):
     page = enter(campaign, "Ana")
     page.clock.install()
     page.reload()
-    expect(page.locator(".feed")).to_have_text("Live")
+    connected(page)
     page.wait_for_load_state()
     with page.expect_request("**/live?*"):
         page.clock.run_for(100_000)
     campaign.throw("roll", notation="d6")
-    expect(latest(page)).to_have_id("e3")
+    expect(latest(page)).to_have_id("call-3")
 
 
 def test_reload_and_back_send_nothing_again(host, enter):
@@ -113,9 +122,7 @@ def test_reload_and_back_send_nothing_again(host, enter):
 def test_a_party_is_called_once_through_a_lost_reply_and_a_reload(host, enter):
     campaign = acoes_table(host, next(NAMES))
     page = enter(campaign)
-    page.goto(f"{page.url}/call")
-    choose(page, "Alfredo", "Ana", "=Destreza")
-    page.fill("#f-nd", "10")
+    choose(page, "Alfredo", "Ana", "Destreza", "Regular")
 
     def lose_the_reply(route):
         if route.request.post_data and "_key" in route.request.post_data:
@@ -127,13 +134,13 @@ def test_a_party_is_called_once_through_a_lost_reply_and_a_reload(host, enter):
         else:
             route.fallback()
 
-    page.route("**/c/**", lose_the_reply)
-    press(page, "Call")
+    page.route("**/c/*", lose_the_reply)
+    press(page, "Ask the players")
     expect(page.locator("#alerts")).to_contain_text("cannot be reached")
     assert len(campaign.overview().calls) == 2
     page.unroute_all()
     page.reload()
-    expect(page.locator("#f-nd")).to_have_value("10")
-    press(page, "Call")
+    expect(chips(page)).to_contain_text(["Alfredo", "Ana", "ND"])
+    press(page, "Ask the players")
     expect(page.locator("#alerts")).to_contain_text("recorded already")
     assert len(campaign.overview().calls) == 2

@@ -4,60 +4,62 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.campaign.tables import acoes_table, aedos_table
+from tests.web import playing
 from tests.web.conftest import assert_accessible
-from tests.web.test_scenes import enter, go, host, press, site  # noqa: F401
+from tests.web.playing import choose, confirm, go, latest, option, press, remove, send
 
 pytestmark = pytest.mark.browser
 
+host, site, enter = playing.host, playing.site, playing.enter
+
 
 def save(page, name, dice, *values):
-    form = page.locator("#save-roll")
-    form.get_by_label("Name").fill(name)
-    form.get_by_label("Formula").fill(dice)
+    choose(page, "Dice")
+    page.fill("#box-notation", dice)
     for value in values:
-        form.get_by_role("button", name=f"+ {value}").click()
-    form.get_by_role("button", name="Save").click()
-    expect(page.locator(f".saved-rolls [value='{name}']")).to_be_visible()
-    expect(form.get_by_label("Name")).to_have_value("")
+        press(page, f"+ {value}")
+    choose(page, "More…", "Save as a button…")
+    page.get_by_label("Name of the button").fill(name)
+    send(page, "#save")
 
 
-def test_a_player_saves_a_roll_and_then_it_takes_one_tap(host, enter):  # noqa: F811
-    table = acoes_table(host, "One tap")
+def test_a_player_saves_a_roll_as_a_button(host, enter):
+    table = acoes_table(host, "A button")
     ana = enter(table, "Ana")
-    ana.get_by_text("Save a roll").click()
     save(ana, "Bomba", "2d1", "Explosivos", "Mão trêmula")
-    for taps in (1, 2):
-        ana.locator("#saved button[value=Bomba]").click()
-        expect(ana.locator("#log > li", has_text="Explosivos +3, Mão")).to_have_count(taps)
-        expect(ana.locator("form[aria-busy]")).to_have_count(0)
+    for rolls in (1, 2):
+        choose(ana, "Bomba")
+        send(ana, "#roll")
+        expect(ana.locator(".play.ruled")).to_have_count(rolls)
     assert [call.outcome for call in table.calls(3)] == ["3", "3"]
     assert_accessible(ana)
+
     table.do("save-roll", name="Veneno", notation="1d4", character="Ana", secret=True)
     table.do("save-roll", name="Sorte &amp; azar", notation="1d100")
-    expect(ana.locator(".saved-rolls span")).to_have_text(["Bomba", "Sorte &amp; azar"])
+    expect(option(ana, "Sorte &amp; azar")).to_be_attached()
     assert "Veneno" not in ana.content()
-    ana.get_by_text("Remove a saved roll").click()
+    go(ana, "Sheets", "Ana")
+    ana.get_by_text("Weapons and saved rolls").click()
     press(ana, "Remove")
-    ana.click("#confirmation [value=yes]")
-    expect(ana.locator(".saved-rolls span")).to_have_text(["Sorte &amp; azar"])
+    confirm(ana)
+    expect(ana.locator("a.option.ready")).to_have_text(["Sorte &amp; azar"])
 
 
-def test_the_narrator_keeps_rolls_and_taps_them_at_the_table(host, enter):  # noqa: F811
-    page = enter(aedos_table(host, "At the table"))
-    page.get_by_text("Save a roll").click()
+def test_the_narrator_keeps_rolls_and_taps_them_at_the_table(host, enter):
+    campaign = aedos_table(host, "At the table")
+    page = enter(campaign)
+    choose(page, "Everyone")
     save(page, "Iniciativa", "1d1+Destreza")
-    page.locator("#save-roll").get_by_label("For whom").select_option("Guardián")
-    expect(page.locator("#save-roll").get_by_role("button", name="+ Espada")).to_have_count(0)
-    save(page, "Lanzada", "1d1", "Lanza")
-    page.locator("#saved").get_by_label("Who rolls").select_option("The whole party")
-    page.locator("#saved button[value=Iniciativa]").click()
-    expect(page.locator("#log > li", has_text="1d1+Destreza · Destreza")).to_have_count(2)
-    assert_accessible(page)
+    choose(page, "Iniciativa")
+    send(page, "#roll")
+    expect(page.locator(".play .verdict")).to_have_text(["12", "7"])
 
-    go(page, "Table")
-    page.locator("#table [name=character][value=Guardián]").click()
-    page.locator("#saved button[value=Lanzada]").click()
-    expect(page.locator("#result .verdict")).to_have_text("12")
-    expect(page.locator("#result")).to_contain_text("Lanza 11")
-    expect(page.locator("#table [name=character][value=Guardián]")).to_be_checked()
+    choose(page, "Guardián")
+    save(page, "Lanzada", "1d1", "Lanza")
+    remove(page, "Guardián")
+    expect(option(page, "Lanzada")).to_have_count(0)
+    choose(page, "Guardián", "Lanzada")
+    send(page, "#roll")
+    expect(latest(page)).to_contain_text("Guardián · Lanzada")
+    expect(latest(page).locator(".verdict")).to_have_text("12")
     assert_accessible(page)

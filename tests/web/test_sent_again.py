@@ -11,14 +11,14 @@ from litestar.testing import TestClient
 from proeza import Referee
 from proeza.service.access import issue_link
 from tests.campaign.tables import acoes_table
-from tests.web.test_pages import app_of, prepared
+from tests.web.test_pages import ROLL, app_of, prepared
 
 FORMS = {
     "do/add": {"name": "Bia", "set.Força": "A", "set.Destreza": "B", "set.PV": "9"},
     "do/edit": {"character": "Ana", "set.Força": "A", "set.Destreza": "C", "set.PV": "31"},
     "do/adjust": {"character": ["Ana", "Alfredo"], "value": "PV", "by": "-1", "reason": "queda"},
     "do/scene": {"characters": ["Ana", "Alfredo", "João D'Ávila"], "roll": "1d20"},
-    "roll": {"notation": "1d20", "character": ["Ana", "Alfredo"], "action": "Saltar"},
+    "": ROLL | {"character": ["Ana", "Alfredo"], "action": "Saltar", "roll": ""},
 }
 
 

@@ -8,16 +8,23 @@ from litestar.testing import TestClient
 from playwright.sync_api import expect
 
 from proeza.service.access import issue_link
+from proeza.service.forum import set_on_a_forum
 from tests.campaign.tables import aedos_table
-from tests.web import test_scenes
+from tests.web import playing
 from tests.web.conftest import serving
+from tests.web.playing import (
+    NAMES,
+    choose,
+    connected,
+    latest,
+    send,
+)
 from tests.web.test_pages import app_of
-from tests.web.test_scenes import NAMES, choose, go, latest, press
 
 pytestmark = pytest.mark.slow
 
 BASE = "/jogos/proeza"
-host = test_scenes.host
+host = playing.host
 
 
 @pytest.fixture(scope="module")
@@ -29,6 +36,7 @@ def site(host):
 def test_every_address_on_every_page_is_under_it(host):
     campaign = aedos_table(host, next(NAMES))
     campaign.throw("check", character="Iria", skill="Espada", call=True)
+    set_on_a_forum(campaign, is_on=True)
     with TestClient(app_of(host, base_path=BASE)) as client:
         client.get(BASE)
         form = {"link": issue_link(campaign, "narrator")[1], "_csrf": client.cookies["proeza_csrf"]}
@@ -59,10 +67,8 @@ def test_a_campaign_is_played_under_it(host, visit):
     page.wait_for_url(f"**{BASE}/dice?notation=2d6")
     campaign = aedos_table(host, next(NAMES))
     page.goto(f"join#{issue_link(campaign, 'narrator')[1]}")
-    go(page, "Call for a throw")
-    choose(page, "Iria", "=Espada")
-    press(page, "Call")
-    expect(page.locator(".feed")).to_have_text("Live")
+    choose(connected(page), "Iria", "Espada")
+    send(page, "#ask")
     campaign.do("answer", call=4, dice=[6])
     expect(latest(page)).to_contain_text("Success")
 

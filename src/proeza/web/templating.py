@@ -111,7 +111,7 @@ def _mark(text: str) -> str:
 def _initials(name: str) -> str:
     """A character's first letter or emoji, with the number that tells copies apart: `O2`."""
     number = re.search(r"(?<=\D)[0-9]{1,2}$", name)
-    return name[:1].upper() + (number[0] if number else "")
+    return (name[:1].upper() + (number[0] if number else ""))[-2:]
 
 
 def _html(report: Report, language: Language) -> Markup:

@@ -229,7 +229,8 @@ class Play(RuleBasedStateMachine):
         for role, *names in (["narrator"], ["spectator"], *[["player", *playing]] * bool(playing)):
             home, api = join(browser, campaign, role, *names), f"/api/v1/campaigns/{campaign.id}"
             bearer = {"Authorization": f"Bearer {issue_link(campaign, role, names)[1]}"}
-            own = ("/call", "/table", "/forum") if role == "narrator" else ()
+            own = ("/scene", "/forum") if role == "narrator" else ()
+            own += tuple(f"/cards/{call.number}" for call in campaign.calls(3))
             pages = [browser.get(home + page) for page in (*open_pages, *own)]
             calls = [browser.get(api + route, headers=bearer) for route in ("", "/entries")]
             if role == "spectator":

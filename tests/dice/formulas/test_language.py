@@ -102,7 +102,8 @@ def test_plain_notation_means_the_same_in_a_formula(text):
         ("(n - 1) * -x / 2", [], "(2 − 1) × (−5) / 2"),
         ("-menos", [], "−(−4)"),
         ("n = 20 or n > 1 and not x >= df", [], "2 = 20 ou (2 > 1 e não (5 ≥ 7))"),
-        ("max(n, mod(df, 2)) + ceil((n + 1) / 2)", [], "max(2, resto(7, 2)) + ceil((2 + 1) / 2)"),
+        ("max(n, df) + ceil((n + 1) / 2)", [], "max(2, 7) + ceil((2 + 1) / 2)"),
+        ("mod(df, 2) * 10", [], None),
         ("if(zero, n + 1, 2d20kh1)", [3, 4], None),
     ],
 )

@@ -28,7 +28,7 @@ def each(method, base, paths, allowed):
 ALLOWED = {
     **each("GET", "", "/,/dice,/advice,/round,/verify,/join,/campaigns,/e/{token}", VISITORS),
     **each("GET", "", "/healthz,/openapi.json,/api/v1/pages/{page}", VISITORS),
-    **each("GET", "", "/games,/api/v1/games,/api/v1/games/{game}", VISITORS),
+    **each("GET", "", "/roll,/campaigns/new,/games,/api/v1/games,/api/v1/games/{game}", VISITORS),
     **each("POST", "", "/api/v1/play", VISITORS),
     **each("GET", API, "/game", MEMBERS),
     **each("GET", PAGE, "/game.toml,/changes", MEMBERS),
@@ -43,10 +43,12 @@ ALLOWED = {
     **each("GET", API, ",/characters,/places,/calls,/calls/{number},/export,/events", MEMBERS),
     **each("GET", API + "/entries", ",/{number},/{number}/proof,/{number}/post", MEMBERS),
     **each("POST", API, "/throws/roll,/commands/answer,/commands/propose", PLAYERS),
-    **each("GET", PAGE, ",/log,/live,/sheets,/sheets.csv,/maps,/rules,/records,/export", MEMBERS),
-    **each("POST", PAGE, "/leave,/advice", MEMBERS),
-    **each("GET", PAGE, "/advice,/luck,/log/{entry}", MEMBERS),
-    **each("POST", PAGE, "/roll,/do/answer,/do/propose", PLAYERS),
+    **each("GET", PAGE, ",/live,/sheets,/sheets.csv,/maps,/rules,/records,/export", MEMBERS),
+    **each("GET", PAGE, "/history,/waiting,/cards/{call},/more,/sheets/{character}", MEMBERS),
+    **each("GET", PAGE, "/sheets/{character}/edit", PLAYERS),
+    **each("POST", PAGE, ",/leave,/advice", MEMBERS),
+    **each("GET", PAGE, "/advice,/luck", MEMBERS),
+    **each("POST", PAGE, "/do/answer,/do/propose", PLAYERS),
     **each("POST", API + "/commands/", OF_PLAYERS, PLAYERS),
     **each("POST", PAGE + "/do/", OF_PLAYERS, PLAYERS),
     # These are for the holder of an invitation, and for the guests whom it lets in.
@@ -140,7 +142,7 @@ def test_every_route_as_everyone(lite):
     saga, tokens = set_scene(lite)
     spare, page = issue_link(saga, "spectator")[0].id, saga.entry(4).token
     values = {"campaign": saga.id, "uid": saga.id, "token": page, "page": page}
-    values |= {"number": 4, "entry": 4, "link": spare, "character": 3, "name": "base.css"}
+    values |= {"number": 4, "call": 4, "link": spare, "character": 1, "name": "base.css"}
     values |= {"game": "d20", "throw": "check", "language": "pt"}
     app, wrong, narrator_saw = app_of(lite), [], set()
     routes = routes_of(app)

@@ -191,7 +191,8 @@ class CardBuilder:
 
 def _is_news(entry: EntryView) -> bool:
     """Whether it tells the table anything that the scene's strip does not."""
-    is_turn = "scene" in entry.events and {*entry.events} <= {"scene", "clock"}
+    is_round = {*entry.events} == {"scene", "clock"} and entry.clock.round > 1
+    is_turn = is_round or entry.events == ("scene",)
     return not is_turn and any(block != line(ON_SECRET_CHARACTER) for block in entry.account.blocks)
 
 

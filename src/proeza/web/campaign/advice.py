@@ -12,7 +12,7 @@ from proeza.rules.throw import AnyThrow
 from proeza.service import advice as service
 from proeza.service.campaign import Campaign
 from proeza.text import ProezaError
-from proeza.web.campaign.composer.choices import Scope
+from proeza.web.campaign.composer.choices import ComposerScope
 from proeza.web.campaign.composer.prompts import Prompts
 from proeza.web.campaign.composer.taps import read_composer
 from proeza.web.campaign.layout import authenticate, campaign_page, home
@@ -53,7 +53,7 @@ async def _page(request: Request, campaign: Campaign, form: Form) -> Response:
     overview = await in_thread(campaign.overview, most_calls=0)
     asked = {field.key for field in advice_fields(kind)}
     playing = [character for character in overview.characters if not character.retired]
-    scope = Scope(
+    scope = ComposerScope(
         throws=kind.question.throws,
         cast=playing if CHARACTERS.key in asked else [],
         one_actor=all(throw.info.seating != "group" for throw in kind.question.throws),

@@ -6,8 +6,7 @@ from io import BytesIO
 from litestar import get, post
 
 from proeza.campaign.views.viewer import Role
-from proeza.catalog import named
-from proeza.gamefiles.shelf import ready_summaries
+from proeza.catalog import named, ready_summaries
 from proeza.rules.game import Game, first_game
 from proeza.service.access import issue_link
 from proeza.service.campaign import Campaign

@@ -14,7 +14,7 @@ from proeza.sheets.refitting import values_in
 from proeza.sheets.report import unused_words
 from proeza.sheets.rows import sheets_to_rows
 from proeza.sheets.sheet import Sheet
-from proeza.text import Catalogue, ProezaError, fold
+from proeza.text import Catalogue, ProezaError
 from proeza.web.campaign.composer.choices import Composer, Pair
 from proeza.web.campaign.composer.traits import shown, slots_of
 from proeza.web.campaign.layout import (
@@ -27,6 +27,7 @@ from proeza.web.campaign.layout import (
 from proeza.web.campaign.table.composing import scope_of
 from proeza.web.forms import text_in
 from proeza.web.hosting import in_thread
+from proeza.web.limits.write_locks import with_write_lock
 from proeza.web.replies.pages import attachment
 from proeza.web.visitors import Request, Response, language
 
@@ -60,16 +61,19 @@ async def sheets(request: Request) -> Response:
 async def award(request: Request) -> Response:
     """Change one number for several. Where a game's sheets have no XP, it is a belonging."""
     campaign, form = await authenticate_narrator(request), await request.form()
-    names, what = form.getall("character", []), text_in(form, "value")
+    names, what, by = form.getall("character", []), text_in(form, "value"), text_in(form, "by")
     if not names:
         raise ProezaError("missing_term", _("Tick who gets it."), "character")
-    on_sheets = (name for section in campaign.game.layout.sections for name in section.names)
-    known = [*on_sheets, *numbers_on(await in_thread(campaign.characters))]
-    if fold(what) in map(fold, known):
-        verb, options = "adjust", {"value": what, "by": text_in(form, "by")}
+    characters = await in_thread(campaign.characters)
+    in_game = [name for section in campaign.game.layout.sections for name in section.names]
+    if what in (*in_game, *numbers_on(characters)):
+        command = COMMANDS["adjust"].read({"character": names, "value": what, "by": by})
     else:
-        verb, options = "give", {"thing": what, "amount": text_in(form, "by")}
-    command = COMMANDS[verb].read(options | {"character": names})
+        command = COMMANDS["give"].read({"character": names, "thing": what, "amount": by})
+    # No other blank is taken for 0.
+    newcomers = (c.name for c in characters if c.name in names and what not in numbers_on([c]))
+    for name in newcomers if what == _EXPERIENCE and what in in_game else ():
+        await with_write_lock(request, campaign.do, "edit", character=name, set={what: 0})
     return done(request, campaign, await submit(request, campaign, form, command))
 
 

@@ -17,7 +17,7 @@ function followTurn() {
 
 function showNewCall() {
   const waiting = [...document.querySelectorAll("#cards > .yours")];
-  waiting.find((card) => !shownCalls.has(card.id))?.scrollIntoView({ block: "nearest" });
+  waiting.findLast((card) => !shownCalls.has(card.id))?.scrollIntoView({ block: "nearest" });
   shownCalls.clear();
   for (const card of waiting) shownCalls.add(card.id);
   document.title = document.title.replace(/^(● )?/, waiting.length ? "● " : "");
@@ -39,12 +39,13 @@ function follow() {
 document.addEventListener("redrawn", follow);
 follow();
 
-// After a card's own button, that card is what the viewer wants to see.
+// After a card's own button, the viewer wants to see that card, and the next that waits for them.
 document.addEventListener("recorded", (event) => {
   const { card, isProved } = /** @type {CustomEvent} */ (event).detail;
   const element = document.getElementById(card);
   element?.toggleAttribute("data-proved", isProved || element.hasAttribute("data-proved"));
   if (document.activeElement === document.body) element?.focus({ preventScroll: true });
+  [...document.querySelectorAll("#cards > .yours")].at(-1)?.scrollIntoView({ block: "nearest" });
   element?.scrollIntoView({ block: "nearest" });
 });
 

@@ -34,7 +34,7 @@ _HOW = ("action", "who", "hidden", "blind", "override", "dice", "address")
 _FEWEST_AS_EVERYONE = 3
 
 
-class Scope(Struct, frozen=True, kw_only=True):
+class ComposerScope(Struct, frozen=True, kw_only=True):
     """What one page's composer offers."""
 
     throws: Sequence[type[AnyThrow]]
@@ -69,7 +69,7 @@ class Composer:
     """Of the choices given, it keeps those that apply. For one value, the last given wins."""
 
     def __init__(
-        self, overview: Overview, scope: Scope, choices: Sequence[Pair], step: str = ""
+        self, overview: Overview, scope: ComposerScope, choices: Sequence[Pair], step: str = ""
     ) -> None:
         self.overview, self.scope, self.game = overview, scope, overview.game
         #: The key of the question that was opened, whose value is in a box.
@@ -302,7 +302,12 @@ class RetryComposer(Composer):
     """Another try at a failed throw, whose terms stay as they were."""
 
     def __init__(
-        self, overview: Overview, scope: Scope, choices: Sequence[Pair], step: str, failed: CallView
+        self,
+        overview: Overview,
+        scope: ComposerScope,
+        choices: Sequence[Pair],
+        step: str,
+        failed: CallView,
     ) -> None:
         self.failed = failed
         super().__init__(overview, scope, choices, step)

@@ -34,7 +34,7 @@ _MOST_BUTTONS, _MOST_SKILLS = 10, 6
 _SELDOM = ("who", "override", "dice", "address", "blind", "eased", "roll")
 
 
-class Option(Struct, frozen=True):
+class OptionButton(Struct, frozen=True):
     """A button. `name` and `sends` are as `taps.py` reads them."""
 
     label: Text
@@ -46,10 +46,10 @@ class Option(Struct, frozen=True):
     is_ready: bool = False
 
 
-class Question(Struct, frozen=True):
+class Prompt(Struct, frozen=True):
     key: str
     label: Text | None
-    options: Sequence[Option] = ()
+    options: Sequence[OptionButton] = ()
     #: The term that may be typed instead.
     box: Field | None = None
     #: For a box of dice, the sheet's values that it may name.
@@ -64,19 +64,19 @@ class Question(Struct, frozen=True):
         return bool(self.box and digits_only(self.box.term.kind))
 
 
-def adding(label: Text, *pairs: Pair, value: Text = "", **more: object) -> Option:
-    return replace(Option(label, "add", urlencode(pairs), value), **more)
+def adding(label: Text, *pairs: Pair, value: Text = "", **more: object) -> OptionButton:
+    return replace(OptionButton(label, "add", urlencode(pairs), value), **more)
 
 
-def opening(label: Text, key: str) -> Option:
-    return Option(formula("{label}…", label=label), "open", key)
+def opening(label: Text, key: str) -> OptionButton:
+    return OptionButton(formula("{label}…", label=label), "open", key)
 
 
 class Prompts:
     """`refusal` is why the throw cannot be made yet, which says what to ask for."""
 
     def __init__(
-        self, composer: Composer, refusal: ProezaError | None, first: Sequence[Option] = ()
+        self, composer: Composer, refusal: ProezaError | None, first: Sequence[OptionButton] = ()
     ) -> None:
         self.composer, self._first = composer, first
         self._questions = dict(self._all_questions())
@@ -89,7 +89,7 @@ class Prompts:
         needs_actor = not composer.actors and (missing or not composer.scope.saved_in)
         self.cast = self._cast() if not composer.kind or composer.step == WHO or needs_actor else []
 
-    def _all_questions(self) -> Iterator[tuple[str, Question]]:
+    def _all_questions(self) -> Iterator[tuple[str, Prompt]]:
         composer = self.composer
         for field in composer.terms.values():
             if not isinstance(field.term.kind, kinds.Flag):
@@ -97,14 +97,14 @@ class Prompts:
         for slot in composer.slots:
             yield from dict.fromkeys(slot.keys, self._slot_question(slot)).items()
         if other := composer.opposing:
-            yield other.key, Question(other.key, _("Against whom?"), self._opponents(other), other)
+            yield other.key, Prompt(other.key, _("Against whom?"), self._opponents(other), other)
         leaders = [adding(a.name, (_LEADER, a.name), character=a) for a in composer.actors[1:]]
         if leaders and composer.kind and composer.kind.info.seating == "group":
-            yield _LEADER, Question(_LEADER, _("Leader"), leaders)
+            yield _LEADER, Prompt(_LEADER, _("Leader"), leaders)
         if composer.step == MORE:
-            yield MORE, Question(MORE, _("More options"), list(self._extras(seldom=True)))
+            yield MORE, Prompt(MORE, _("More options"), list(self._extras(seldom=True)))
 
-    def _question_for(self, key: str) -> Question | None:
+    def _question_for(self, key: str) -> Prompt | None:
         composer, opposing = self.composer, self.composer.opposing
         fields = composer.kind.fields() if composer.kind else ()
         is_theirs = any(field.key == key and field.term.seat for field in fields)
@@ -112,11 +112,11 @@ class Prompts:
             return self._questions[opposing.key]
         return self._questions.get(key)
 
-    def _worth_asking(self) -> Question | None:
+    def _worth_asking(self) -> Prompt | None:
         """What is nearly always chosen, though the throw could do without it."""
         composer, kind = self.composer, self.composer.kind
         if kind is None:
-            return Question(WHAT, None, list(self._actions()))
+            return Prompt(WHAT, None, list(self._actions()))
         if composer.step == WHO or isinstance(composer, RetryComposer):
             return None
         opposing = composer.opposing
@@ -136,7 +136,7 @@ class Prompts:
     def _saved_terms(self) -> Mapping[str, object]:
         return self.composer.saved.terms if self.composer.saved else {}
 
-    def _cast(self) -> list[Option]:
+    def _cast(self) -> list[OptionButton]:
         composer = self.composer
         others = [each for each in composer.scope.cast if each not in composer.actors]
         options = [adding(c.name, ("character", c.name), character=c) for c in others]
@@ -145,11 +145,11 @@ class Prompts:
             options.insert(0, adding(_("Everyone"), *(("character", c.name) for c in party)))
         return options
 
-    def _actions(self) -> Iterator[Option]:
+    def _actions(self) -> Iterator[OptionButton]:
         """What the chosen characters can do, the likeliest first."""
         composer, throws = self.composer, self.composer.scope.throws
 
-        def ready(rolls: Sequence[SavedRollView]) -> list[Option]:
+        def ready(rolls: Sequence[SavedRollView]) -> list[OptionButton]:
             return [adding(roll.name, ("saved", roll.name), is_ready=True) for roll in rolls]
 
         saved, weapons = composer.saved_rolls(), ready(composer.weapons())
@@ -175,7 +175,7 @@ class Prompts:
         if composer.scope.may_propose:
             yield opening(_("Something else"), "action")
 
-    def _opponents(self, field: Field) -> list[Option]:
+    def _opponents(self, field: Field) -> list[OptionButton]:
         """Those in the scene, or else everyone known: the other side first, and the fallen last."""
         composer, overview = self.composer, self.composer.overview
         sheets = {each.name: each for each in overview.characters if not each.retired}
@@ -194,16 +194,16 @@ class Prompts:
             for name in sorted(names, key=order)
         ]
 
-    def _slot_question(self, slot: TraitSlot) -> Question:
+    def _slot_question(self, slot: TraitSlot) -> Prompt:
         composer = self.composer
         side = composer.opponent if slot.seat else None
         label = _("What does {name} use?", name=side.name) if side else slot.label
         left = (trait for trait in slot.traits if trait.pair not in composer.pairs)
         options = [adding(trait.label, trait.pair, value=trait.value) for trait in left]
         box = slot.term if slot.term and slot.term.key in composer.terms else None
-        return Question(slot.key, label, options, box)
+        return Prompt(slot.key, label, options, box)
 
-    def _term_question(self, field: Field) -> Question:
+    def _term_question(self, field: Field) -> Prompt:
         composer = self.composer
         values = [*named_values(field, composer.overview)] or _numbers(field)
         options = [adding(label, (field.key, value)) for value, label in values]
@@ -211,12 +211,12 @@ class Prompts:
         names = []
         if composer.kind is FreeRoll and field.term.role == "argument" and composer.actors:
             names = value_names(composer.actors[0], composer.overview)
-        return Question(
+        return Prompt(
             field.key, field.title, options, box, [*map(composer.game.layout.label, names)]
         )
 
     @property
-    def extras(self) -> list[Option]:
+    def extras(self) -> list[OptionButton]:
         """What may be added to a throw that could be made as it is."""
         if not self.is_ready or self.composer.step == MORE:
             return []
@@ -224,7 +224,7 @@ class Prompts:
         more = [opening(_("More"), MORE)] if has_more else []
         return [*self._extras(seldom=False), *more]
 
-    def _extras(self, *, seldom: bool) -> Iterator[Option]:
+    def _extras(self, *, seldom: bool) -> Iterator[OptionButton]:
         composer = self.composer
         asked = self.question.key if seldom is False and self.question else None
         if not seldom:
@@ -245,7 +245,7 @@ class Prompts:
         if not seldom and _LEADER in self._questions and not is_retry:
             yield opening(_("Leader"), _LEADER)
 
-    def _from_sheets(self, asked: str | None) -> Iterator[Option]:
+    def _from_sheets(self, asked: str | None) -> Iterator[OptionButton]:
         composer = self.composer
         for slot in composer.slots:
             options = self._questions[slot.key].options

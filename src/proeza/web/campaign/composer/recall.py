@@ -11,11 +11,11 @@ from proeza.service.campaign import Campaign
 from proeza.sheets.edits import find
 from proeza.terms.kinds import Notation, Sum
 from proeza.text import LANGUAGES, ProezaError, fold, plain
-from proeza.web.campaign.composer.choices import Composer, Pair, Scope
+from proeza.web.campaign.composer.choices import Composer, ComposerScope, Pair
 from proeza.web.campaign.composer.traits import TraitSlot
 
 
-def as_proposed(overview: Overview, scope: Scope, proposal: ProposalView) -> list[Pair]:
+def as_proposed(overview: Overview, scope: ComposerScope, proposal: ProposalView) -> list[Pair]:
     """An action in words, with the trait that it names if the sheet has that."""
     said = [("proposal", str(proposal.entry)), ("character", proposal.name)]
     said.append(("action", proposal.action))
@@ -50,7 +50,7 @@ def repeated(composer: Composer, call: CallView) -> list[Pair]:
 
 
 def as_made(
-    campaign: Campaign, overview: Overview, scope: Scope, call: CallView, *, faces: bool
+    campaign: Campaign, overview: Overview, scope: ComposerScope, call: CallView, *, faces: bool
 ) -> list[Pair]:
     """All that was chosen for a call, with its `faces` if all were in."""
     if call.kind not in scope.throws:

@@ -12,7 +12,13 @@ from proeza.campaign.views.models import Overview
 from proeza.service.campaign import Campaign
 from proeza.terms.campaign_kinds import ENTRY
 from proeza.text import Catalogue
-from proeza.web.campaign.composer.choices import PRESET, Composer, Pair, RetryComposer, Scope
+from proeza.web.campaign.composer.choices import (
+    PRESET,
+    Composer,
+    ComposerScope,
+    Pair,
+    RetryComposer,
+)
 from proeza.web.forms import Form, fields_under, pairs_in, text_in
 
 _ = Catalogue(__name__)
@@ -31,14 +37,20 @@ class Tapped(NamedTuple):
 
 
 def composer_of(
-    campaign: Campaign, overview: Overview, scope: Scope, choices: Sequence[Pair], step: str = ""
+    campaign: Campaign,
+    overview: Overview,
+    scope: ComposerScope,
+    choices: Sequence[Pair],
+    step: str = "",
 ) -> Composer:
     if (retry := dict(choices).get("retry")) and campaign.viewer.narrates and scope.saved_in:
         return RetryComposer(overview, scope, choices, step, campaign.call(ENTRY.read(retry)))
     return Composer(overview, scope, choices, step)
 
 
-def read_composer(campaign: Campaign, overview: Overview, scope: Scope, form: Form) -> Tapped:
+def read_composer(
+    campaign: Campaign, overview: Overview, scope: ComposerScope, form: Form
+) -> Tapped:
     own = fields_under(form, scope.prefix)
 
     def made(choices: Sequence[Pair], step: str = "") -> Composer:
@@ -49,9 +61,11 @@ def read_composer(campaign: Campaign, overview: Overview, scope: Scope, form: Fo
     given = [(name, value.strip()) for name, value in pairs_in(own) if isinstance(value, str)]
     before = made(given if "shown" in own else scope.preset, text_in(own, "step"))
     was_outdated = text_in(own, "shown") not in ("", before.fingerprint)
-    is_untouched = PRESET in before.pairs or not before.pairs
-    if "shown" in own and text_in(own, "occasion") != scope.occasion and is_untouched:
-        return Tapped(made(scope.preset), bool(before.kind), True)
+    is_unchosen = PRESET in before.pairs or not (before.pairs or "add" in own or "open" in own)
+    if "shown" in own and text_in(own, "occasion") != scope.occasion and is_unchosen:
+        anew = made(scope.preset)
+        if anew.actors != before.actors:
+            return Tapped(anew, bool(before.kind), True)
     if "open" in own:
         return Tapped(made(before.pairs, text_in(own, "open")), was_outdated, True)
     if removed := parse_qsl(text_in(own, "remove")):

@@ -14,13 +14,13 @@ from proeza.service.campaign import Campaign
 from proeza.terms.kinds import NumberOrName
 from proeza.text import Message, ProezaError, percent
 from proeza.web.campaign.composer.choices import Composer
-from proeza.web.campaign.composer.prompts import Question
+from proeza.web.campaign.composer.prompts import Prompt
 from proeza.web.replies.failures import CaughtRefusal
 
 _MOST_LEVELS = 10
 
 
-class Trial(Struct, frozen=True):
+class TriedThrow(Struct, frozen=True):
     #: Empty where the throw rests on a sheet that the viewer cannot see.
     previews: Sequence[ThrowPreview] = ()
     refusal: ProezaError | None = None
@@ -37,21 +37,21 @@ class Trial(Struct, frozen=True):
         return dice
 
 
-def try_out(campaign: Campaign, composer: Composer) -> Trial:
+def try_out(campaign: Campaign, composer: Composer) -> TriedThrow:
     if composer.kind is None:
-        return Trial()
+        return TriedThrow()
     previews: Sequence[ThrowPreview] = ()
     with CaughtRefusal() as caught:
         previews = campaign.preview(composer.command())
     if campaign.viewer.narrates or composer.kind is FreeRoll:
-        return Trial(previews, caught.error)
+        return TriedThrow(previews, caught.error)
     with CaughtRefusal() as caught:
         if isinstance(command := composer.command(), MakeThrow):
-            return Trial(previews, None, campaign.would_be_proposed(command))
-    return Trial((), caught.error)
+            return TriedThrow(previews, None, campaign.would_be_proposed(command))
+    return TriedThrow((), caught.error)
 
 
-def statement(composer: Composer, trial: Trial) -> Report:
+def statement(composer: Composer, trial: TriedThrow) -> Report:
     """The terms as they will be thrown, with those from the sheets and the usual ones."""
     blocks = [block for p in trial.previews for block in p.throw.statement(p.rules)]
     roles = ("body", "notice") if len(trial.previews) == 1 else ("notice",)
@@ -69,7 +69,7 @@ class Chances(Struct, frozen=True):
 
 
 def levels(
-    campaign: Campaign, composer: Composer, question: Question | None
+    campaign: Campaign, composer: Composer, question: Prompt | None
 ) -> dict[str, ThrowPreview]:
     """The throw at each named difficulty that the question offers, if it is one throw."""
     is_difficulty = question and question.box and isinstance(question.box.term.kind, NumberOrName)
@@ -86,7 +86,7 @@ def levels(
     return found
 
 
-def chances(trial: Trial, at_levels: dict[str, ThrowPreview], budget: int) -> Chances:
+def chances(trial: TriedThrow, at_levels: dict[str, ThrowPreview], budget: int) -> Chances:
     """They share the budget."""
     share = budget // max(1, len(trial.previews) + len(at_levels))
 

@@ -7,7 +7,7 @@ from proeza.campaign.forum.unasked import usual_throw
 from proeza.campaign.views.models import CharacterView, Overview
 from proeza.service.campaign import Campaign
 from proeza.terms.fields import Field
-from proeza.web.campaign.composer.choices import PRESET, Composer, Pair, Scope
+from proeza.web.campaign.composer.choices import PRESET, Composer, ComposerScope, Pair
 
 NEXT = "next."
 _LATEST = 5
@@ -23,10 +23,10 @@ def _is_for_a_post(field: Field) -> bool:
     return field.key not in ("dice", "address", "blind")
 
 
-def next_test(overview: Overview, hidden: Sequence[Pair]) -> Scope:
+def next_test(overview: Overview, hidden: Sequence[Pair]) -> ComposerScope:
     cast = sorted((c for c in overview.characters if not c.retired), key=lambda c: c.sheet.npc)
     party = [("character", each.name) for each in cast if not each.sheet.npc]
-    return Scope(
+    return ComposerScope(
         throws=overview.game.throws,
         cast=cast,
         allows=_is_for_a_post,
@@ -42,10 +42,10 @@ def unasked_test(
     plays: Sequence[CharacterView],
     picks: Mapping[str, Sequence[str]],
     hidden: Sequence[Pair],
-) -> Scope:
+) -> ComposerScope:
     """`picks` are the traits that the roll's post names."""
     traits = [(key, trait) for key, named in picks.items() for trait in named]
-    return Scope(
+    return ComposerScope(
         throws=[usual_throw(overview.game)],
         cast=plays,
         one_actor=True,

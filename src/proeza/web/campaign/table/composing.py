@@ -16,11 +16,11 @@ from proeza.rules.free_roll import FreeRoll
 from proeza.service.campaign import Campaign
 from proeza.terms.fields import Field
 from proeza.text import Catalogue, Language, Message, ProezaError, joined
-from proeza.web.campaign.composer.choices import PRESET, Composer, Scope, by_plain_names
-from proeza.web.campaign.composer.prompts import Option, Prompts
+from proeza.web.campaign.composer.choices import PRESET, Composer, ComposerScope, by_plain_names
+from proeza.web.campaign.composer.prompts import OptionButton, Prompts
 from proeza.web.campaign.composer.recall import repeated
 from proeza.web.campaign.composer.taps import CHANGED, composer_of, read_composer
-from proeza.web.campaign.composer.trial import Trial, try_out
+from proeza.web.campaign.composer.trial import TriedThrow, try_out
 from proeza.web.forms import Form, text_in
 
 _ = Catalogue(__name__)
@@ -28,7 +28,7 @@ _ = Catalogue(__name__)
 SAVE = "save"
 
 
-def scope_of(campaign: Campaign, overview: Overview, language: Language) -> Scope | None:
+def scope_of(campaign: Campaign, overview: Overview, language: Language) -> ComposerScope | None:
     """None for a viewer who has no character to act with."""
     viewer, game, scene = campaign.viewer, overview.game, overview.scene
     present = {member.character for member in scene.members} if scene else set()
@@ -36,7 +36,7 @@ def scope_of(campaign: Campaign, overview: Overview, language: Language) -> Scop
     cast.sort(key=lambda each: (each.id not in present, each.sheet.npc))
     if not (cast or viewer.narrates):
         return None
-    narrators = {key for throw in game.throws for key in throw.info.narrators}
+    narrators = [f for t in game.throws for f in t.fields() if f.key in t.info.narrators]
     picks = {pick.key for throw in game.throws for pick in throw.info.picks}
 
     def is_players(field: Field) -> bool:
@@ -44,13 +44,13 @@ def scope_of(campaign: Campaign, overview: Overview, language: Language) -> Scop
             return overview.players_enter_faces
         if field.term.role == "opponent" or (field.key in picks and not field.term.seat):
             return True
-        is_narrators = field.key in (*narrators, "hidden", "blind", "override")
+        is_narrators = field in narrators or field.key in ("hidden", "blind", "override")
         return not (is_narrators or field.term.seat or field.term.role == "sheet")
 
     turn = scene.turn if scene else None
     acts = [each for each in cast if turn and each.id == turn.character]
     throws = [t for t in game.throws if viewer.narrates or t.info.seating != "group"]
-    return Scope(
+    return ComposerScope(
         throws=(*throws, FreeRoll),
         cast=cast,
         one_actor=not viewer.narrates,
@@ -66,7 +66,7 @@ class Screen(Struct, frozen=True, kw_only=True):
     """A composer with all that the table shows round it."""
 
     composer: Composer
-    trial: Trial
+    trial: TriedThrow
     prompts: Prompts
     #: For real dice: those whose faces are entered, then the next.
     dice: Sequence[NeededDie] = ()
@@ -84,11 +84,13 @@ class Screen(Struct, frozen=True, kw_only=True):
 class Tap:
     """One tap on the table's composer. It has a `command` to run, or only changes the screen."""
 
-    def __init__(self, campaign: Campaign, overview: Overview, scope: Scope, form: Form) -> None:
+    def __init__(
+        self, campaign: Campaign, overview: Overview, scope: ComposerScope, form: Form
+    ) -> None:
         self._campaign, self._form = campaign, form
         self.composer, was_outdated, is_changed = read_composer(campaign, overview, scope, form)
         self._faces: tuple[int, ...] = ()
-        self._trial: Trial | None = None
+        self._trial: TriedThrow | None = None
         self.warning: Message | None = None
         self.command: AnyCommand | None = None
         records = any(name in form for name in ("roll", "ask", "face", "propose", SAVE))
@@ -126,7 +128,7 @@ class Tap:
         self._faces = faces
         return None
 
-    def _tried(self) -> Trial:
+    def _tried(self) -> TriedThrow:
         if self._trial is None:
             self._trial = try_out(self._campaign, self.composer)
         return self._trial
@@ -145,7 +147,7 @@ class Tap:
                 warning = error.message
         return Screen(composer=composer, trial=trial, prompts=prompts, dice=dice, warning=warning)
 
-    def _first(self) -> Iterator[Option]:
+    def _first(self) -> Iterator[OptionButton]:
         """Doing again what the character did last."""
         composer = self.composer
         if composer.kind or len(composer.actors) != 1:
@@ -157,11 +159,11 @@ class Tap:
             field = call.kind.opponent_field()
             against = dict(pairs).get(field.key) if field else None
             label = joined(["↻", what, *(("→", against) if against else ())], " ")
-            yield Option(label, "start", urlencode(pairs), is_ready=True)
+            yield OptionButton(label, "start", urlencode(pairs), is_ready=True)
 
 
 def _saving(composer: Composer, name: str) -> SaveRoll:
-    """The throw as a button, for its character or else for the whole table."""
+    """The throw as a button: for its one character, or else for the whole table."""
     kind, options = composer.kind or FreeRoll, composer.options()
     who = composer.actors[0].name if len(composer.actors) == 1 else ""
     common = {"name": name, "character": who, "secret": composer.has("hidden", "blind")}

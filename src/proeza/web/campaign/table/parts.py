@@ -21,7 +21,7 @@ _MOST_PROPOSALS = 20
 _PINNED = 10**10
 
 
-class Answer(Struct, frozen=True):
+class QuickAnswer(Struct, frozen=True):
     """A button that gives a proposed throw the one thing that it waits for."""
 
     label: Text
@@ -30,7 +30,7 @@ class Answer(Struct, frozen=True):
     sets: str
 
 
-def answers(proposal: ProposalView, overview: Overview) -> Iterator[Answer]:
+def answers(proposal: ProposalView, overview: Overview) -> Iterator[QuickAnswer]:
     """The named difficulties, or the opponent's traits."""
     kind = overview.game.by_name.get(proposal.request.throw) if proposal.request else None
     if kind is None or len(proposal.needs) != 1:
@@ -40,10 +40,10 @@ def answers(proposal: ProposalView, overview: Overview) -> Iterator[Answer]:
     for slot in slots_of(kind, 1, opponent, overview.game.layout):
         for trait in slot.traits if slot.term == field else ():
             key = plain_name(field) if slot.picks[0].term.fills else trait.key
-            yield Answer(trait.label, trait.value, f"{key}={trait.name}")
+            yield QuickAnswer(trait.label, trait.value, f"{key}={trait.name}")
     if not (opponent and field.term.seat):
         for value, label in named_values(field, overview):
-            yield Answer(label, "", f"{plain_name(field)}={value}")
+            yield QuickAnswer(label, "", f"{plain_name(field)}={value}")
 
 
 def plain_name(field: Field) -> str:

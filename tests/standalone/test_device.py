@@ -16,7 +16,7 @@ from tests.readers import books
 from tests.standalone.hosting import UNOPTIMISED, hosted, settle
 from tests.standalone.mirror import store_database
 from tests.web.conftest import PHONE, assert_accessible
-from tests.web.playing import card, connected, details, roll_dice, settled
+from tests.web.playing import answer, card, choose, connected, details, roll_dice, settled
 
 pytestmark = [pytest.mark.browser, pytest.mark.slow]
 FIXTURES = SAMPLES.parent / "fixtures"
@@ -150,6 +150,8 @@ def test_two_tabs_write_one_log(launch, site, tmp_path):
     two = opened(browser, one.url)
     receipts = [roll(one, 2), roll(two, 3)]
     expect(one.locator("#call-3")).to_be_visible()
+    choose(one, "Dice")
+    answer(one, "d6")
     # This tab is now deaf to the other, and learns that it is behind only as it saves.
     one.workers[0].evaluate(
         """() => {
@@ -164,7 +166,7 @@ def test_two_tabs_write_one_log(launch, site, tmp_path):
     )
     connected(one)
     with one.expect_console_message(lambda line: line.text == "decided"):
-        start_roll(one, "d6")
+        one.click("#roll")
     receipts.append(roll(two, 4))
     one.workers[0].evaluate("resume()")
     expect(one.locator("#call-5")).to_contain_text("d6")
@@ -223,7 +225,7 @@ def test_an_older_edition_leaves_a_newer_database_alone(launch, site, tmp_path):
     page = opened(launch(), site)
     store_database(page, (tmp_path / "newer.db").read_bytes())
     go(page, "Home")
-    expect(page.locator("main")).to_contain_text("from a newer Proeza, and was left untouched")
+    expect(page.locator("#alerts")).to_contain_text("from a newer Proeza, and was left untouched")
 
 
 @pytest.mark.parametrize(

@@ -52,7 +52,7 @@ SCENES = {
         "test_a_game_travels_as_a_file_and_as_a_link",
     ],
     "test_file_game_scenes": [
-        "test_a_ready_game_is_played_on_the_front_page",
+        "test_a_ready_game_is_played_with_no_campaign",
         "test_a_half_typed_sheet_outlasts_a_reload_and_is_forgotten_once_saved",
     ],
     "test_verify_page": ["test_a_player_checks_a_post"],

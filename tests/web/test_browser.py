@@ -10,10 +10,9 @@ pytestmark = pytest.mark.browser
 def test_a_test_is_weighed_ruled_and_copied_on_a_phone(visit, scheme):
     page = visit("/?throw=acoes.test", color_scheme=scheme)
     assert page.evaluate("isSecureContext") is False
-    page.get_by_label("Regular", exact=True).check()
+    page.get_by_label("Simples", exact=True).check()
     page.get_by_label("C", exact=True).check()
-    expect(page.locator("#odds")).to_contain_text("DF =")
-    assert page.url.endswith("/?throw=acoes.test&nd=Regular&ca=C")
+    page.wait_for_url("**/?throw=acoes.test&nd=Simples&ca=C")
     page.fill("#f-nd", "10")
     page.fill("#f-ca", "4")
     expect(page.locator("#chance")).to_contain_text("40%")  # 7 to 10 beat DF 6

@@ -86,6 +86,7 @@ def test_a_game_is_made_played_changed_and_verified(visit):
     expect(page.locator("#game-text")).to_contain_text("bonus + 1")
     page.go_back()
     expect(page.locator("#save")).to_contain_text("the campaign plays now")
+    go(page, "Thursdays")
     call_hidden(page, "Lift it again")
 
     # 4 + 4 + 3 is one short under the first version, and enough under the second.

@@ -20,7 +20,6 @@ from tests.web.playing import (
     go,
     host,
     press,
-    remove,
     site,
 )
 
@@ -33,13 +32,13 @@ def upload(page, text):
     page.get_by_label("Arquivo do jogo").set_input_files(file)
 
 
-def test_a_ready_game_is_played_on_the_front_page(visit):
+def test_a_ready_game_is_played_with_no_campaign(visit):
     page = visit("/", PHONE, locale="pt")
     go(page, "Jogos")
     page.get_by_role("link", name="d20 com vantagem").click()
     go(page, "Ataque")
-    page.get_by_label("CA do alvo").fill("15")
-    page.get_by_label("Atributo").fill("3")
+    page.get_by_label("CA do alvo", exact=True).fill("15")
+    page.get_by_label("Atributo", exact=True).fill("3")
     expect(page.locator("#chance")).to_contain_text("45%")  # 12 to 20
     page.locator("summary", has_text="dados").click()
     page.get_by_label("d20", exact=True).fill("12")
@@ -48,14 +47,14 @@ def test_a_ready_game_is_played_on_the_front_page(visit):
     expect(page.locator("#ruling")).to_contain_text("Dano 8")
     assert_accessible(page)
     page.locator(".about-game").get_by_role("link", name="Conselhos").click()
-    expect(page.locator(".about-game")).to_contain_text("d20 com vantagem")
+    expect(page.locator(".which-game")).to_contain_text("d20 com vantagem")
 
 
 def test_a_campaign_is_played_from_a_file_that_then_changes(host, enter):
     arena = arena_table(host, next(NAMES))
     set_on_a_forum(arena, is_on=True)
     page = enter(arena, device=PHONE, locale="pt")
-    choose(page, "Ana", "Ataque", "Orc", "Força")
+    choose(page, "Ana", "Ataque", "Força", "Orc")
     expect(page.locator("#chance")).to_contain_text("50%")  # 11 + 3 reaches 14
     faces(page, 11)
     expect(page.locator("#pad button")).to_have_count(8)
@@ -66,8 +65,7 @@ def test_a_campaign_is_played_from_a_file_that_then_changes(host, enter):
 
     go(page, "Fórum")
     page.locator("[name='next.action']").fill("Golpe")
-    remove(page, "Rui")
-    choose(page, "Ataque", "Rui", "Força")
+    choose(page, "Ana", "Ataque", "Força", "Rui")
     expect(page.locator("#calls")).to_contain_text("Defesa: 11")
     page.locator("button[name=ask]").click()
     expect(page.locator("main")).to_contain_text("1d8")

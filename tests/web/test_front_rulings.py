@@ -61,7 +61,7 @@ def test_faces_stay_with_their_dice_when_destiny_is_added(visit):
 def test_a_box_that_takes_a_minus_has_no_keypad_of_digits(client):
     def keypads(throw):
         boxes = re.findall(r"<input [^>]*inputmode[^>]*>", client.get(f"/?throw={throw}").text)
-        return {re.search(r'name="([^"]+)"', box)[1] for box in boxes}
+        return {re.search(r'name="([^"]+)"', box)[1] for box in boxes if "dice" not in box}
 
     assert keypads("aedos.check") == {"level", "eased", "attempts"}
     assert keypads("acoes.joint") == {"member.reducer", "reducer", "attempts"}

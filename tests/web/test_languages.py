@@ -76,7 +76,7 @@ def test_a_campaign_in_portuguese(host, enter):
     )
     page.click("#upload .primary")
     page.click("#review .primary")
-    expect(page.locator("#alerts .notice-done")).to_have_text("Salvo.")
+    expect(page.locator("#sheets")).to_contain_text("Rui")
     page.goto(home)
     tour(page, campaign)
 

@@ -225,8 +225,8 @@ def test_long_names_scroll_no_page(host, enter):
     pages = ("sheets", "sheets/4", "history", "advice", "luck", "maps", "rules", "records")
     for page, own in ((enter(campaign), ("scene", "links", "forum")), (enter(campaign, name), ())):
         home = page.url
-        page.locator("#composer .option[value*='skill=']").click()
-        expect(page.locator("#roll")).to_be_visible()
+        page.locator("#composer .option[value*='skill=']").last.click()
+        expect(chips(page).last).to_have_text(name)
         for path in (*pages, *own):
             assert page.goto(f"{home}/{path}").ok  # every step is checked for sideways scrolling
         page.goto("/campaigns")

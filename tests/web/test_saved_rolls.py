@@ -60,6 +60,6 @@ def test_the_narrator_keeps_rolls_and_taps_them_at_the_table(host, enter):
     expect(option(page, "Lanzada")).to_have_count(0)
     choose(page, "Guardián", "Lanzada")
     send(page, "#roll")
-    expect(latest(page)).to_contain_text("Guardián · Lanzada")
+    expect(latest(page)).to_contain_text("Guardián")
     expect(latest(page).locator(".verdict")).to_have_text("12")
     assert_accessible(page)

@@ -263,7 +263,6 @@ def test_a_player_can_join_and_roll_without_scripts(host, visit):
     choose(page, "Dice")
     answer(page, "2d6")
     press(page, "Roll")
-    page.locator(".seat button").click()
     expect(latest(page).locator(".die")).to_have_count(2)
 
 

@@ -87,7 +87,7 @@ document.addEventListener("toggle", async ({ target }) => {
   await load(part);
   target.dispatchEvent(new Event("loaded", { bubbles: true }));
 }, true);
-for (const part of document.querySelectorAll("[data-load-now]")) request(part.dataset.loadNow).then(({ page }) => absorb(page), reportNoReply);
+for (const part of document.querySelectorAll("[data-load-now]")) request(part.dataset.loadNow).then((reply) => showOrAnnounce(reply), reportNoReply);
 
 function localTimes(root) {
   const format = new Intl.DateTimeFormat(document.documentElement.lang, { dateStyle: "short", timeStyle: "short" });

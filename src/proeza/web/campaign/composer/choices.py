@@ -134,10 +134,7 @@ class Composer:
         names = dict.fromkeys(v for k, v in self._given if k == "character" and v in cast)
         actors = [cast[name] for name in names][-1 if self.scope.one_actor else 0 :]
         mark = (PRESET,) * (PRESET in self._given)
-        is_group = any(
-            t.info.seating == "group" and t.info.name == self.last("throw")
-            for t in self.scope.throws
-        )
+        is_group = bool((kind := self._named_kind()) and kind.info.seating == "group")
         if is_group and (leader := cast.get(self.last("leader"))) in actors:
             actors.sort(key=lambda each: each != leader)
         if len(actors) >= _FEWEST_AS_EVERYONE and actors == self.party and not is_group:
@@ -171,7 +168,6 @@ class Composer:
         ]
 
     def _read_kind(self) -> type[AnyThrow] | None:
-        throws = self.scope.throws
         if name := self.last("saved"):
             rolls = (*self.saved_rolls(), *self.weapons())
             self.saved = next((roll for roll in rolls if roll.name == name), None)
@@ -179,12 +175,15 @@ class Composer:
             secret = _.within("throw", "Hidden") if self.saved.secret else ""
             self.chips.append(Chip(name, (("saved", name),), secret or self.saved.notation))
             return self.game.by_name.get(self.saved.throw, FreeRoll)
-        if len(throws) == 1 and not self.scope.saved_in:
-            return throws[0]
-        kind = next((each for each in throws if each.info.name == self.last("throw")), None)
-        if kind:
+        kind = self._named_kind()
+        if kind and self.scope.throws[1:]:
             self.chips.append(Chip(title_of(kind), (("throw", kind.info.name),)))
         return kind
+
+    def _named_kind(self) -> type[AnyThrow] | None:
+        """The throw that was chosen, or the only one that is offered."""
+        throws, name = self.scope.throws, self.last("throw")
+        return next((each for each in throws if each.info.name == name or not throws[1:]), None)
 
     @property
     def opposing(self) -> Field | None:

@@ -16,6 +16,7 @@ from proeza.terms import kinds
 from proeza.terms.fields import Field
 from proeza.text import Catalogue, ProezaError, Text, formula
 from proeza.web.campaign.composer.choices import (
+    PRESET,
     Composer,
     Pair,
     RetryComposer,
@@ -86,7 +87,10 @@ class Prompts:
         self.is_ready = bool(composer.kind and not refusal)
         #: One that no question on the screen answers.
         self.refusal = None if asked or not composer.kind else refusal
-        needs_actor = not composer.actors and (missing or not composer.scope.saved_in)
+        is_unchosen = not composer.actors or PRESET in composer.pairs
+        needs_actor = (missing and not composer.actors) or (
+            is_unchosen and not composer.scope.saved_in
+        )
         self.cast = self._cast() if not composer.kind or composer.step == WHO or needs_actor else []
 
     def _all_questions(self) -> Iterator[tuple[str, Prompt]]:
@@ -138,7 +142,8 @@ class Prompts:
 
     def _cast(self) -> list[OptionButton]:
         composer = self.composer
-        others = [each for each in composer.scope.cast if each not in composer.actors]
+        is_narrowing = PRESET in composer.pairs and composer.actors[1:]
+        others = [c for c in composer.scope.cast if is_narrowing or c not in composer.actors]
         options = [adding(c.name, ("character", c.name), character=c) for c in others]
         party = composer.party
         if party[1:] and composer.actors != party and not composer.scope.one_actor:
@@ -261,6 +266,9 @@ class Prompts:
     def _is_seldom(self, field: Field) -> bool:
         if field.key in _SELDOM or field.key in self._saved_terms or field.term.role == "sheet":
             return True
+        kind = self.composer.kind
+        if kind and field.key in kind.info.narrators and not field.term.seat:
+            return False
         is_theirs = field.term.seat and field.term.role != "opponent"
         return bool(
             is_theirs or (field.default and not isinstance(field.term.kind, kinds.Notation))

@@ -139,11 +139,11 @@ class Viewer(asyncio.Protocol):
 
 
 class PageViewer(Viewer):
-    """Asks what the Play page asks. Its events hold HTML, and one may cover several entries."""
+    """Asks what the table asks. Its events hold HTML, and one may cover several entries."""
 
     def request(self):
         return (
-            f"GET /c/{self.table.id}/live?standing=1&after={self.start} HTTP/1.1\r\n"
+            f"GET /c/{self.table.id}/live?after={self.start} HTTP/1.1\r\n"
             f"Host: 127.0.0.1\r\nAccept-Language: pt-BR\r\n"
             f"Cookie: proeza_link_{self.table.id}={self.token}\r\n\r\n"
         ).encode()

@@ -45,12 +45,16 @@ window.until = (selector) => new Promise((resolve) => {
 });
 window.firstRuling = () => until("#roll").then(() => (document.getElementById("roll").click(), until("#ruling .verdict")));
 window.tapRoll = async () => {
-  await until("#free-roll:not([aria-busy])");
-  document.getElementById("notation").value = "d20";
-  const next = Number(document.querySelector("#log > li").dataset.number) + 1;
+  await until("#composer:not([aria-busy])");
+  document.querySelector("[value='throw=roll']").click();
+  await until("#composer:not([aria-busy]) #box-notation");
+  document.getElementById("box-notation").value = "d20";
+  document.getElementById("ok").click();
+  await until("#composer:not([aria-busy]) #roll");
+  const next = Number(document.getElementById("after").value) + 1;
   const start = performance.now();
-  document.getElementById("free-roll").requestSubmit();
-  return (await until(`#e${next}`)) - start;
+  document.getElementById("roll").click();
+  return (await until(`#call-${next}`)) - start;
 };
 """  # noqa: E501
 
@@ -87,7 +91,7 @@ def narrating(browser, site, file, entries):
     store_database(settle(page), file.read_bytes())
     page.goto(f"{site}#/campaigns")
     page.click(f"#narrate-{campaign.id} button")
-    page.wait_for_selector("#log")
+    page.wait_for_selector("#cards")
     return page, page.url
 
 
@@ -109,7 +113,7 @@ def start_up(browser, root, devices, runs):
     }
     for entries, device in devices.items():
         name = f"Open campaign of {entries:,} entries"
-        cases[name] = lambda device=device: reopened(*device, "until('#log')")
+        cases[name] = lambda device=device: reopened(*device, "until('#cards')")
     times = {name: [] for name in cases}
     for _run in range(runs):
         for name, case in cases.items():
@@ -133,12 +137,12 @@ def taps(browser, devices, folder):
                 page.goto(address)
                 pages[f"No server, {entries:,} entries"] = page
             for page in pages.values():
-                page.wait_for_selector(".feed.on")
+                page.wait_for_selector(".connection.on", state="attached")
             times = {name: [] for name in pages}
             for _tap in range(TAPS):
                 for name, page in pages.items():
                     times[name].append(page.evaluate("tapRoll()"))
-                    page.wait_for_selector("#free-roll:not([aria-busy])", state="attached")
+                    page.wait_for_selector("#composer:not([aria-busy])", state="attached")
             pages["Server"].close()
     return {name: statistics.median(own) for name, own in times.items()}
 

@@ -1,5 +1,9 @@
 import gc
 import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, is_hypothesis_test, settings
@@ -106,3 +110,16 @@ def local_mission(local):
 @pytest.fixture
 def local_saga(local):
     return aedos_table(local)
+
+
+@pytest.fixture(scope="session")
+def built(tmp_path_factory):
+    """The output of `scripts/build-site`. `PROEZA_SITE` names one that is already made."""
+    if ready := os.environ.get("PROEZA_SITE"):
+        return Path(ready).resolve()
+    if not shutil.which("npm"):
+        pytest.skip("Node.js is not on PATH")
+    out = tmp_path_factory.mktemp("built")
+    script = Path(__file__).parents[1] / "scripts" / "build-site"
+    subprocess.run([sys.executable, script, out], check=True)
+    return out

@@ -365,9 +365,9 @@ def test_a_download_is_no_backup_until_the_narrator_has_the_file(launch, site):
     page = create(launch(accept_downloads=False), site)
     go(page, "Sheets")
     reminder = page.locator("#backup-reminder")
-    for answer, left in (("Cancel", 1), ("Yes, I have it", 0)):
+    for words, left in (("Cancel", 1), ("Yes, I have it", 0)):
         reminder.get_by_role("link", name="Download a backup").click()
-        page.locator("#confirmation").get_by_role("button", name=answer).click()
+        page.locator("#confirmation").get_by_role("button", name=words).click()
         expect(reminder.locator(".reminder")).to_have_count(left)
 
 

@@ -1,4 +1,4 @@
-// Steppers, chips, the dice tray and copy buttons. Pages work without them, and nothing here needs HTTPS.
+// Steppers, chips and the dice tray. Pages work without them, and nothing here needs HTTPS.
 "use strict";
 
 function on(type, selector, handle) {
@@ -58,26 +58,6 @@ on("input", ".rows .row:last-child", (row) => {
   const next = row.cloneNode(true);
   for (const input of next.querySelectorAll("input")) input.value = "";
   row.after(next);
-});
-
-on("click", "[data-copy]", (button) => {
-  const source = button.parentElement.querySelector("textarea");
-  const box = document.createElement("textarea");
-  Object.assign(box, { value: source.value, readOnly: true, className: "visually-hidden" });
-  button.after(box);
-  box.select();
-  box.setSelectionRange(0, box.value.length);
-  const copied = document.execCommand("copy"); // plain HTTP has no newer way
-  box.remove();
-  if (!copied) {
-    source.parentElement.classList.remove("unscripted");
-    source.select();
-    return;
-  }
-  button.focus();
-  button.dataset.label ??= button.textContent;
-  button.textContent = `✓ ${button.dataset.done}`;
-  setTimeout(() => (button.textContent = button.dataset.label), 1600);
 });
 
 // The address changes as the form does, and the switch keeps it.

@@ -3,7 +3,12 @@
 const filter = document.getElementById("filter");
 
 /** @param {string} text */
-const folded = (text) => text.normalize("NFD").replace(/\p{Diacritic}/gu, "").toLowerCase().trim();
+const folded = (text) =>
+  text
+    .normalize("NFD")
+    .replace(/\p{Diacritic}/gu, "")
+    .toLowerCase()
+    .trim();
 
 function narrow() {
   if (!(filter instanceof HTMLInputElement)) return;

@@ -12,20 +12,28 @@ function composerButton({ target }) {
   return button instanceof HTMLButtonElement ? button : null;
 }
 
-document.addEventListener("click", (event) => {
-  const button = composerButton(event);
-  if (!button?.form) return;
-  const isFace = button.name === "face";
-  if (event.detail > 1 && !(isFace && button.id === last.id)) {
-    // The second half of a double tap may land on whatever the first has brought to that spot.
-    event.preventDefault();
-  } else if (button.form.hasAttribute("aria-busy")) {
-    event.preventDefault();
-    if (isFace || button.id !== last.id) ahead.push(button.id);
-  } else {
-    last = { id: button.id, composer: button.closest(".composer")?.id ?? "", byKeyboard: event.isTrusted && event.detail === 0 };
-  }
-}, true);
+document.addEventListener(
+  "click",
+  (event) => {
+    const button = composerButton(event);
+    if (!button?.form) return;
+    const isFace = button.name === "face";
+    if (event.detail > 1 && !(isFace && button.id === last.id)) {
+      // The second half of a double tap may land on whatever the first has brought to that spot.
+      event.preventDefault();
+    } else if (button.form.hasAttribute("aria-busy")) {
+      event.preventDefault();
+      if (isFace || button.id !== last.id) ahead.push(button.id);
+    } else {
+      last = {
+        id: button.id,
+        composer: button.closest(".composer")?.id ?? "",
+        byKeyboard: event.isTrusted && event.detail === 0,
+      };
+    }
+  },
+  true,
+);
 
 /** A box that is the only thing to answer with gets the focus. So does the next option, for a keyboard. */
 function moveFocus() {
@@ -33,8 +41,13 @@ function moveFocus() {
   const question = composer?.querySelector(".question");
   const onlyBox = question?.querySelector(".typed:not(.short) input");
   const takesDice = question?.querySelector(".tray");
-  const wasLost = !composer?.contains(document.activeElement) && !document.querySelector("[data-news]");
-  const next = (!takesDice && onlyBox) || (last.byKeyboard && wasLost && (question ?? composer)?.querySelector(".option:not(.extras *), .typed input, .bar .primary"));
+  const wasLost =
+    !composer?.contains(document.activeElement) && !document.querySelector("[data-news]");
+  const next =
+    (!takesDice && onlyBox) ||
+    (last.byKeyboard &&
+      wasLost &&
+      (question ?? composer)?.querySelector(".option:not(.extras *), .typed input, .bar .primary"));
   if (next instanceof HTMLElement) next.focus();
 }
 
@@ -42,7 +55,8 @@ document.addEventListener("sent", (event) => {
   const { form, worked } = /** @type {CustomEvent} */ (event).detail;
   if (!last.composer || !form.contains(document.getElementById(last.composer))) return;
   // A tap that was meant for another screen than the one that came must not count.
-  const next = worked && !form.hasAttribute("data-warns") && document.getElementById(ahead.shift() ?? "");
+  const next =
+    worked && !form.hasAttribute("data-warns") && document.getElementById(ahead.shift() ?? "");
   if (next) return next.click();
   ahead = [];
   moveFocus();

@@ -51,5 +51,6 @@ document.addEventListener("recorded", (event) => {
 
 // The cards hang from the bottom, so details that open would push their own start out of sight.
 document.addEventListener("loaded", ({ target }) => {
-  if (target instanceof Element && target.matches("#cards *")) target.closest("li")?.scrollIntoView({ block: "nearest" });
+  if (target instanceof Element && target.matches("#cards *"))
+    target.closest("li")?.scrollIntoView({ block: "start" });
 });

@@ -51,6 +51,7 @@ window.tapRoll = async () => {
   document.getElementById("box-notation").value = "d20";
   document.getElementById("ok").click();
   await until("#composer:not([aria-busy]) #roll");
+  await new Promise((resolve) => setTimeout(resolve, 120)); // or drawing the last tap would count
   const next = Number(document.getElementById("after").value) + 1;
   const start = performance.now();
   document.getElementById("roll").click();

@@ -263,6 +263,11 @@ class Campaign:
         with self._reading() as (_store, _state, visibility):
             return visibility.overview(most_calls, skip_calls)
 
+    def length(self) -> int:
+        """How many entries the log has."""
+        with self._reading() as (store, _state, _visibility):
+            return store.length
+
     def characters(self) -> list[CharacterView]:
         with self._reading() as (_store, _state, visibility):
             return visibility.characters()

@@ -11,7 +11,6 @@ from sqlalchemy import (
     Table,
     bindparam,
     delete,
-    func,
     insert,
     select,
     text,
@@ -70,6 +69,15 @@ _REQUESTED = Prepared(
 )
 _RECORDS = select(records.c.kind, records.c.number, records.c.data).where(_own(records))
 _KINDS = Prepared(_RECORDS.where(records.c.kind.in_([bindparam("first"), bindparam("second")])))
+_LATEST, _LATEST_SIZES = (
+    Prepared(
+        text(
+            f"SELECT {column} FROM records WHERE campaign = :own AND kind = :kind "
+            "ORDER BY number DESC LIMIT :most"
+        )
+    )
+    for column in ("data", "length(data)")
+)
 _IS_RECORD = (records.c.kind == bindparam("kind"), records.c.number == bindparam("number"))
 _RECORD = Prepared(_RECORDS.where(*_IS_RECORD))
 _DROP_RECORD = Prepared(delete(records).where(_own(records), *_IS_RECORD))
@@ -277,11 +285,12 @@ class SqlStore:
 
     def latest(self, kind: RecordKind, most: int) -> Sequence[bytes]:
         self.flush()
-        query = select(records.c.data).where(_own(records), records.c.kind == kind)
-        latest = query.order_by(records.c.number.desc())
-        sizes = latest.with_only_columns(func.length(records.c.data)).limit(most)
-        fit = _count_fitting(self.connection.scalars(sizes, self._own))
-        return self.connection.scalars(latest.limit(fit), self._own).all()
+
+        def column(query: Prepared, most: int) -> list[Any]:
+            values = {**self._own, "kind": kind, "most": most}
+            return [row[0] for row in query.rows(self.connection, values)] if most else []
+
+        return column(_LATEST, _count_fitting(column(_LATEST_SIZES, most)))
 
     def _load(self, kind: RecordKind) -> None:
         if kind in self._whole:

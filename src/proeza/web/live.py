@@ -35,6 +35,7 @@ POLL = 1.0
 HEARTBEAT = 15.0
 _LONGEST_REST = 1.5
 _REST_CHECK = 0.02
+_GIVING_WAY = 0.03
 #: The server counts as busy while at least this many campaigns are being written to.
 _BUSY = 4
 #: How many times longer the reader rests than it worked, while the server is busy.
@@ -112,6 +113,7 @@ class LiveUpdates:
         self._stale: set[int] = set()
         self._wanted = asyncio.Event()
         self._closed = False
+        self._gives_way_until = 0.0
 
     @asynccontextmanager
     async def running(self, app: Litestar) -> AsyncIterator[None]:
@@ -138,6 +140,10 @@ class LiveUpdates:
         self._closed = True
         for room in self._rooms.values():
             room.close()
+
+    def give_way(self) -> None:
+        """Wait a moment for a request that is about to write, and whose reply has the result."""
+        self._gives_way_until = time.monotonic() + _GIVING_WAY
 
     def has_place(self, campaign: Campaign) -> bool:
         room = self._rooms.get(campaign.number)
@@ -202,6 +208,8 @@ class LiveUpdates:
         # One reader for all. A quiet server delivers at once; a busy one puts recording first,
         # and covers more entries with each read.
         while await self._wanted.wait():
+            if (wait := self._gives_way_until - time.monotonic()) > 0:
+                await asyncio.sleep(wait)
             self._wanted.clear()
             start = time.monotonic()
             stale, self._stale = self._stale, set()

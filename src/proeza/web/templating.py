@@ -44,11 +44,6 @@ def render(request: Request, template: str, /, **values: Any) -> str:
     return _environment_of(request).get_template(template).render(values)
 
 
-def macros(request: Request, template: str, /, **values: Any) -> Any:
-    """A template's macros, as attributes to call."""
-    return _environment_of(request).get_template(template).make_module(values)
-
-
 def _environment_of(request: Request) -> Environment:
     return template_environment(visitors.language(request), visitors.url_for(request, ""))
 

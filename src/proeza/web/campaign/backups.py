@@ -33,14 +33,10 @@ def forget_backup(request: Request, response: Response, campaign: Campaign) -> N
     forget(request, response, _COOKIE + campaign.id)
 
 
-def length(request: Request, campaign: Campaign) -> int:
-    return referee_of(request).lengths([campaign.number]).get(campaign.number, 0)
-
-
 def entries_at_risk(request: Request, campaign: Campaign) -> int:
     """How many entries no backup has. Even a first evening's may be gone by the next visit."""
     last = last_backup(request, campaign)
-    return max(0, length(request, campaign) - (last.entries if last else 0))
+    return max(0, campaign.length() - (last.entries if last else 0))
 
 
 def file_name(request: Request, name: str) -> str:

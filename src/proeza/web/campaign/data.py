@@ -39,7 +39,7 @@ async def export(request: Request) -> Response:
         campaign = campaign.as_player()
     public = _("{name} (public)", name=campaign.name).text(language(request))
     name = campaign.name if campaign.viewer.narrates else public
-    entries = await in_thread(backups.length, request, campaign)  # first, so the file has them all
+    entries = await in_thread(campaign.length)  # first, so the file has them all
     chunks = await in_thread(spooled_export, campaign)
     response = attachment(chunks, backups.file_name(request, name), "application/x-ndjson")
     # With no server, a browser may drop the download in silence, so the page says when it has not.
@@ -52,7 +52,7 @@ async def export(request: Request) -> Response:
 async def backed_up(request: Request) -> Response:
     """The narrator has a file with this many `entries`."""
     campaign = await authenticate_narrator(request)
-    length = await in_thread(backups.length, request, campaign)
+    length = await in_thread(campaign.length)
     entries = whole_number(text_in(await request.form(), "entries"), 1, length)
     response = done(request, campaign, Written(()))
     backups.note_backup(request, response, campaign, entries)

@@ -191,7 +191,7 @@ async def restore(request: Request) -> Response:
         message = joined([error.message, advice], " ") if advice else error.message
         raise ProezaError("invalid_file", message, "file") from None
     _link, token = await with_write_lock(request, issue_link, campaign, "narrator")
-    entries = await in_thread(backups.length, request, campaign)
+    entries = await in_thread(campaign.length)
     notice = _("The campaign is now as in the backup, up to entry {n}.", n=entries)
     response = _let_in(request, campaign, token, notice)
     backups.note_backup(request, response, campaign, entries)

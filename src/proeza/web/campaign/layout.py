@@ -59,7 +59,7 @@ async def authenticate(request: Request) -> Campaign:
         _game = campaign.playable_game  # loaded here, and not by a template on the event loop
         if campaign.viewer.narrates and not wants_fragment(request):  # which has no navigation
             request.state.on_a_forum = is_on_a_forum(campaign)
-        return campaign, referee.lengths([campaign.number]).get(campaign.number, 0)
+        return campaign, campaign.length()
 
     # Counted before the page reads anything, so that its live updates miss nothing.
     campaign, request.state.entries_seen = await in_thread(enter)

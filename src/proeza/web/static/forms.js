@@ -143,8 +143,9 @@ async function act(form, submitter) {
   const proved = seen.commitment && !declaredFace && !values.get("dice")?.trim();
   values.set("_key", key);
   if (proved) values.set("nonce", nonce);
+  const replied = sendForm(form, values);
   if (form === pageForm()) saveDraft();
-  const reply = await sendForm(form, values);
+  const reply = await replied;
   if (reply.ok) attempts.delete(attempt);
   keepAttempts();
   if (reply.page) return showPage(form, reply);
@@ -176,10 +177,10 @@ function showPage(form, reply) {
   const news = reply.page.querySelector("[data-news]")?.id;
   showReply(reply);
   if (reply.ok) renew(form);
-  if (form === pageForm()) saveDraft();
+  if (form === pageForm()) setTimeout(() => form === pageForm() && saveDraft()); // storage is slow, and the reply comes first
   else if (!form.matches("[data-preview]")) showsAnswer = true;
   const mistake = document.querySelector("main :is(.field-error:not(:empty), .notice[role=alert])");
-  (mistake ?? document.getElementById(news))?.scrollIntoView({ block: "nearest" });
+  requestAnimationFrame(() => (mistake ?? document.getElementById(news))?.scrollIntoView({ block: "nearest" }));
   return mistake ? false : news ? true : reply.ok && null;
 }
 

@@ -90,8 +90,8 @@ document.addEventListener("toggle", async ({ target }) => {
 for (const part of document.querySelectorAll("[data-load-now]")) request(part.dataset.loadNow).then((reply) => showOrAnnounce(reply), reportNoReply);
 
 function localTimes(root) {
-  const format = new Intl.DateTimeFormat(document.documentElement.lang, { dateStyle: "short", timeStyle: "short" });
-  for (const time of root.querySelectorAll("time")) time.textContent = format.format(new Date(time.dateTime));
+  const style = { dateStyle: "short", timeStyle: "short" };
+  for (const time of root.querySelectorAll("time")) time.textContent = new Date(time.dateTime).toLocaleString(document.documentElement.lang, style);
 }
 
 localTimes(document);

@@ -89,6 +89,7 @@ function draftOf(form) {
 
 function saveDraft(draft = draftOf(pageForm())) {
   document.dispatchEvent(new CustomEvent("draft", { detail: draft }));
+  if (JSON.stringify(history.state?.draft) === JSON.stringify(draft)) return;
   setState({ draft });
   if (pageForm().matches("[data-lasting]")) handOver(lastingKey("draft"), draft);
 }

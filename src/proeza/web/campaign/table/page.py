@@ -33,24 +33,27 @@ _SET_UP = ("start", "redo", "faces", "take-up")
 async def table(request: Request) -> Response:
     """`?start=` sets the composer up, as a sheet's buttons do."""
     campaign = await authenticate(request)
-    overview = await in_thread(campaign.overview, most_calls=0)
     asked = [(name, text) for name, text in request.query_params.items() if name in _SET_UP]
-    return await _reply(request, campaign, overview, MultiDict(asked))
+    return await _reply(request, campaign, MultiDict(asked))
 
 
 @post("/c/{uid:str}", status_code=200)
 async def tap(request: Request) -> Response:
     campaign, form = await authenticate(request), await request.form()
-    overview = await in_thread(campaign.overview, most_calls=0)
-    return await _reply(request, campaign, overview, form)
+    return await _reply(request, campaign, form)
 
 
-async def _reply(request: Request, campaign: Campaign, overview: Overview, form: Form) -> Response:
-    tapped = await in_thread(_tap, request, campaign, overview, form)
+async def _reply(request: Request, campaign: Campaign, form: Form) -> Response:
+    def understand() -> tuple[Overview, Tap | None]:
+        overview = campaign.overview(most_calls=0)
+        return overview, _tap(request, campaign, overview, form)
+
+    overview, tapped = await in_thread(understand)
     written = Written(())
     if tapped and tapped.command:
         # The command is in the key, since a page with no scripts has one key for all its taps.
         key = f"{own}:{digest(tapped.command)}" if (own := text_in(form, "_key")) else None
+        request.app.state.live.give_way()
         written = await with_write_lock(request, campaign.run, tapped.command, key=key)
     # A page's script has the cards up to an entry, and wants only those that changed since.
     after = read_integer(text_in(form, "after")) if wants_fragment(request) else None

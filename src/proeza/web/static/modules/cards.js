@@ -20,7 +20,8 @@ function showNewCall() {
   waiting.findLast((card) => !shownCalls.has(card.id))?.scrollIntoView({ block: "nearest" });
   shownCalls.clear();
   for (const card of waiting) shownCalls.add(card.id);
-  document.title = document.title.replace(/^(● )?/, waiting.length ? "● " : "");
+  const title = document.title.replace(/^(● )?/, waiting.length ? "● " : "");
+  if (title !== document.title) document.title = title;
 }
 
 function rollOwnThrow() {

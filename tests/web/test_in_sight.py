@@ -102,6 +102,7 @@ def test_a_laptop_has_the_sheets_beside_the_table(host, enter):
     page = enter(campaign, device=DESKTOP)
     campaign.do("adjust", character="Breixo", value="Vida", by=-3)
     expect(page.locator("#party li", has_text="Breixo")).to_contain_text("11/14")
+    assert page.locator("#party strong").first.bounding_box()["height"] < 30  # on one line
     assert_in_sight(page.locator("#party li").last, page.locator("#composer"))
 
 

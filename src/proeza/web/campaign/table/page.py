@@ -71,6 +71,7 @@ async def _reply(request: Request, campaign: Campaign, form: Form) -> Response:
     newest = written.entries[0].number if written.entries else None
     parts = parts_values(campaign.viewer, cards, overview)
     parts["newest"] = newest
+    is_proposal = any("proposed" in entry.events for entry in written.entries)  # its card says so
     own_seats = [call.number for call in calls if call.seats[0].may_answer]
     return campaign_page(
         request,
@@ -81,7 +82,7 @@ async def _reply(request: Request, campaign: Campaign, form: Form) -> Response:
         has_news=cards.entries != after,
         # Proved dice take two steps, since the host must commit before it has the nonce.
         to_answer=own_seats[0] if own_seats and not campaign.viewer.narrates else None,
-        notices=notices_of(written),
+        notices=() if is_proposal and not written.repeated else notices_of(written),
     )
 
 

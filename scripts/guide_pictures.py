@@ -93,7 +93,7 @@ class Phone:
     def enter(self, campaign: Campaign, path: str = "", *characters: str) -> None:
         _link, token = issue_link(campaign, "player" if characters else "narrator", characters)
         self.page.goto(f"/join#{token}")
-        expect(self.page.locator(".feed.on")).to_be_visible()
+        expect(self.page.locator(".connection.on")).to_be_attached()
         if path:
             self.page.goto(f"/c/{campaign.id}{path}")
 
@@ -101,8 +101,10 @@ class Phone:
         self.page.locator(selector).first.click()
         self.settle()
 
-    def choose(self, value: str, within: str = "main") -> None:
-        self.tap(f'{within} .chip input[value$="{value}"]')
+    def choose(self, *values: str) -> None:
+        """Taps the composer's options, by the end of what they send."""
+        for value in values:
+            self.tap(f'#composer .option[value$="{value}"]')
 
     def type(self, selector: str, text: str) -> None:
         self.page.locator(selector).first.fill(text)
@@ -134,12 +136,14 @@ class Phone:
 
 
 def call(phone: Phone) -> None:
-    phone.enter(phone.campaign(), "/call")
-    phone.choose(phone.story.hero)
-    phone.choose("Destreza")
-    phone.type("#f-nd, #f-difficulty", "9")
+    campaign = phone.campaign()
+    phone.throw(campaign, character=phone.story.friend, dice=[6])
+    phone.enter(campaign)
+    phone.choose(phone.story.hero, "Destreza")
+    phone.tap(
+        ".question .option:nth-child(4)" if campaign.game.key == "acoes" else ".question .option"
+    )
     expect(phone.page.locator("#chance strong")).to_be_visible()
-    phone.look_at("#actors")
 
 
 def forum(phone: Phone) -> None:
@@ -160,17 +164,15 @@ def forum(phone: Phone) -> None:
 def scene(phone: Phone) -> None:
     campaign, story = phone.campaign("aedos"), phone.story
     campaign.do("scene", characters=[story.hero, story.orc, story.friend])
-    phone.enter(campaign, "/table")
-    phone.choose("aedos.contest")
-    phone.choose(story.sword)
-    phone.choose(story.orc, "#opponents")
-    phone.choose(story.sword, "#opponents ~ *")
-    phone.tap('#keys [value="4"]')
-    phone.tap('#keys [value="2"]')
+    phone.enter(campaign)
+    phone.choose("aedos.contest", story.sword, story.orc, story.sword)
+    for button in ("#face-6-4", "#face-6-2", ".harm"):
+        phone.tap(button)
 
 
 def player(phone: Phone) -> None:
     campaign = phone.campaign()
+    phone.throw(campaign, character=phone.story.friend, dice=[6])
     phone.throw(campaign, call=True)
     phone.enter(campaign, "", phone.story.hero)
 
@@ -212,7 +214,7 @@ def _ruling(phone: Phone, terms: str) -> None:
     phone.page.goto(f"/?throw={terms}&who={phone.story.hero}")
     phone.tap("#roll")
     expect(phone.page.locator("#result .die").first).to_be_visible()
-    phone.look_at("#result")
+    phone.look_at("#workings")
 
 
 PICTURES: dict[str, Callable[[Phone], None]] = {

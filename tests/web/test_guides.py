@@ -48,10 +48,11 @@ def meanings(language):
     for path in Path(proeza.__file__).parent.rglob(f"locales/{catalogue}.po"):
         with path.open("rb") as file:
             for message in read_po(file):
-                if message.id and not message.pluralizable:
-                    said = message.id if language == "en" else message.string
-                    for words in (said, said.partition(". ")[0]):
-                        found[words].add(message.id)
+                texts = (message.id, message.string)
+                english, translated = (text[0] for text in texts) if message.pluralizable else texts
+                said = english if language == "en" else translated
+                for words in (said, said.partition(". ")[0]) if english else ():
+                    found[words].add(english)
     return dict(found)
 
 

@@ -56,14 +56,14 @@ class _Facts:
                 for each in operands if (first := next(settling, None)) is None else [first]:
                     yield from self.of(each)
             case Comparison():
-                yield self._compared(part)
+                yield from filter(None, [self._compared(part)])
             case Name(name, against=False) if name in self._unexplained:
                 yield from self.of(self._unexplained.pop(name))
             case Name(name, against=False) if name in self._flags:
                 answer = yes_or_no(bool(self._value(part)))
                 yield formula("{label}: {answer}", label=self._labels[name], answer=answer)
 
-    def _compared(self, comparison: Comparison) -> Message:  # type: ignore[type-arg]
+    def _compared(self, comparison: Comparison) -> Message | None:  # type: ignore[type-arg]
         left, relation, right = comparison.left, comparison.relation, comparison.right
         a, b = self._value(left), self._value(right)
         if not self._value(comparison):
@@ -114,8 +114,10 @@ class _PlainFacts(_Facts):
             return self._rules[-1]
         return facts[-1] if facts else None
 
-    def _compared(self, comparison: Comparison) -> Message:  # type: ignore[type-arg]
+    def _compared(self, comparison: Comparison) -> Message | None:  # type: ignore[type-arg]
         left, relation, right = comparison.left, comparison.relation, comparison.right
+        if not (self._label(left) or self._label(right) or isinstance(left, Count)):
+            return None  # `1 = 1` would tell nobody anything
         if relation in ("=", "<>") or not self._label(left):
             return super()._compared(comparison)
         got, other = self._named(left, self._value(left)), self._value(right)
@@ -125,14 +127,14 @@ class _PlainFacts(_Facts):
             if not (is_alone and self._is_goal) or (needed <= 1 and self._value(comparison)):
                 return got
         if isinstance(right, Name) and right.against:
-            said = _("{got} against {n}", got=got, n=other)
+            said: Message | None = _("{got} against {n}", got=got, n=other)
         elif not self._is_goal:
             said = super()._compared(comparison)
         elif relation.startswith(">"):
             said = _("{got}, and needed {n}", got=got, n=needed)
         else:
             said = _("{got}, and needed {n} or less", got=got, n=needed)
-        self._rules.append(said)
+        self._rules += filter(None, [said])
         return said
 
 

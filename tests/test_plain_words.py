@@ -27,7 +27,7 @@ def ready(name, dice, **terms):
 
 @pytest.mark.parametrize("df", range(2, 10))
 def test_a_test_needs_one_more_than_its_df(df):
-    results = [acoes.Test(nd=df + 3, ca=3).resolve(dice=[face]) for face in range(1, df + 2)]
+    results = [acoes.Test(nd=df + 3, ca=3).resolve(dice=[face]) for face in range(2, df + 2)]
     assert set(map(needed, results)) == {df + 1}
 
 
@@ -41,6 +41,10 @@ def test_a_miss_is_compared_with_the_nearest_outcome_and_not_the_best():
         result = ready("2d6.movimento", dice)
         assert reason(result, "pt") == f"Total {sum(dice)}, e precisava de 7"
         assert f"Total {sum(dice)} < 7" in explain(result, "pt")
+
+
+def test_a_plain_success_is_compared_with_what_would_have_failed():
+    assert reason(ready("d100.teste", [61], pericia=70)) == "Roll 61, and needed 70 or less"
 
 
 @pytest.mark.parametrize(
@@ -77,4 +81,4 @@ def test_the_director_is_waited_for_in_good_spanish(local):
 def test_an_unknown_game_is_refused_in_one_language():
     with pytest.raises(ProezaError) as caught:
         catalog.named("nada", catalog.games())
-    assert "no es un juego" in caught.value.message.text("es")
+    assert "no es uno de los juegos" in caught.value.message.text("es")

@@ -12,6 +12,7 @@ from tests.web.playing import (
     card,
     chips,
     choose,
+    connected,
     details,
     faces,
     go,
@@ -184,3 +185,25 @@ def test_a_throw_with_wrong_terms_is_set_up_again_with_its_die(host, enter):
     (made,) = campaign.calls(1)
     assert (made.action, made.hidden, made.result.faces, made.result.df) == ("Armar", True, (5,), 4)
     assert campaign.call(3).void_reason == "Wrong terms"
+
+
+def test_each_quick_tap_on_a_sheets_life_counts(host, enter):
+    campaign = lighthouse(host)
+    page = enter(campaign, "Aldara")
+    go(page, "Sheets", "Aldara")
+    connected(page).get_by_role("button", name="Vida -1").click(click_count=4, delay=20)
+    expect(page.locator(".life")).to_contain_text("8/12")
+
+
+def test_a_proposal_stays_under_the_finger_when_another_comes(host, enter):
+    campaign, test = acoes_table(host, next(NAMES)), {"attribute": "Força"}
+    campaign.as_player("Ana").throw("test", **test)
+    page = enter(campaign)
+    button = page.locator("#proposal-3").get_by_role("button", name="Extremo")
+    before = button.bounding_box()
+    campaign.as_player("Alfredo").throw("test", **test)
+    expect(page.locator("#proposal-4")).to_be_attached()
+    assert button.bounding_box() == before
+    button.dblclick(delay=150)
+    expect(card(page, 5)).to_contain_text("ND Extremo")
+    assert [proposal.name for proposal in campaign.overview().proposals] == ["Alfredo"]

@@ -43,7 +43,7 @@ def test_each_call_of_a_player_comes_into_view_in_its_turn(host, enter):
     page = enter(campaign, "Ana")
     for left in range(5, 0, -1):
         expect(page.locator(".yours")).to_have_count(left)
-        button = page.locator(".yours .answer .button").last
+        button = page.locator(".yours .answer .button").nth(0 if left == 5 else -1)
         assert_in_sight(button)
         button.click()
     expect(page.locator(".yours")).to_have_count(0)
@@ -221,3 +221,26 @@ def test_a_hidden_throw_that_waits_to_be_published_stays_by_the_composer(host, e
         campaign.throw("roll", notation="d6", blind=True)
     page = enter(campaign)
     assert_in_sight(card(page, 3).get_by_role("button", name="Publish the outcome"))
+
+
+def test_the_table_follows_new_rolls_unless_one_is_reading_back(host, enter):
+    campaign = acoes_table(host, next(NAMES))
+    page = enter(campaign)
+    choose(page, "Everyone", "Força", "Regular")
+    send(page, "#roll")
+    campaign.throw("roll", notation="d6")
+    assert_in_sight(card(page, 6))
+    card(page, 6).hover()
+    page.mouse.wheel(0, -2000)
+    assert_in_sight(card(page, 3))
+    campaign.throw("roll", notation="d6")
+    expect(card(page, 7)).to_be_attached()
+    expect(card(page, 7)).not_to_be_in_viewport()
+
+
+def test_two_values_of_one_character_do_not_overlap(host, enter):
+    campaign = host.create(next(NAMES), "d10-fome")
+    campaign.do("add", name="Lia", set={"Vitalidade": 6, "Fome": 2})
+    meters = enter(campaign, locale="pt").locator(".tile .meter")
+    expect(meters).to_have_count(2)
+    assert meters.evaluate_all("all => all.every((each) => each.scrollWidth <= each.clientWidth)")

@@ -1,21 +1,25 @@
 """A throw from a game file in words: its terms, a line for each step, and the outcome."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+
+from msgspec.structs import replace
 
 from proeza.dice.formulas import Step, Worked
 from proeza.dice.formulas.tree import Formula
+from proeza.dice.tree import Comparison
 from proeza.gamefiles.effects import EffectRule
 from proeza.gamefiles.procedure import Procedure
 from proeza.gamefiles.reasons import plain_reason, reason, yes_or_no
 from proeza.gamefiles.terms import FileTerm
 from proeza.reports.faces import shown
-from proeza.reports.report import Line, Part, Verdict, line
+from proeza.reports.report import Faces, Line, Part, Verdict, line
 from proeza.rules.effects import Effect, lasting, signed
 from proeza.rules.throw import ThrowInfo
 from proeza.text import Message, Text, formula, joined
 
 _MOST_FACES = 100
 _FEWEST_FACES = 10
+_OPPOSITES = {"<": ">=", "<=": ">", ">": "<=", ">=": "<", "=": "<>", "<>": "="}
 _TONES = ("disaster", "bad", "neutral", "mixed", "good", "triumph")
 
 
@@ -69,6 +73,30 @@ def all_dice(worked: Worked) -> Iterator[Part]:
         yield from shown(step.roll, _most_faces(worked))
 
 
+def pools_alike(procedure: Procedure, worked: Worked) -> tuple[tuple[Text, Faces], ...]:
+    """Each step's dice under its label, if they are several pools of one kind of die."""
+    steps = {name: step for name, step in worked.steps.items() if step.groups}
+    sides = {group.dice.sides for step in steps.values() for group in step.groups}
+    if len(steps) < 2 or len(sides) > 1 or any(name.startswith("_") for name in steps):
+        return ()
+    return tuple(
+        (procedure.labels[name], part)
+        for name, step in steps.items()
+        for part in shown(step.roll, _most_faces(worked))
+        if isinstance(part, Faces)
+    )
+
+
+def compared_step(procedure: Procedure, values: Mapping[str, int]) -> Message | None:
+    """The last of these steps that decides the outcome, as in `Total 9`."""
+    deciding = {name for when in procedure.whens for name in when.names}
+    for step in reversed(procedure.steps):
+        is_number = not (step.name.startswith("_") or step.formula.is_yes_no)
+        if is_number and step.name in deciding and step.name in values:
+            return joined([procedure.labels[step.name], values[step.name]], " ")
+    return None
+
+
 def _most_faces(worked: Worked) -> int:
     """How many faces each step may show."""
     rolling = sum(bool(each.groups) for each in worked.steps.values())
@@ -106,6 +134,10 @@ def for_the_player(
 ) -> Message | None:
     key, when = _deciding(info, procedure, outcome)
     is_goal = info.outcomes[key].tone not in ("bad", "disaster")
+    if when and not is_goal and info.succeeded(outcome) and isinstance(when.root, Comparison):
+        # The success is what is left when that failure's condition does not hold.
+        opposite = replace(when.root, relation=_OPPOSITES[when.root.relation])
+        when, is_goal = replace(when, root=opposite), True
     return plain_reason(when, procedure, sides, is_goal=is_goal) if when else None
 
 
@@ -120,5 +152,6 @@ def _deciding(info: ThrowInfo, procedure: Procedure, outcome: str) -> tuple[str,
 
     better = [key for key in whens if rank(key) > rank(outcome)]
     worse = [key for key in whens if rank(key) < rank(outcome)]
-    nearest = min(reversed(better or worse or whens), key=lambda k: abs(rank(k) - rank(outcome)))
+    near = (worse if info.succeeded(outcome) else better) or better or worse or whens
+    nearest = min(reversed(near), key=lambda k: abs(rank(k) - rank(outcome)))
     return nearest, whens[nearest]

@@ -25,7 +25,10 @@ def reason(condition: Formula, procedure: Procedure, sides: Sequence[Worked]) ->
 def plain_reason(
     condition: Formula, procedure: Procedure, sides: Sequence[Worked], *, is_goal: bool
 ) -> Message | None:
-    """The one fact to tell a player, as in `Total 6, and needed 7`. Nobody needs a botch."""
+    """The one fact to tell a player, as in `Total 6, and needed 7`.
+
+    Only a condition that `is_goal` is told as something that was needed.
+    """
     return _PlainFacts(condition, procedure, sides, is_goal=is_goal).best()
 
 
@@ -98,7 +101,7 @@ class _Facts:
 
 
 class _PlainFacts(_Facts):
-    """A fixed number beside other comparisons is an exception, as `natural > 1` is. No rule."""
+    """Prefers the comparison with the target to a side condition, such as `natural > 1`."""
 
     def __init__(
         self, condition: Formula, procedure: Procedure, sides: Sequence[Worked], *, is_goal: bool

@@ -12,7 +12,6 @@ from proeza.text import Catalogue, Message, choose, formula
 
 _ = Catalogue(__name__)
 
-_ = Catalogue(__name__)
 
 _FOLDER = Path(__file__).with_name("ready")
 _KNOWN_FROM = {

@@ -5,6 +5,7 @@ from itertools import takewhile
 from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 import msgspec
+from msgspec.structs import replace
 
 from proeza.dice.formulas import Worked, holds, name_key, work_out, work_out_closing
 from proeza.dice.formulas.rolling import RollStep
@@ -250,6 +251,14 @@ class FileThrow(Throw[Terms, "FileResult"], frozen=True, kw_only=True):
             worked = work_out(steps, self.numbers(seat), self._rolling(roller, seat))
             yield from explanation.step_lines(procedure, procedure.steps, worked)
 
+    def own_sum(
+        self, seat: int, roller: Roller, secret_sides: Collection[int], rules: Terms
+    ) -> Message | None:
+        procedure = self.procedure
+        steps = secrecy.open_steps(procedure, seat, secret_sides)
+        values = work_out(steps, self.numbers(seat), self._rolling(roller, seat)).values
+        return explanation.compared_step(procedure, values)
+
     @classmethod
     def announce(cls, outcome: str, words: Mapping[str, str]) -> Verdict:
         if not cls.info.outcomes and (total := read_integer(outcome)) is not None:
@@ -317,7 +326,16 @@ class FileResult(Result[FileThrow], frozen=True, kw_only=True):
     def gist(self) -> Gist:
         info, procedure = self.terms.info, self.terms.procedure
         why = self.outcome and explanation.for_the_player(info, procedure, self.outcome, self.sides)
-        return super().gist().because(why)
+        gist = super().gist().because(why)
+        pools = explanation.pools_alike(procedure, self.sides[0]) if self.terms.seats == 1 else ()
+        return replace(gist, dice=pools) if pools else gist
+
+    def dice_labels(self, seat: int) -> Sequence[Text]:
+        labels = self.terms.procedure.labels
+        steps = {name: step for name, step in self.sides[seat].steps.items() if step.groups}
+        if len(steps) < 2 or any(name.startswith("_") for name in steps):
+            return ()
+        return [labels[name] for name, step in steps.items() for _face in step.roll.faces]
 
     def amount(self) -> Message | None:
         throw = self.terms

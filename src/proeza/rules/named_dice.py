@@ -148,22 +148,6 @@ def faces_from(dice: Sequence[NamedDie], typed: Mapping[str, str]) -> tuple[int,
     return tuple(faces) or None
 
 
-def exact_faces(
-    throw: AnyThrow, rules: Terms, dice: Sequence[NamedDie], typed: Mapping[str, str]
-) -> tuple[int, ...]:
-    """The same, refused unless the throw takes just these, so that none passes to another throw."""
-    faces = faces_from(dice, typed) or ()
-    source = GivenDice(faces)
-    try:
-        throw.rule(Roller([source] * throw.seats), rules)
-        source.finish()
-    except ProezaError as error:
-        blank = next((die for die in dice if not typed.get(die.key)), None)
-        cause, die = (ProezaError("invalid_faces", _MISSING), blank) if blank else (error, dice[-1])
-        raise cause.at(die.label, f"dice.{die.key}") from None
-    return faces
-
-
 def box_faces(text: str, *, takes_more: bool = False) -> tuple[int, ...]:
     """What one die's box holds."""
     faces = read_faces(text)

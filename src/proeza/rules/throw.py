@@ -288,6 +288,12 @@ class Throw(Terms, Generic[R, ResultT], frozen=True, kw_only=True):
         """The throw with any numbers for the secret terms, if `own_side` has anything to say."""
         return None
 
+    def own_sum(
+        self, seat: int, roller: Roller, secret_sides: Collection[int], rules: R
+    ) -> Message | None:
+        """What a seat's dice came to, as in `Total 9`, where the other side's number is secret."""
+        return None
+
     def own_side(
         self, seat: int, roller: Roller | None, secret_sides: Collection[int], rules: R
     ) -> Iterable[Line]:
@@ -382,6 +388,10 @@ class Result(Struct, Generic[T], frozen=True, kw_only=True):
     def gist(self) -> Gist:
         """The verdict and the dice, with the reason as one would say it to the player."""
         return gist_of(self.explain(), self.terms.seat_labels() if self.terms.seats > 1 else ())
+
+    def dice_labels(self, seat: int) -> Sequence[Text]:
+        """What each of a seat's dice is for, in the order rolled, where they differ."""
+        return ()
 
     def amount(self) -> Message | None:
         """The number that goes with the verdict of a blow, as in `Damage 8`."""

@@ -7,6 +7,7 @@ from secrets import token_urlsafe
 from typing import Any, NamedTuple, Self
 
 from proeza.campaign.calls.answer import Answer
+from proeza.campaign.calls.call import BlindThrow
 from proeza.campaign.calls.planning import planned_throw
 from proeza.campaign.calls.throw import MakeThrow, Retry, write_calls
 from proeza.campaign.characters.imports import ImportPlan, ImportSheets, Paste
@@ -32,7 +33,7 @@ from proeza.rules.game import Game
 from proeza.rules.throw import AnyThrow
 from proeza.service.backend import Backend
 from proeza.service.damage import around_damage, exported, naming_damage
-from proeza.service.idempotency import earlier_entries
+from proeza.service.idempotency import earlier_entries, is_used
 from proeza.storage.campaigns import CampaignRow
 from proeza.terms.kinds import NAME
 from proeza.text import Catalogue, ProezaError, choose, whole_number
@@ -263,6 +264,11 @@ class Campaign:
         with self._reading() as (_store, _state, visibility):
             return visibility.overview(most_calls, skip_calls)
 
+    def has_recorded(self, key: str) -> bool:
+        """Whether `run` has recorded anything under this idempotency key."""
+        with self.backend.reading(self.number) as store:
+            return is_used(store, self.viewer, key)
+
     def length(self) -> int:
         """How many entries the log has."""
         with self._reading() as (store, _state, _visibility):
@@ -294,7 +300,7 @@ class Campaign:
     def cards(self, after: int | None = None) -> Cards:
         """The table's latest cards or, for one who has them up to an entry, those that changed."""
         with self._reading() as (store, state, visibility):
-            builder = CardBuilder(state, self.viewer, visibility)
+            builder = CardBuilder(store, state, self.viewer, visibility)
             if after is not None and 0 <= store.length - after <= PAGE:
                 new = store.page(after=after) if after < store.length else []
                 if after + len(new) == store.length and (changed := builder.changed_by(new)):
@@ -303,16 +309,18 @@ class Campaign:
 
     def cards_of(self, entries: Sequence[int]) -> Cards:
         """The cards of these entries, which are in the log's order."""
-        with self._reading() as (_store, state, visibility):
+        with self._reading() as (store, state, visibility):
             stored = [state.stored(whole_number(n, 1, LAST_ENTRY)) for n in entries]
-            return CardBuilder(state, self.viewer, visibility).of(stored)
+            return CardBuilder(store, state, self.viewer, visibility).of(stored)
 
     def last_throw(self, character: int) -> CallView | None:
         """The throw that a character made last, if that was lately."""
         with self._reading() as (store, state, visibility):
             for stored in reversed(store.page(character=character, limit=_LATELY, latest=True)):
                 if state.called_characters(stored.number)[:1] == [character]:
-                    return visibility.call(state.call_record(stored.number))
+                    call = visibility.call(state.call_record(stored.number))
+                    if call.kind is not BlindThrow:  # or it would tell whom that one was about
+                        return call
             return None
 
     def entry(self, number: int) -> EntryView:

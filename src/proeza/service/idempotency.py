@@ -28,15 +28,24 @@ def earlier_entries(
     store: DurableStore, viewer: Viewer, key: str, commands: Sequence[AnyCommand]
 ) -> list[StoredEntry]:
     """The entries that this request made when it was first sent. New ones are kept under it."""
-    # A key belongs to its viewer, so that nobody can fetch or block another's request. Stored keys
-    # are found by the hash of this very text, so it must never change.
-    owned = f"(Viewer(role={viewer.role!a}, characters={viewer.characters!a}), {key!a})"
-    if viewer.guest:  # who may have no character yet, or gain one between two tries
-        owned = ascii((viewer.guest, key))
     # The key salts the second hash, which outlives any text in the commands that is erased.
-    request = RequestMark(hashed(owned.encode()), digest(*commands, salt=key))
+    request = RequestMark(_stored_key(viewer, key), digest(*commands, salt=key))
     earlier, first = store.claim(request)
     # Before format 3 the second hash was made otherwise, so there the key alone decides.
     if first != request and earlier[0].entry().format > 2:
         raise ProezaError("key_reused", _("That key was already used for another request."))
     return earlier
+
+
+def is_used(store: DurableStore, viewer: Viewer, key: str) -> bool:
+    """Whether any request has made entries under this key."""
+    return bool(store.claim(RequestMark(_stored_key(viewer, key), ""))[0])
+
+
+def _stored_key(viewer: Viewer, key: str) -> str:
+    # A key belongs to its viewer, so that nobody can fetch or block another's request. Stored keys
+    # are found by the hash of this very text, so it must never change.
+    owned = f"(Viewer(role={viewer.role!a}, characters={viewer.characters!a}), {key!a})"
+    if viewer.guest:  # who may have no character yet, or gain one between two tries
+        owned = ascii((viewer.guest, key))
+    return hashed(owned.encode())

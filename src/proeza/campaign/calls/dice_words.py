@@ -33,6 +33,16 @@ def own_lines(call: CallView, seat: SeatView) -> list[Line]:
     return [*lines, line(*_in_order(rest))] if rest else lines
 
 
+def own_sum(call: CallView) -> Message | None:
+    """What the dice of the viewer's side came to, in a throw against a secret number."""
+    own = call.own_sides
+    for seat in call.seats:
+        if own and seat.dice and (throw := own.throw_at(seat.seat)):
+            roller = Roller([GivenDice(seat.dice.faces)] * throw.seats)
+            return throw.own_sum(seat.seat, roller, own.secret_sides, call.rules)
+    return None
+
+
 def own_total(call: CallView) -> Message | None:
     """The number that goes with the outcome, as in `Damage: 8`."""
     if call.own_sides is None or call.own_sides.total is None:

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from proeza.campaign.calls.asking import Ask, read_asks
 from proeza.campaign.calls.sides import Actor, actors_of, opponent_of, secret_sides
@@ -123,7 +124,17 @@ def own_part(context: CommandContext, ask: Ask, actor: Actor | None) -> tuple[An
     options |= {key: kind.stand_in(key) for key in needs}
     sides = [actor, None] if kind.opponent_field() else [actor]
     throw = _plan(context, kind, options, sides).throw
-    dry_run(throw, context.state.rules())
+    try:
+        dry_run(throw, context.state.rules())
+    except ProezaError as error:
+        # A term that is usually optional may be needed here, as a faculty's difficulty is.
+        key = error.field or ""
+        if error.code != "missing_term" or key not in kind.info.narrators or key in options:
+            raise
+        throw, others = own_part(
+            context, replace(ask, options=ask.options | {key: kind.stand_in(key)}), actor
+        )
+        return throw, [key, *others]
     return throw, [key for key in needs if key not in ask.options]
 
 

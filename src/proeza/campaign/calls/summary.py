@@ -6,12 +6,14 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from proeza.campaign.calls.call import BlindThrow
+from proeza.campaign.calls.dice_words import own_sum
 from proeza.campaign.calls.words import call_report, caveats, seat_name
 from proeza.campaign.views.call_models import CallView
 from proeza.reports.gist import Gist, gist_of
 from proeza.reports.report import Line, line, note, notice
 from proeza.rules.free_roll import FreeRoll
 from proeza.rules.game import Game
+from proeza.terms import kinds
 from proeza.text import Catalogue, Message, Text, all_of, formula, joined
 
 _ = Catalogue(__name__)
@@ -25,6 +27,8 @@ class Summary(Struct, frozen=True):
     against: Text | None
     #: The trait, where `what` is an action in words.
     using: Text | None
+    #: What was added to it, such as a bonus, and while it waits its difficulty.
+    terms: Message | None
     gist: Gist
     #: The number that goes with the verdict, as in `Damage 8`.
     amount: Message | None
@@ -44,16 +48,39 @@ def summary(call: CallView, game: Game) -> Summary:
     trait = game.layout.label(call.trait) if call.trait else None
     free = call.throw if isinstance(call.throw, FreeRoll) else None
     said = call.action or (free and (free.label or free.notation))
-    other = seats[1] if info.seating == "opposed" else call.target
     return Summary(
         who=all_of(map(seat_name, seats)) if is_group else seats[0].name or None,
         what=said or trait or info.title,
-        against=seat_name(other) if other else None,
+        against=seat_name(call.opponent) if call.opponent else None,
         using=trait if said else None,
+        terms=_terms(call),
         gist=_gist(call, game),
         amount=_amount(call),
         standing=_standing(call),
     )
+
+
+def _terms(call: CallView) -> Message | None:
+    own = call.own_sides
+    if (throw := call.throw or (own.throw_at(0) if own else None)) is None:
+        return None
+    if isinstance(throw, FreeRoll):
+        dice = throw.notation.removesuffix(throw.label).rstrip(" #")
+        return joined([dice]) if call.throw and (throw.label or call.action) else None
+    given, said = throw.options(), []
+    for field in (field for field in throw.fields() if field.key in given):
+        kind, value = field.term.kind, given[field.key]
+        is_difficulty = field.key in throw.info.narrators
+        if field.term.role or field.term.seat or field.key in ("who", "action"):
+            continue
+        if is_difficulty and (call.verdict or not call.throw):
+            continue
+        if isinstance(kind, kinds.Flag) and value:
+            said.append(field.title)
+        elif isinstance(kind, kinds.Whole | kinds.Sum | kinds.NumberOrName):
+            is_name = isinstance(value, str) and isinstance(kind, kinds.NumberOrName)
+            said.append(joined([field.title, kind.label(value) if is_name else value], " "))
+    return joined(said, " · ") if said else None
 
 
 def _gist(call: CallView, game: Game) -> Gist:
@@ -64,6 +91,7 @@ def _gist(call: CallView, game: Game) -> Gist:
         dice = gist_of(call_report(call, game).blocks, names).dice
         statement = call.throw.statement(call.rules) if call.throw and not call.verdict else ()
         gist = Gist(call.verdict, dice, gist_of(statement).remarks)
+        gist = gist.because(reason) if (reason := own_sum(call)) else gist
     return replace(gist, remarks=(*_remarks(call, game), *gist.remarks, *caveats(call)))
 
 

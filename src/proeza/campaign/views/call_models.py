@@ -145,6 +145,11 @@ class CallView(Struct, frozen=True, kw_only=True):
     target: SeatView | None = None
 
     @property
+    def opponent(self) -> SeatView | None:
+        """Whom it is against, whether or not they roll."""
+        return self.seats[1] if self.kind.info.seating == "opposed" else self.target
+
+    @property
     def loser(self) -> SeatView | None:
         """Who came off worse in a published ruling: the one who acted, or a beaten opponent."""
         tone = self.verdict.tone if self.verdict and self.status == "ruled" else None

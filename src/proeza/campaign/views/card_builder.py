@@ -5,19 +5,21 @@ from itertools import islice
 
 from msgspec.structs import replace
 
+from proeza.campaign.calls.call import Call
 from proeza.campaign.calls.summary import summary
 from proeza.campaign.characters.events import ON_SECRET_CHARACTER
 from proeza.campaign.handler import EntryScope, Handler
 from proeza.campaign.log import events as e
 from proeza.campaign.state.current import State, current_scene
 from proeza.campaign.state.records import CallRecord
-from proeza.campaign.state.store import StoredEntry
+from proeza.campaign.state.store import DurableStore, StoredEntry
 from proeza.campaign.views.call_models import CallView
 from proeza.campaign.views.cards import Cards, Consequence, ThrowCard
 from proeza.campaign.views.models import EntryView, PlaceView
 from proeza.campaign.views.viewer import Viewer
 from proeza.campaign.views.visibility import Visibility
 from proeza.reports.report import line
+from proeza.rules.throw import AnyThrow
 from proeza.text import Catalogue, Message
 
 _ = Catalogue(__name__)
@@ -27,21 +29,24 @@ _MOST_WAITING = 20
 
 
 class CardBuilder:
-    def __init__(self, state: State, viewer: Viewer, visibility: Visibility) -> None:
+    def __init__(
+        self, store: DurableStore, state: State, viewer: Viewer, visibility: Visibility
+    ) -> None:
         self._state, self._viewer, self._visibility = state, viewer, visibility
-        self._blows: dict[int, list[CallView]] = {}
+        self._store = store
+        self._blows: dict[tuple[int, type[AnyThrow]], dict[int, int]] = {}
 
     def latest(self, page: Sequence[StoredEntry]) -> Cards:
         """The log's last page, and any older call that waits for the viewer."""
         pending = self._state.all("pending", int)
-        own = list(islice(filter(self._is_viewers, pending), _MOST_WAITING))
+        own = list(islice(filter(self._waits_for_viewer, pending), _MOST_WAITING))
         cards = self.of(page, own, pending)
         return replace(cards, others=tuple(filter(_is_news, cards.others)))
 
     def changed_by(self, page: Sequence[StoredEntry]) -> Cards | None:
         """The cards that the newest entries change, or None if those may be any of them."""
         state, entries = self._state, list(map(StoredEntry.entry, page))
-        if any(map(self._reaches_back, entries)):
+        if any(map(self._changes_other_cards, entries)):
             return None
         numbers = {number for entry in entries for number in self._calls_of(entry)}
         # What a character spends in one throw is no longer on offer in another that waits.
@@ -68,7 +73,11 @@ class CardBuilder:
         others = [
             stored
             for stored, entry in zip(page, entries, strict=True)
-            if not (belong[entry.number] or entry.number in told or self._is_echo(entry, belong))
+            if not (
+                belong[entry.number]
+                or entry.number in told
+                or self._is_told_elsewhere(entry, belong)
+            )
         ]
         return Cards(
             entries=self._state.store.length,
@@ -79,7 +88,7 @@ class CardBuilder:
             players_enter_faces=self._state.head.players_enter_faces,
         )
 
-    def _is_viewers(self, number: int) -> bool:
+    def _waits_for_viewer(self, number: int) -> bool:
         if self._viewer.narrates:
             return self._state.call(number).status == "unpublished"
         return self._visibility.waits_for_viewer(number)
@@ -94,7 +103,7 @@ class CardBuilder:
         causes = filter(None, (handler.cause() for handler in self._handlers(entry)))
         return [n for n in dict.fromkeys(causes) if self._state.store.get("call", n)]
 
-    def _reaches_back(self, entry: e.Entry) -> bool:
+    def _changes_other_cards(self, entry: e.Entry) -> bool:
         """Whether it may change a card that is not its own."""
         return not self._calls_of(entry) or any(
             isinstance(event, e.Voided)
@@ -102,7 +111,7 @@ class CardBuilder:
             for event in entry.events
         )
 
-    def _is_echo(self, entry: e.Entry, belong: dict[int, list[int]]) -> bool:
+    def _is_told_elsewhere(self, entry: e.Entry, belong: dict[int, list[int]]) -> bool:
         """Whether it is a void that another card tells of already."""
         if not isinstance(void := entry.events[0], e.Voided):
             return False
@@ -132,15 +141,18 @@ class CardBuilder:
             place=max(moves, default=call.number),
             consequences=consequences,
             dealt=None if narrates or consequences else self._dealt(call),
-            is_viewers=call.status == "unpublished" and not call.blind
+            waits_for_viewer=call.status == "unpublished" and not call.blind
             if narrates
             else any(seat.may_answer for seat in call.seats),
             takers=self._takers(call) if narrates else (),
             is_against_party=is_npc == [True, False] and call.kind.info.seating != "group",
             loser=self._visibility.character(loser) if loser else None,
-            gone=tuple(self._gone(call)) if narrates and call.status == "void" else (),
+            gone=tuple(self._left_the_scene(call)) if narrates and call.status == "void" else (),
             is_retried=is_retried,
-            place_to_search=self._passed(call) if narrates and record.called.place else None,
+            is_search=narrates and bool(record.called.place),
+            place_to_search=self._place_opened_by(call)
+            if narrates and record.called.place
+            else None,
         )
 
     def _consequences(self, call: CallView) -> Iterator[Consequence]:
@@ -150,24 +162,32 @@ class CardBuilder:
                     yield Consequence(number, words, isinstance(handler.event, e.SheetSaved))
 
     def _dealt(self, call: CallView) -> Message | None:
-        """It adds up only numbers that the players were told, so it gives no secret away."""
+        """The sum of this blow and the like ones before it. The players were told each of them."""
         target = call.target
-        if not (target and target.character and _blow_of(call)):
+        if not (target and target.character and call.caused and call.kind.info.has_effects):
             return None
-        if target.character not in self._blows:
-            self._blows[target.character] = list(self._blows_on(target.character))
-        alike = (each for each in self._blows[target.character] if each.kind is call.kind)
-        total = sum(_blow_of(each) for each in alike if each.number <= call.number)
+        if (key := (target.character, call.kind)) not in self._blows:
+            self._blows[key] = dict(self._blows_on(*key))
+        total = sum(dealt for number, dealt in self._blows[key].items() if number <= call.number)
         amount = call.kind.total_words(total)
         return _("{name}: {amount} in all", name=target.name, amount=amount) if total else None
 
-    def _blows_on(self, character: int) -> Iterator[CallView]:
+    def _blows_on(self, character: int, kind: type[AnyThrow]) -> Iterator[tuple[int, int]]:
+        """By call, the public total of each such throw against them in this game session."""
         state = self._state
-        start = state.get("session", state.head.clock.session, int) or 0
-        for stored in state.store.entries_of(character):
-            record = state.get("call", stored.number, CallRecord) if stored.number > start else None
-            if record and record.called.sides[1] == character:
-                yield self._visibility.call(record)
+        after = state.get("session", state.head.clock.session, int) or 0
+        while page := self._store.page(after=after, character=character):
+            after = page[-1].number
+            state.store.preload("call", (stored.number for stored in page))
+            for record in filter(None, (state.get("call", x.number, CallRecord) for x in page)):
+                call, called = Call(record), record.called
+                is_blow = called.sides[1] == character and state.kind_of(called) is kind
+                if not (is_blow and call.ruled and call.status == "ruled") or call.hidden:
+                    continue
+                if call.sealed:
+                    yield record.entry, call.ruled.total or 0
+                elif result := self._visibility.call(record).result:
+                    yield record.entry, result.measures().get("total", 0)
 
     def _takers(self, call: CallView) -> tuple[str, ...]:
         is_left = call.status == "ruled" and call.taken_in is None and not call.may_take
@@ -175,14 +195,14 @@ class CardBuilder:
             return ()
         return tuple(sheet.name for c, sheet in self._state.roster() if not (c.npc or c.retired))
 
-    def _gone(self, call: CallView) -> Iterator[str]:
+    def _left_the_scene(self, call: CallView) -> Iterator[str]:
         entry, scene = current_scene(self._state)
         for number in _sides(call) if scene.order and entry > call.number else ():
             character = number and number not in scene.order and self._visibility.character(number)
             if character and not character.retired:
                 yield character.name
 
-    def _passed(self, call: CallView) -> PlaceView | None:
+    def _place_opened_by(self, call: CallView) -> PlaceView | None:
         maps = self._state.game.maps
         if not (maps and call.kind is maps.guard and call.status == "ruled"):
             return None
@@ -194,15 +214,6 @@ def _is_news(entry: EntryView) -> bool:
     is_round = {*entry.events} == {"scene", "clock"} and entry.clock.round > 1
     is_turn = is_round or entry.events == ("scene",)
     return not is_turn and any(block != line(ON_SECRET_CHARACTER) for block in entry.account.blocks)
-
-
-def _blow_of(call: CallView) -> int:
-    """The number of a throw that changed a sheet, as far as the viewer knows it."""
-    if not (call.status == "ruled" and call.caused and call.kind.info.has_effects):
-        return 0
-    if call.own_sides:
-        return call.own_sides.total or 0
-    return call.result.measures().get("total", 0) if call.result else 0
 
 
 def _sides(call: CallView) -> list[int | None]:

@@ -29,7 +29,7 @@ class ThrowCard(Struct, frozen=True, kw_only=True):
     place: int
     consequences: tuple[Consequence, ...]
     #: Whether it waits for the viewer: for a player's die, or for the narrator to publish it.
-    is_viewers: bool
+    waits_for_viewer: bool
     #: Whether a non-player character makes it against a player's, for whom success is bad news.
     is_against_party: bool
     #: For a target whose sheet is secret: all that open blows have dealt it in this game session.
@@ -40,6 +40,8 @@ class ThrowCard(Struct, frozen=True, kw_only=True):
     gone: tuple[str, ...] = ()
     #: For the narrator: who may get what it found, where nobody in particular searched.
     takers: tuple[str, ...] = ()
+    #: For the narrator: whether it is of a place on a map.
+    is_search: bool = False
     #: Whether another card on the page is a new try at it.
     is_retried: bool = False
     #: For the narrator: the place whose guard it passed, until what is there has been rolled.

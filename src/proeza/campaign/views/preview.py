@@ -23,6 +23,8 @@ class NeededDie(Struct, frozen=True):
     #: What was declared, if this is its die and not one of the action's.
     declared: str | None
     face: int | None
+    #: What it is for, in a throw with several pools.
+    label: Text | None = None
 
     @property
     def faces(self) -> range:
@@ -40,11 +42,19 @@ class ThrowPreview(Struct, frozen=True):
         throw = self.throw
         # Made-up faces follow the entered ones, only to see which die the throw asks for next.
         roller = Roller([GivenDice(faces, then=SeededDice(""))] * throw.seats)
-        throw.rule(roller, self.rules)
+        result = throw.rule(roller, self.rules)
+        labels = [iter(result.dice_labels(seat)) for seat in range(throw.seats)]
         declared = [iter(declared_in(throw, seat)) for seat in range(throw.seats)]
         names = throw.seat_labels()
         return [
-            NeededDie(die.seat, names[die.seat], die.sides, next(declared[die.seat], None), face)
+            NeededDie(
+                die.seat,
+                names[die.seat],
+                die.sides,
+                next(declared[die.seat], None),
+                face,
+                next(labels[die.seat], None),
+            )
             for die, face in zip(roller.draws, [*faces, None], strict=False)
         ]
 

@@ -179,6 +179,8 @@ class Check(Throw[Rules, "CheckResult"], frozen=True, kw_only=True):
         )
 
     def hopeless(self, difficulty: int, rules: Rules) -> Line:
+        if self.carried_at(0) and self.replace(carried=())._possible(difficulty, rules):
+            return notice(_("With the destiny that waits, this check cannot succeed."))
         message = _(
             "This check cannot succeed: {sum} never beats {difficulty}.",
             sum=self.side(rules).sum(),

@@ -14,7 +14,7 @@ from proeza.rules.roller import Roller
 from proeza.rules.throw import FilledTerms, SeatSheets, ThrowInfo
 from proeza.terms.fields import Term
 from proeza.terms.kinds import Flag, Notation, Sum, Whole
-from proeza.text import Catalogue, Text
+from proeza.text import Catalogue, Message, Text
 
 _ = Catalogue(__name__)
 
@@ -97,6 +97,15 @@ class Contest(Opposed, frozen=True, kw_only=True):
             yield destiny.line(label)
         while not roller.exhausted(seat):  # a tie may have been rolled again
             yield line(label, *side.play(roller, destiny).parts())
+
+    def own_sum(
+        self, seat: int, roller: Roller, secret_sides: Collection[int], rules: Rules
+    ) -> Message | None:
+        side, total = self.sides(rules)[seat], None
+        destiny = side.fate(roller, rules)
+        while not roller.exhausted(seat):
+            total = side.play(roller, destiny).total
+        return self.total_words(total) if isinstance(total, int) else None
 
     def sheet_values(self) -> tuple[int, int]:
         return self.subtotal, self.against

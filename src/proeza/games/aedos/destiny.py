@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from msgspec import Struct
 
 from proeza.games.aedos.rules import STANDARD_ROWS, DestinyRow, Rules
+from proeza.reports.gist import Gist
 from proeza.reports.report import Block, Chart, Die, Faces, Line, Tone, Verdict, line, note
 from proeza.rules.game import Bookkeeper, CharacterStatus, Clock
 from proeza.rules.roller import Roller
@@ -88,6 +89,9 @@ class DestinyResult(Result[Destiny], frozen=True, kw_only=True):
 
     def explain(self) -> Iterator[Block]:
         yield self.destiny.line()
+
+    def gist(self) -> Gist:
+        return super().gist().because(self.destiny.wording)
 
     def published(self) -> tuple[str, None]:
         return str(self.destiny.row), None

@@ -4,6 +4,7 @@ import json
 from typing import Any
 
 from litestar import post
+from msgspec.structs import replace
 
 from proeza.campaign.commands import COMMANDS
 from proeza.campaign.views.models import Written
@@ -37,6 +38,8 @@ async def command(request: Request) -> Response:
     if kind.verb == "answer" and any(name.startswith("dice.") for name in form):
         options["dice"] = _answer_faces(form, campaign.game.bookkeeper)
     written = await submit(request, campaign, form, kind.read(options))
+    if kind.verb == "claim":  # its card says that it waits, and stops saying so
+        written = replace(written, notices=())
     answers = await in_thread(_answers, campaign, written) if options.get("nonce") else ()
     return done(request, campaign, written, answers)
 

@@ -70,7 +70,7 @@ async def award(request: Request) -> Response:
         command = COMMANDS["adjust"].read({"character": names, "value": what, "by": by})
     else:
         command = COMMANDS["give"].read({"character": names, "thing": what, "amount": by})
-    # No other blank is taken for 0.
+    # Blank XP starts at 0. Any other blank value is refused, as it is everywhere.
     newcomers = (c.name for c in characters if c.name in names and what not in numbers_on([c]))
     for name in newcomers if what == _EXPERIENCE and what in in_game else ():
         await with_write_lock(request, campaign.do, "edit", character=name, set={what: 0})

@@ -222,8 +222,8 @@ document.addEventListener("submit", async (event) => {
       form.removeAttribute("aria-busy");
       document.dispatchEvent(new CustomEvent("sent", { detail: { form, worked: worked !== false } }));
     };
-    // A composer has its own guard against double taps, and is tapped on at once.
-    if (worked && !form.matches(".composer")) setTimeout(release, REST);
+    // These have their own guard against double taps, and are tapped on at once.
+    if (worked && !form.matches(".composer, :has([data-repeats])")) setTimeout(release, REST);
     else release();
   }
 });

@@ -30,8 +30,11 @@ Pair: TypeAlias = tuple[str, str]
 PRESET = ("preset", "yes")
 #: The options that are chosen in other ways than as terms.
 _NOT_TERMS = ("character", "call", "proposal")
+#: The options that a saved roll takes as they are, and not as changes to its terms.
 _HOW = ("action", "who", "hidden", "blind", "override", "dice", "address")
 _FEWEST_AS_EVERYONE = 3
+#: Ends the name of the box for what helps single members of a group. `;` parts several.
+ONE_MEMBER = ".one"
 
 
 class ComposerScope(Struct, frozen=True, kw_only=True):
@@ -47,7 +50,7 @@ class ComposerScope(Struct, frozen=True, kw_only=True):
     saved_in: Language | None = None
     #: Whether an action may be put to the narrator in words.
     may_propose: bool = False
-    #: What it opens with. When `occasion` changes, a composer that nobody has touched starts anew.
+    #: What it opens with. When `occasion` changes, one that still has its preset starts anew.
     preset: Sequence[Pair] = ()
     occasion: str = ""
     #: What its fields' names start with, on a page that has several.
@@ -239,7 +242,7 @@ class Composer:
                     self.chips.append(Chip(said, value=str(each.waiting[what])))
                 elif what in each.compelled:
                     self.chips.append(Chip(said))
-            for condition in each.active_conditions:
+            for condition in () if retry else each.active_conditions:
                 label = condition.label(self.game)
                 self.chips.append(Chip(formula("{name}: {what}", name=each.name, what=label)))
         sides = [self.actors[0] if is_alone else None, self.opponent]
@@ -269,16 +272,29 @@ class Composer:
 
     @property
     def fingerprint(self) -> str:
-        """Differs once the chips would, as when someone else has spent what one declares."""
+        """Differs once the chips would, or the numbers that they stand for.
+
+        Life is left out, or each blow would stop everyone else's tap.
+        """
         said = [(plain(c.label, "en"), c.pairs, plain(c.value, "en")) for c in self.chips]
-        return sha256(ascii((said, self.game.definition)).encode()).hexdigest()[:16]
+        sides = filter(None, (*self.actors, self.opponent)) if self.kind else ()
+        sheets = [
+            (name, value)
+            for each in sides
+            for values in each.sheet.sections.values()
+            for name, value in values.items()
+            if not any(own.name == name and own.maximum for own in each.tracked)
+        ]
+        state = (said, sheets, self.saved, self.game.definition)
+        return sha256(ascii(state).encode()).hexdigest()[:16]
 
     def options(self) -> dict[str, Any]:
         """What `MakeThrow` takes for `kind`, from what is on the screen and nothing else."""
         declared = {offer.field.key for offer in self.offers}
         pairs = [
-            (key.removesuffix(_ONE_MEMBER), "true" if key in declared else value)
+            (key.removesuffix(ONE_MEMBER), "true" if key in declared else part)
             for key, value in self.pairs
+            for part in (value.split(";") if key.endswith(ONE_MEMBER) else [value])
         ]
         options = submitted(throw_fields(self.kind or FreeRoll), MultiDict(pairs))
         return options | {"character": [actor.name for actor in self.actors]}
@@ -321,6 +337,7 @@ class RetryComposer(Composer):
         self.chips.append(Chip(title, (("retry", str(failed.number)),)))
         if failed.hidden:
             self.chips.append(Chip(_.within("throw", "Hidden")))
+        self.chips += map(Chip, failed.conditions)
         keys = ("ease",) * bool(failed.easing_left) + ("dice", "address", "override")
         self.terms = {field.key: field for field in Retry.fields() if field.key in keys}
         for field in self.terms.values():
@@ -333,13 +350,10 @@ class RetryComposer(Composer):
         return Retry.read(options | {"entry": self.failed.number, "declare": declared} | how)
 
 
-_ONE_MEMBER = ".one"
-
-
 def for_one_member(slot: TraitSlot) -> Field:
     """A box for what helps one member of a group and no other, such as `Ana:+1`."""
     term = replace(slot.picks[0].term, kind=kinds.Words(), label=_("For one member alone"))
-    return Field(slot.key + _ONE_MEMBER, slot.key + _ONE_MEMBER, term)
+    return Field(slot.key + ONE_MEMBER, slot.key + ONE_MEMBER, term)
 
 
 def title_of(kind: type[AnyThrow]) -> Text:

@@ -23,7 +23,7 @@ from proeza.web.campaign.composer.choices import (
     named_values,
     title_of,
 )
-from proeza.web.campaign.composer.taps import WHO
+from proeza.web.campaign.composer.taps import CAST
 from proeza.web.campaign.composer.traits import TraitSlot, slots_of
 from proeza.web.forms import digits_only
 
@@ -85,13 +85,18 @@ class Prompts:
         asked = self._question_for(missing) if missing else None
         self.question = self._questions.get(composer.step) or asked or self._worth_asking()
         self.is_ready = bool(composer.kind and not refusal)
-        #: One that no question on the screen answers.
-        self.refusal = None if asked or not composer.kind else refusal
+        # A weapon names its own trait, so that is asked for only if the sheet lacks it.
+        is_unsheeted = composer.saved and any(
+            asked == self._questions[s.key] for s in composer.slots if not s.seat
+        )
+        self.refusal = None if (asked and not is_unsheeted) or not composer.kind else refusal
         is_unchosen = not composer.actors or PRESET in composer.pairs
         needs_actor = (missing and not composer.actors) or (
             is_unchosen and not composer.scope.saved_in
         )
-        self.cast = self._cast() if not composer.kind or composer.step == WHO or needs_actor else []
+        self.cast = (
+            self._cast() if not composer.kind or composer.step == CAST or needs_actor else []
+        )
 
     def _all_questions(self) -> Iterator[tuple[str, Prompt]]:
         composer = self.composer
@@ -121,7 +126,7 @@ class Prompts:
         composer, kind = self.composer, self.composer.kind
         if kind is None:
             return Prompt(WHAT, None, list(self._actions()))
-        if composer.step == WHO or isinstance(composer, RetryComposer):
+        if composer.step == CAST or isinstance(composer, RetryComposer):
             return None
         opposing = composer.opposing
         theirs = [field for field in kind.fields() if field.term.seat]
@@ -246,7 +251,7 @@ class Prompts:
                 yield opening(field.title, key)
         is_retry = isinstance(composer, RetryComposer)
         if seldom and not (is_retry or composer.scope.one_actor):
-            yield opening(_("Who rolls"), WHO)
+            yield opening(_("Who rolls"), CAST)
         if not seldom and _LEADER in self._questions and not is_retry:
             yield opening(_("Leader"), _LEADER)
 

@@ -11,7 +11,7 @@ from proeza.service.campaign import Campaign
 from proeza.sheets.edits import find
 from proeza.terms.kinds import Notation, Sum
 from proeza.text import LANGUAGES, ProezaError, fold, plain
-from proeza.web.campaign.composer.choices import Composer, ComposerScope, Pair
+from proeza.web.campaign.composer.choices import ONE_MEMBER, Composer, ComposerScope, Pair
 from proeza.web.campaign.composer.traits import TraitSlot
 
 
@@ -29,8 +29,7 @@ def as_proposed(overview: Overview, scope: ComposerScope, proposal: ProposalView
 
 def repeated(composer: Composer, call: CallView) -> list[Pair]:
     """The same deed against the same target. A one-off, such as a bonus, is left out."""
-    pairs = composer.pairs
-    other = call.seats[1] if call.kind.info.seating == "opposed" else call.target
+    pairs, other = [*composer.pairs, *_secrecy(call)], call.opponent
     if other and (field := call.kind.opponent_field()):
         scene = composer.overview.scene
         if not scene or any(member.name == other.name for member in scene.members):
@@ -56,11 +55,14 @@ def as_made(
     if call.kind not in scope.throws:
         return []  # a new version of the game lacks it
     seats = [seat for seat in call.seats if seat.state != "dropped"]
+    rolled = ", ".join(str(face) for seat in seats if seat.dice for face in seat.dice.faces)
+    dice = [("dice", rolled)] if faces and all(seat.dice for seat in seats) else []
+    if call.retry_of:
+        return [("retry", str(call.retry_of)), *dice]
     actors = seats if call.kind.info.seating == "group" else seats[:1]
     pairs = [("character", seat.name) for seat in actors if seat.character]
     pairs += [("throw", call.kind.info.name), ("proposal", str(call.proposal or ""))]
-    pairs += [("blind" if call.blind else "hidden", "true")] if call.hidden else []
-    pairs += _terms(call)
+    pairs += [*_secrecy(call), *_terms(call), *_for_members(call)]
     spent = {(what, seat.seat): seat.character for seat in seats for what in seat.declared}
     for field in call.kind.fields():
         if character := spent.get((field.term.declares, field.term.seat)):
@@ -69,23 +71,34 @@ def as_made(
     pairs = [*pairs, *_traits(composer, call, composer.slots)]
     own = _own_sums(campaign, Composer(overview, scope, pairs))
     pairs = [pair for pair in pairs if pair[0] not in own]
-    pairs += [(key, str(number)) for key, number in own.items() if number]
-    if faces and all(seat.dice for seat in seats):
-        rolled = (face for seat in seats if seat.dice for face in seat.dice.faces)
-        pairs.append(("dice", ", ".join(map(str, rolled))))
-    return pairs
+    return [*pairs, *((key, str(number)) for key, number in own.items() if number), *dice]
+
+
+def _secrecy(call: CallView) -> list[Pair]:
+    """A free roll comes back as plain dice, which would show a monster's number unless hidden."""
+    is_secret = call.hidden or (call.keeps_numbers and call.kind is FreeRoll)
+    return [("blind" if call.blind else "hidden", "true")] if is_secret else []
+
+
+def _for_members(call: CallView) -> Iterator[Pair]:
+    """What was given to one member of a group alone, such as `Ana:+1`."""
+    for pick in call.kind.info.picks if call.kind.info.seating == "group" else ():
+        given = call.choices.get(pick.key, ()) if pick.term.kind.repeats else ()
+        if own := [each for each in given if ":" in each]:
+            yield pick.key + ONE_MEMBER, "; ".join(own)
 
 
 def _terms(call: CallView) -> Iterator[Pair]:
     """The terms that were given, and not read from a sheet or added by a condition."""
     fields = call.kind.fields()
+    usual = {field.key: field.default for field in fields}
     from_sheets = {field.key for field in fields if field.term.role == "sheet" and call.basis}
     # Formats 1 and 2 kept no choices. Their sums would count again each skill that is chosen anew.
     if call.basis and not call.choices and any(p.term.kind.repeats for p in call.kind.info.picks):
         from_sheets |= {field.key for field in fields if isinstance(field.term.kind, Sum)}
     for key, value in (call.throw.options() if call.throw else {}).items():
         was = call.choices.get(key, value) if call.conditions else value
-        if key not in from_sheets and not isinstance(was, list):
+        if key not in from_sheets and not isinstance(was, list) and was != usual.get(key):
             yield key, str(was).lower() if isinstance(was, bool) else str(was)
 
 
@@ -97,10 +110,10 @@ def _traits(composer: Composer, call: CallView, slots: list[TraitSlot]) -> Itera
         names = [name for each in typed for name in ([each] if isinstance(each, str) else each)]
         # Players know only the trait of a throw against a secret sheet.
         names += [call.trait] if slot is slots[0] and not (call.choices or slot.seat) else []
-        for name in filter(None, names):
+        for name in (name for name in names if name and ":" not in name):
             for side in filter(None, sides):
                 with suppress(ProezaError):  # a number, or a value that this sheet lacks
-                    found = find(side.sheet, name.rpartition(":")[2], composer.game.layout)
+                    found = find(side.sheet, name, composer.game.layout)
                     yield from (trait.pair for trait in slot.traits if trait.name == found.name)
 
 

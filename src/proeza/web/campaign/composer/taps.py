@@ -25,7 +25,7 @@ _ = Catalogue(__name__)
 
 CHANGED = _("Something changed meanwhile, so nothing was recorded. Look again.")
 #: The step at which the cast is offered, though a throw is chosen.
-WHO = "cast"
+CAST = "cast"
 
 
 class Tapped(NamedTuple):
@@ -71,7 +71,7 @@ def read_composer(
     if removed := parse_qsl(text_in(own, "remove")):
         return Tapped(made(_without(before, removed)), was_outdated, True)
     if added := parse_qsl(text_in(own, "add")):
-        stays_open = WHO if before.step == WHO and dict(added).keys() == {"character"} else ""
+        stays_open = CAST if before.step == CAST and dict(added).keys() == {"character"} else ""
         return Tapped(made(_with(before, added), stays_open), was_outdated, True)
     return Tapped(before, was_outdated, False)
 

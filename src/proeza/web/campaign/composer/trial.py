@@ -42,7 +42,10 @@ def try_out(campaign: Campaign, composer: Composer) -> TriedThrow:
         return TriedThrow()
     previews: Sequence[ThrowPreview] = ()
     with CaughtRefusal() as caught:
-        previews = campaign.preview(composer.command())
+        planned = campaign.preview(composer.command())
+        for each in planned:  # a name, such as a difficulty's, is looked up only here
+            tuple(each.throw.statement(each.rules))
+        previews = planned
     if campaign.viewer.narrates or composer.kind is FreeRoll:
         return TriedThrow(previews, caught.error)
     with CaughtRefusal() as caught:
@@ -87,7 +90,7 @@ def levels(
 
 
 def chances(trial: TriedThrow, at_levels: dict[str, ThrowPreview], budget: int) -> Chances:
-    """They share the budget."""
+    """The chances of the throws and of the levels, within one budget for all."""
     share = budget // max(1, len(trial.previews) + len(at_levels))
 
     def success(preview: ThrowPreview) -> Message:

@@ -79,6 +79,8 @@ async def again(request: Request) -> Response:
     recorded = await submit(request, campaign, form, void)
     if wrong == "all" or voided != call.number:
         return done(request, campaign, recorded)
+    if any(card.is_search for card in (await in_thread(campaign.cards_of, [call.number])).throws):
+        return leave_for(request, f"{home(campaign)}/maps")  # or it would lose its place
     same_faces = "&faces=1" if wrong == "terms" else ""
     return leave_for(request, f"{home(campaign)}?redo={call.number}{same_faces}")
 

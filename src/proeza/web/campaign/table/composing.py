@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from urllib.parse import parse_qsl, urlencode
 
+from litestar.datastructures import MultiDict
 from msgspec import Struct
 
 from proeza.campaign.calls.summary import summary
@@ -21,7 +22,7 @@ from proeza.web.campaign.composer.prompts import OptionButton, Prompts
 from proeza.web.campaign.composer.recall import repeated
 from proeza.web.campaign.composer.taps import CHANGED, composer_of, read_composer
 from proeza.web.campaign.composer.trial import TriedThrow, try_out
-from proeza.web.forms import Form, text_in
+from proeza.web.forms import Form, pairs_in, text_in
 
 _ = Catalogue(__name__)
 
@@ -45,7 +46,7 @@ def scope_of(campaign: Campaign, overview: Overview, language: Language) -> Comp
         if field.term.role == "opponent" or (field.key in picks and not field.term.seat):
             return True
         is_narrators = field in narrators or field.key in ("hidden", "blind", "override")
-        return not (is_narrators or field.term.seat or field.term.role == "sheet")
+        return not (is_narrators or field.term.seat)
 
     turn = scene.turn if scene else None
     acts = [each for each in cast if turn and each.id == turn.character]
@@ -87,7 +88,7 @@ class Tap:
     def __init__(
         self, campaign: Campaign, overview: Overview, scope: ComposerScope, form: Form
     ) -> None:
-        self._campaign, self._form = campaign, form
+        self._campaign, self._form = campaign, (form := _with_typed_face(form))
         self.composer, was_outdated, is_changed = read_composer(campaign, overview, scope, form)
         self._faces: tuple[int, ...] = ()
         self._trial: TriedThrow | None = None
@@ -160,6 +161,15 @@ class Tap:
             against = dict(pairs).get(field.key) if field else None
             label = joined(["↻", what, *(("→", against) if against else ())], " ")
             yield OptionButton(label, "start", urlencode(pairs), is_ready=True)
+
+
+def _with_typed_face(form: Form) -> Form:
+    """While a face stands in the pad's box, Enter and Roll mean that face."""
+    is_sent = "roll" in form or form.get("open") == ""
+    if not (is_sent and text_in(form, "typed-face")):
+        return form
+    kept = (pair for pair in pairs_in(form) if pair[0] not in ("roll", "open"))
+    return MultiDict([*kept, ("face", "")])
 
 
 def _saving(composer: Composer, name: str) -> SaveRoll:

@@ -7,7 +7,6 @@ from urllib.parse import urlencode
 from litestar import get, post
 from litestar.datastructures import MultiDict
 
-from proeza.campaign.context import AnyCommand
 from proeza.campaign.rolls.saving import SaveRoll
 from proeza.campaign.views.cards import Cards
 from proeza.campaign.views.models import Overview, Written
@@ -49,12 +48,7 @@ async def _reply(request: Request, campaign: Campaign, form: Form) -> Response:
         return overview, _tap(request, campaign, overview, form)
 
     overview, tapped = await in_thread(understand)
-    written = Written(())
-    if tapped and tapped.command:
-        # The command is in the key, since a page with no scripts has one key for all its taps.
-        key = f"{own}:{digest(tapped.command)}" if (own := text_in(form, "_key")) else None
-        request.app.state.live.give_way()
-        written = await with_write_lock(request, campaign.run, tapped.command, key=key)
+    written = await _record(request, campaign, tapped, form) if tapped else Written(())
     # A page's script has the cards up to an entry, and wants only those that changed since.
     after = read_integer(text_in(form, "after")) if wants_fragment(request) else None
 
@@ -62,8 +56,8 @@ async def _reply(request: Request, campaign: Campaign, form: Form) -> Response:
         cards, now, shown = campaign.cards(after), overview, tapped
         if cards.changes_sheets and cards.entries != overview.entries:
             now = campaign.overview(most_calls=0)
-        if tapped and tapped.command:
-            shown = _tap(request, campaign, now, _after(tapped, tapped.command))
+        if tapped and (tapped.command or written.repeated):
+            shown = _tap(request, campaign, now, _emptied(tapped))
         return cards, now, shown.screen() if shown else None
 
     cards, overview, screen = await in_thread(read)
@@ -72,7 +66,9 @@ async def _reply(request: Request, campaign: Campaign, form: Form) -> Response:
     parts = parts_values(campaign.viewer, cards, overview)
     parts["newest"] = newest
     is_proposal = any("proposed" in entry.events for entry in written.entries)  # its card says so
-    own_seats = [call.number for call in calls if call.seats[0].may_answer]
+    # Against a secret sheet there is no pad, so a player's real dice go in the card's box.
+    may_type = overview.players_enter_faces and any(call.keeps_numbers for call in calls)
+    own_seats = [call.number for call in calls if call.seats[0].may_answer and not may_type]
     return campaign_page(
         request,
         campaign,
@@ -86,9 +82,31 @@ async def _reply(request: Request, campaign: Campaign, form: Form) -> Response:
     )
 
 
-def _after(tapped: Tap, command: AnyCommand) -> Form:
+async def _record(request: Request, campaign: Campaign, tapped: Tap, form: Form) -> Written:
+    """Run the tap's command, if it has one, and once however often it is sent.
+
+    After a lost reply the composer may have changed, so a script's key alone says that a tap is a
+    repeat. A page with no scripts has one key for all its taps, and there the command counts too.
+    """
+    key = text_in(form, "_key") or None
+    if tapped.command is None:
+        if not (tapped.warning and key):
+            return Written(())
+        return Written((), repeated=await in_thread(campaign.has_recorded, key))
+    if key and not wants_fragment(request):
+        key += digest(tapped.command)
+    request.app.state.live.give_way()
+    try:
+        return await with_write_lock(request, campaign.run, tapped.command, key=key)
+    except ProezaError as error:
+        if error.code != "key_reused":
+            raise
+        return Written((), repeated=True)
+
+
+def _emptied(tapped: Tap) -> Form:
     """What the composer holds once it has done its work. Only saving a roll keeps who it is for."""
-    actors = tapped.composer.actors if isinstance(command, SaveRoll) else []
+    actors = tapped.composer.actors if isinstance(tapped.command, SaveRoll) else []
     return MultiDict([("start", urlencode([("character", each.name) for each in actors]))])
 
 

@@ -17,7 +17,7 @@ from proeza.web.questions import weighing
 
 #: So many proposals have a card at a time.
 _MOST_PROPOSALS = 20
-#: Added to the place of a card that waits for the viewer, which keeps it next to the composer.
+#: The cards that wait for the viewer count down from here, so the oldest stays by the composer.
 _PINNED = 10**10
 
 
@@ -63,10 +63,13 @@ def parts_values(
     at_table = proposals is None
     if proposals is None:
         proposals = overview.proposals[:_MOST_PROPOSALS] if overview and cards.is_whole else ()
-    pinned = _PINNED * at_table
+
+    def place(entry: int, *, waits: bool) -> int:
+        return _PINNED - entry if waits and at_table else entry
+
     ordered = [
-        *((card.place + pinned * card.is_viewers, "throw", card) for card in cards.throws),
-        *((each.entry + pinned * viewer.narrates, "proposal", each) for each in proposals),
+        *((place(card.place, waits=card.waits_for_viewer), "throw", card) for card in cards.throws),
+        *((place(each.entry, waits=viewer.narrates), "proposal", each) for each in proposals),
         *((entry.number, "other", entry) for entry in cards.others),
     ]
     return {

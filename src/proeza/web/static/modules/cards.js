@@ -1,10 +1,25 @@
 // Keeps in view what matters at the table: whose turn it is, a call for the viewer, and the result
 // of their own roll. It also rolls a player's throw as soon as its call is made.
 
-/** The cards and the forms that have been dealt with, by their ids. */
-const shownCalls = new Set();
+/** The ids of the forms that have been sent for the player. */
 const rolled = new Set();
 let turn = "";
+/** The place of the latest card. @type {string | null | undefined} */
+let newest;
+let wasWaitedFor = false;
+/** Whether the viewer has scrolled back by hand, and not yet returned. */
+let isReading = false;
+
+const cards = document.getElementById("cards");
+for (const type of ["wheel", "touchmove", "keydown"]) {
+  cards?.addEventListener(
+    type,
+    () => {
+      isReading = true;
+    },
+    { passive: true },
+  );
+}
 
 function followTurn() {
   const tile = document.querySelector(".tile[aria-current]");
@@ -15,11 +30,15 @@ function followTurn() {
   turn = tile?.id ?? "";
 }
 
-function showNewCall() {
+/** Nothing moves under a viewer who is reading, unless the first call for them has just come. */
+function showNews() {
+  isReading &&= Boolean(cards && cards.scrollTop < -8);
   const waiting = [...document.querySelectorAll("#cards > .yours")];
-  waiting.findLast((card) => !shownCalls.has(card.id))?.scrollIntoView({ block: "nearest" });
-  shownCalls.clear();
-  for (const card of waiting) shownCalls.add(card.id);
+  const latest = document.querySelector("#cards > .play:not(.yours)")?.getAttribute("data-place");
+  if (waiting[0] && !wasWaitedFor) waiting[0].scrollIntoView({ block: "nearest" });
+  else if (cards && latest !== newest && !isReading && !cards.querySelector(".details[open]"))
+    cards.scrollTop = 0;
+  [wasWaitedFor, newest] = [waiting.length > 0, latest];
   const title = document.title.replace(/^(● )?/, waiting.length ? "● " : "");
   if (title !== document.title) document.title = title;
 }
@@ -33,7 +52,7 @@ function rollOwnThrow() {
 
 function follow() {
   followTurn();
-  showNewCall();
+  showNews();
   rollOwnThrow();
 }
 
@@ -54,4 +73,10 @@ document.addEventListener("recorded", (event) => {
 document.addEventListener("loaded", ({ target }) => {
   if (target instanceof Element && target.matches("#cards *"))
     target.closest("li")?.scrollIntoView({ block: "start" });
+});
+
+// Once a card is answered, another may slide under the second half of a double tap.
+cards?.addEventListener("click", (event) => {
+  if (event.detail > 1 && event.target instanceof Element && event.target.closest("form button"))
+    event.preventDefault();
 });

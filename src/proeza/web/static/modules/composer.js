@@ -1,14 +1,18 @@
 // Taps on a composer that come faster than its replies, and where the focus goes after each.
+// A button with `data-repeats`, on any form, counts each of several quick taps.
 // `forms.js` sends the form, and says with a `sent` event how that ended.
 
 /** The ids of the buttons that were tapped while an earlier tap was on its way. @type {string[]} */
 let ahead = [];
+const NONE = { id: "", form: "", composer: "", byKeyboard: false };
 /** The last button that was let through, and whether the keyboard pressed it. */
-let last = { id: "", composer: "", byKeyboard: false };
+let last = NONE;
 
 /** @param {Event} event */
 function composerButton({ target }) {
-  const button = target instanceof Element && target.closest(".composer button:not([type=button])");
+  const button =
+    target instanceof Element &&
+    target.closest(".composer button:not([type=button]), [data-repeats]");
   return button instanceof HTMLButtonElement ? button : null;
 }
 
@@ -17,16 +21,17 @@ document.addEventListener(
   (event) => {
     const button = composerButton(event);
     if (!button?.form) return;
-    const isFace = button.name === "face";
-    if (event.detail > 1 && !(isFace && button.id === last.id)) {
+    const repeats = "repeats" in button.dataset;
+    if (event.detail > 1 && !(repeats && button.id === last.id)) {
       // The second half of a double tap may land on whatever the first has brought to that spot.
       event.preventDefault();
     } else if (button.form.hasAttribute("aria-busy")) {
       event.preventDefault();
-      if (isFace || button.id !== last.id) ahead.push(button.id);
+      if (repeats || button.id !== last.id) ahead.push(button.id);
     } else {
       last = {
         id: button.id,
+        form: button.form.getAttribute("id") ?? "",
         composer: button.closest(".composer")?.id ?? "",
         byKeyboard: event.isTrusted && event.detail === 0,
       };
@@ -53,12 +58,12 @@ function moveFocus() {
 
 document.addEventListener("sent", (event) => {
   const { form, worked } = /** @type {CustomEvent} */ (event).detail;
-  if (!last.composer || !form.contains(document.getElementById(last.composer))) return;
+  if (form.getAttribute("id") !== last.form) return;
   // A tap that was meant for another screen than the one that came must not count.
   const next =
     worked && !form.hasAttribute("data-warns") && document.getElementById(ahead.shift() ?? "");
   if (next) return next.click();
   ahead = [];
   moveFocus();
-  last = { id: "", composer: "", byKeyboard: false };
+  last = { ...NONE, id: last.id };
 });

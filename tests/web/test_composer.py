@@ -1,0 +1,191 @@
+"""The composer's requests: what it sets up again, and what it must not lose or give away."""
+
+import html
+import re
+from itertools import product
+
+import pytest
+
+from tests.campaign.tables import acoes_table, aedos_table
+from tests.web import test_pages
+from tests.web.playing import lighthouse, mine
+from tests.web.test_importing import Fields
+from tests.web.test_pages import SCRIPT, SECRET, join
+
+host, web = test_pages.host, test_pages.web
+
+
+class Seat:
+    """One member at the table, who sends back what their composer holds, as a browser does."""
+
+    def __init__(self, web, campaign, *characters):
+        self.web = web
+        self.home = join(web, campaign, "player" if characters else "narrator", *characters)
+        self.page = web.get(self.home).text
+
+    def send(self, **button):
+        form = Fields(self.page, "composer").values | button
+        reply = self.web.post(self.home, data=form, headers=SCRIPT)
+        assert reply.status_code == 200, reply.text
+        return reply.text
+
+    def tap(self, *labels):
+        for label in labels:
+            button = rf'name="(\w+)" value="([^"]*)">(?:(?!</button>).)*<span>{label}'
+            name, value = re.search(button, self.page.partition('id="dock"')[2]).groups()
+            self.page = self.send(**{name: html.unescape(value)})
+        return self
+
+    def redo(self, call):
+        self.page = self.web.post(f"{self.home}/again", data={"call": call, "wrong": "terms"}).text
+        return self
+
+
+def public(web, campaign):
+    return web.get(join(web, campaign, "spectator") + "/export").text
+
+
+def test_a_faculty_is_asked_its_difficulty(host, web):
+    campaign = aedos_table(host)
+    Seat(web, campaign).tap("Iria", "Visión nocturna", "Fácil").send(face="1")
+    assert campaign.calls(1)[0].outcome == "success"  # 8 + 1 is over 7
+
+    Seat(web, campaign, "Iria").tap("Visión nocturna").send(roll="")
+    (proposal,) = campaign.overview().proposals
+    assert 'value="difficulty=Fácil"' in Seat(web, campaign).page
+    campaign.do("approve", entry=proposal.entry, set={"difficulty": "Fácil"})
+    assert campaign.calls(1)[0].status == "waiting"
+
+
+def test_a_half_typed_difficulty_is_explained_in_the_composer(host, web):
+    assert 'id="refusal"' in Seat(web, acoes_table(host)).tap("Ana", "Força").send(nd="Dificl")
+
+
+@pytest.mark.parametrize(
+    ("way", "secrecy"),
+    [
+        ("redo", {"notation": "Bite"}),
+        *product(("repeat", "redo"), ({"hidden": True}, {"blind": True})),
+    ],
+)
+def test_what_was_secret_is_secret_when_it_is_set_up_again(host, web, way, secrecy):
+    campaign, dice = mine(host), f"1d6+{SECRET}"
+    campaign.do("save-roll", name="Bite", notation=dice, character="Esqueleto")
+    (entry,) = campaign.throw("roll", character="Esqueleto", **{"notation": dice} | secrecy).entries
+    seat = Seat(web, campaign)
+    (seat.redo(entry.number) if way == "redo" else seat.tap("Esqueleto<", "↻")).send(roll="")
+    assert campaign.calls(1)[0].number > entry.number
+    assert dice not in public(web, campaign)
+
+
+def test_a_blind_throw_leaves_a_players_last_throw_alone(host, web):
+    campaign = mine(host)
+    campaign.throw("roll", notation="1d8", character="Bruna")
+    campaign.throw("roll", notation="1d4", character="Bruna", blind=True)
+    assert "↻ 1d8" in Seat(web, campaign, "Bruna").page
+
+
+def test_a_joint_action_is_set_up_again_with_what_each_member_had(host, web):
+    campaign = acoes_table(host)
+    joint = {"character": ["Ana", "Alfredo"], "attribute": "Destreza", "nd": 12}
+    campaign.throw("joint", **joint, using=["Ana:+1", "Ana:Explosivos"], dice=[3, 4])
+    Seat(web, campaign).redo(3).send(roll="")
+    assert [member.bonus for member in campaign.calls(1)[0].throw.members] == [4, 0]
+
+
+def test_a_retry_is_set_up_again_as_a_retry_and_a_search_on_its_map(host, web):
+    campaign = aedos_table(host)
+    campaign.throw("check", character="Iria", skill="Espada", dice=[1])
+    campaign.do("retry", entry=4, dice=[2])
+    Seat(web, campaign).redo(5).send(roll="")
+    assert (campaign.calls(1)[0].number, campaign.calls(1)[0].retry_of) == (7, 4)
+    campaign.do("search", place="Armería", dice=[4])
+    again = web.post(f"/c/{campaign.id}/again", data={"call": 8, "wrong": "die"})
+    assert again.url.path.endswith("/maps")
+
+
+@pytest.mark.parametrize("is_refreshed", [True, False])
+def test_a_tap_whose_reply_was_lost_is_not_recorded_again(host, web, is_refreshed):
+    campaign = lighthouse(host)
+    seat = Seat(web, campaign).tap("Aldara", "Espada", "Fácil", "Destiny of")
+    seat.send(roll="", _key="once")
+    if is_refreshed:
+        seat.page = seat.send(do="preview")
+    assert "recorded already" in seat.send(roll="", _key="once")
+    assert len(campaign.calls(5)) == 1
+
+
+@pytest.mark.parametrize(("change", "recorded"), [({"CA": 25}, 0), ({"PV": 9}, 1)])
+def test_a_number_that_changed_unseen_stops_the_tap_but_a_wound_does_not(
+    host, web, change, recorded
+):
+    campaign = mine(host)
+    seat = Seat(web, campaign).tap("Bruna", "Longsword", "Caio")
+    campaign.do("edit", character="Caio", set=change)
+    seat.send(roll="")
+    assert len(campaign.calls(5)) == recorded
+
+
+def test_a_player_with_real_dice_is_not_rolled_for_against_a_monster(host, web):
+    campaign = mine(host, "Bruna", "Esqueleto 1")
+    campaign.do("allow-faces", allowed=True)
+    reply = Seat(web, campaign, "Bruna").tap("Longsword", "Esqueleto 1").send(roll="")
+    assert "Faces of Bruna" in reply
+    assert "data-answers" not in reply
+
+
+def test_the_damage_in_all_counts_no_hidden_or_voided_blow(host, web):
+    campaign = mine(host)
+    blow = {"character": "Bruna", "opponent": "Esqueleto", "atributo": "Força"}
+    for damage, secrecy in ((1, {}), (2, {"hidden": True}), (3, {}), (4, {})):
+        campaign.throw("ataque", **blow, **secrecy, dice=[15, damage])
+    campaign.do("void", entry=campaign.calls(2)[1].number, reason="Engano")
+    told = re.findall(r"Damage (\d+) in all", Seat(web, campaign, "Caio").page)
+    assert (told[0], told[-1]) == (str(1 + 3 + 4 + 3), str(1 + 3))
+
+
+@pytest.mark.parametrize("button", ["open", "roll"])
+def test_a_typed_face_counts_whether_enter_or_roll_is_pressed(host, web, button):
+    campaign = host.create("Mesa", "d100")
+    campaign.do("add", name="Lia", set={"Perícias": "Encontrar 60"})
+    Seat(web, campaign).tap("Lia", "Encontrar").send(**{"typed-face": "45", button: ""})
+    assert campaign.calls(1)[0].seats[0].dice.faces == (45,)
+
+
+def test_the_pad_and_the_card_tell_the_pools_of_one_kind_of_die_apart(host, web):
+    campaign = host.create("Mesa", "d10-fome")
+    seat = Seat(web, campaign)
+    seat.page = seat.send(
+        start="throw=d10-fome.teste&term_atributo=2&term_fome=1&term_dificuldade=1"
+    )
+    assert "Hunger" not in seat.page.partition('id="pad-label"')[2].partition("</p>")[0]
+    seat.page = seat.send(face="10")
+    assert "Hunger" in seat.page.partition('id="pad-label"')[2].partition("</p>")[0]
+    assert re.search('class="whose">Hunger', seat.send(face="3"))
+
+
+def test_a_players_card_has_their_bonus_and_their_total_but_not_the_armour(host, web):
+    campaign = mine(host)
+    blow = {"character": "Bruna", "opponent": "Esqueleto", "atributo": "Força", "bonus": 2}
+    campaign.throw("ataque", **blow, dice=[4])
+    page = Seat(web, campaign, "Bruna").page.partition('<li id="call-')[2].partition("</li>")[0]
+    assert re.findall('class="(?:help|reason)">([^<·]+)<', page) == ["Attack bonus 2", "Total 11"]
+
+
+def test_a_player_wounds_no_friend_with_one_tap_and_may_roll_against_nobody(host, web):
+    campaign = mine(host, "Bruna", "Esqueleto 1", "Caio")
+    page = Seat(web, campaign, "Bruna").tap("Longsword").page
+    assert re.findall('name="roll" value="opponent=([^"]+)', page) == ["Esqueleto+1"]
+
+    campaign = host.create("Selva", "dado-selvagem")
+    campaign.import_characters(b"Nome,Tipo,Agilidade\nLia,PJ,8\nOgro,PNJ,4")
+    campaign.do("scene", characters=["Lia", "Ogro"])
+    assert 'id="roll"' in Seat(web, campaign, "Lia").tap("Agility").page
+
+
+def test_a_player_whose_sheet_lacks_a_weapons_skill_is_told_and_may_give_a_number(host, web):
+    campaign = host.create("Mesa", "d20-ameaca")
+    campaign.do("add", name="Lia")
+    page = Seat(web, campaign, "Lia").tap("Dagger").page
+    assert 'id="refusal"' in page
+    assert 'id="box-term_pericia"' in page

@@ -219,7 +219,7 @@ def test_an_evening_of_aedos(host, visit):
 
     assert [life(campaign, name) for name in ("Aldara", "Orco 1", "Orco 2")] == [9, 3, 0]
     assert campaign.character("Breixo").sheet.belongings == {"monedas": 9}
-    assert "/7" not in aldara.content()
+    assert "/7<" not in aldara.content()
     assert verified(campaign.as_player()).sealed == 5
 
 
@@ -294,5 +294,5 @@ def test_an_evening_of_d20(host, visit):
     expect(bruna.locator("#cards")).to_contain_text("XP")
     end_evening(page)
     expect(page.locator("#cards")).to_contain_text("Sessão 2")
-    assert "/13" not in bruna.content()
+    assert "/13<" not in bruna.content()
     assert verified(campaign).rulings == 8

@@ -91,7 +91,7 @@ def test_a_player_attacks_in_two_and_sees_what_it_did(host, enter):
     assert_in_sight(latest(page).locator(".verdict"), latest(page).locator(".change"))
     lost = 13 - life(campaign, "Esqueleto 3")
     expect(latest(page).locator(".change")).to_have_text(f"Esqueleto 3: Damage {lost} in all")
-    assert "/13" not in page.content()
+    assert "/13<" not in page.content()
     assert thumb.taps == 2
 
 

@@ -202,7 +202,10 @@ def test_the_browser_notices_a_forged_answer(host, enter, part, forged, warning)
         [part, forged],
     )
     press(page, "Roll for Ana")
+    expect(latest(page).locator(".verdict")).to_be_visible()
+    settled(page)
     expect(page.locator("#alerts")).to_contain_text(warning)
+    expect(page.locator("[data-proved]")).to_have_count(0)
 
 
 def test_sheets_are_edited_without_undoing_another_change(host, enter):

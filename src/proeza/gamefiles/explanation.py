@@ -89,7 +89,8 @@ def pools_alike(procedure: Procedure, worked: Worked) -> tuple[tuple[Text, Faces
 
 def compared_step(procedure: Procedure, values: Mapping[str, int]) -> Message | None:
     """The last of these steps that decides the outcome, as in `Total 9`."""
-    deciding = {name for when in procedure.whens for name in when.names}
+    asked = (step.formula for step in procedure.every_step if step.formula.is_yes_no)
+    deciding = {name for condition in (*procedure.whens, *asked) for name in condition.names}
     for step in reversed(procedure.steps):
         is_number = not (step.name.startswith("_") or step.formula.is_yes_no)
         if is_number and step.name in deciding and step.name in values:

@@ -36,7 +36,7 @@ class Term(Struct, frozen=True):
     - `decision`: left to the narrator, who may give it after the dice fall;
     - `declaration`: the one at `seat` may spend what it `declares`, whose die is rolled first;
     - `opponent`: names the other side, whose sheet a campaign then uses;
-    - `setup`: a house rule to ask about when a campaign is created.
+    - `setup`: a house rule that most tables must choose, which a form never folds away.
     """
 
     kind: Kind

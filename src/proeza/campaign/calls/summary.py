@@ -67,11 +67,11 @@ def _terms(call: CallView) -> Message | None:
     if isinstance(throw, FreeRoll):
         dice = throw.notation.removesuffix(throw.label).rstrip(" #")
         return joined([dice]) if call.throw and (throw.label or call.action) else None
-    given, said = throw.options(), []
+    given, said = throw.options(), list[Text]()
     for field in (field for field in throw.fields() if field.key in given):
         kind, value = field.term.kind, given[field.key]
         is_difficulty = field.key in throw.info.narrators
-        if field.term.role or field.term.seat or field.key in ("who", "action"):
+        if field.term.role != "plain" or field.term.seat or field.key in ("who", "action"):
             continue
         if is_difficulty and (call.verdict or not call.throw):
             continue

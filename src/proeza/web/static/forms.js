@@ -60,7 +60,7 @@ async function preview(form, fields) {
   const turn = ++latestPreview;
   const reply = await sendPreview(form, fields);
   if (turn !== latestPreview) return;
-  for (const notice of alerts.querySelectorAll(".notice-error")) notice.remove();
+  for (const notice of alerts.querySelectorAll(".notice-error:not(.lasting)")) notice.remove();
   keepingTyping(form, () => showOrAnnounce(reply));
   if (form === pageForm()) saveDraft();
 }
@@ -158,7 +158,7 @@ async function act(form, submitter) {
     return true;
   }
   const verdict = proved && checkAnswer(answers[0], seen, nonce);
-  if (["unproved", "differs"].includes(verdict)) announce(seen[verdict], "error");
+  if (["unproved", "differs"].includes(verdict)) announce(seen[verdict], "error").classList.add("lasting");
   for (const notice of notices) announce(notice);
   if (seen.done && entry !== null) announce(seen.done, "done");
   await refresh(form);

@@ -105,13 +105,14 @@ def test_a_retry_is_set_up_again_as_a_retry_and_a_search_on_its_map(host, web):
 
 
 @pytest.mark.parametrize("is_refreshed", [True, False])
-def test_a_tap_whose_reply_was_lost_is_not_recorded_again(host, web, is_refreshed):
+@pytest.mark.parametrize("button", ["roll", "open"])
+def test_a_tap_whose_reply_was_lost_is_not_recorded_again(host, web, is_refreshed, button):
     campaign = lighthouse(host)
     seat = Seat(web, campaign).tap("Aldara", "Espada", "Fácil", "Destiny of")
     seat.send(roll="", _key="once")
     if is_refreshed:
         seat.page = seat.send(do="preview")
-    assert "recorded already" in seat.send(roll="", _key="once")
+    assert "recorded already" in seat.send(_key="once", **{button: ""})
     assert len(campaign.calls(5)) == 1
 
 
@@ -126,12 +127,38 @@ def test_a_number_that_changed_unseen_stops_the_tap_but_a_wound_does_not(
     assert len(campaign.calls(5)) == recorded
 
 
-def test_a_player_with_real_dice_is_not_rolled_for_against_a_monster(host, web):
+def test_a_player_gets_a_box_for_real_dice_against_a_monster_only_if_it_takes_them(host, web):
     campaign = mine(host, "Bruna", "Esqueleto 1")
     campaign.do("allow-faces", allowed=True)
     reply = Seat(web, campaign, "Bruna").tap("Longsword", "Esqueleto 1").send(roll="")
-    assert "Faces of Bruna" in reply
-    assert "data-answers" not in reply
+    assert ("Faces of Bruna" in reply, "data-answers" in reply) == (False, True)
+
+    campaign = lighthouse(host, "Aldara", "Orco")
+    campaign.do("allow-faces", allowed=True)
+    sides = {"character": "Aldara", "skill": "Espada", "opponent": "Orco", "against_skill": "Maza"}
+    campaign.throw("contest", **sides, call=True)
+    assert "Faces of Aldara" in Seat(web, campaign, "Aldara").page
+
+
+def test_a_monsters_contest_says_whose_outcome_it_is(host, web):
+    campaign = lighthouse(host)
+    sides = {"character": "Orco", "skill": "Maza", "opponent": "Aldara", "against_skill": "Espada"}
+    campaign.throw("contest", **sides, dice=[6, 6])
+    assert re.search("Orco: Loss.*Aldara.*total 17", Seat(web, campaign, "Aldara").page, re.DOTALL)
+
+
+def test_the_damage_in_all_leaves_out_what_was_undone_and_stops_at_a_correction(host, web):
+    campaign = mine(host)
+    blow = {"character": "Bruna", "opponent": "Esqueleto", "atributo": "Força"}
+    changes = [campaign.throw("ataque", **blow, dice=[15, 1]).entries[1].number for _each in "123"]
+
+    def told():
+        return re.findall(r"Damage (\d+) in all", Seat(web, campaign, "Caio").page)
+
+    campaign.do("void", entry=changes[1])
+    assert told() == ["8", "4"]
+    campaign.do("amend", entry=changes[2], to=-1)
+    assert told() == ["4"]
 
 
 def test_the_damage_in_all_counts_no_hidden_or_voided_blow(host, web):
@@ -141,7 +168,7 @@ def test_the_damage_in_all_counts_no_hidden_or_voided_blow(host, web):
         campaign.throw("ataque", **blow, **secrecy, dice=[15, damage])
     campaign.do("void", entry=campaign.calls(2)[1].number, reason="Engano")
     told = re.findall(r"Damage (\d+) in all", Seat(web, campaign, "Caio").page)
-    assert (told[0], told[-1]) == (str(1 + 3 + 4 + 3), str(1 + 3))
+    assert told == [str(1 + 3 + 4 + 3), str(1 + 3)]
 
 
 @pytest.mark.parametrize("button", ["open", "roll"])

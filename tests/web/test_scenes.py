@@ -327,3 +327,13 @@ def test_a_map_is_uploaded_and_players_see_only_what_was_searched(host, enter):
     go(player, "More", "Maps")
     expect(player.locator(".place strong")).to_have_text(["Armería"])
     verified(campaign)
+
+
+def test_the_keyboard_stays_in_the_composer_through_a_real_die(host, enter):
+    page = enter(lighthouse(host, "Aldara"), device=DESKTOP)
+    for selector in (".option[value$=Espada]", ".question .option", "#face-6-3"):
+        tab_to(page, selector)
+        page.keyboard.press("Enter")
+        settled(page)
+    expect(latest(page).locator(".verdict")).to_be_visible()
+    expect(page.locator("#composer .option:focus")).to_have_count(1)

@@ -92,6 +92,10 @@ def _gist(call: CallView, game: Game) -> Gist:
         statement = call.throw.statement(call.rules) if call.throw and not call.verdict else ()
         gist = Gist(call.verdict, dice, gist_of(statement).remarks)
         gist = gist.because(reason) if (reason := own_sum(call)) else gist
+        if gist.verdict and names and call.own_sides and 0 in call.own_sides.secret_sides:
+            # The only dice on show are the other side's, so it says whose outcome this is.
+            words = formula("{name}: {outcome}", name=names[0], outcome=gist.verdict.words)
+            gist = replace(gist, verdict=replace(gist.verdict, words=words))
     return replace(gist, remarks=(*_remarks(call, game), *gist.remarks, *caveats(call)))
 
 

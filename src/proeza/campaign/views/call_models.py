@@ -144,6 +144,13 @@ class CallView(Struct, frozen=True, kw_only=True):
     #: Whom it is made against, where they do not roll.
     target: SeatView | None = None
 
+    def dice_are_secret(self, seat: int) -> bool:
+        """Whether which dice the seat needs would tell the viewer a secret, so they enter none."""
+        if (own := self.own_sides) is None:
+            return False
+        throw = own.throw_at(seat)
+        return throw is None or throw.dice_rest_on(seat, own.secret_sides)
+
     @property
     def opponent(self) -> SeatView | None:
         """Whom it is against, whether or not they roll."""

@@ -34,7 +34,7 @@ class CardBuilder:
     ) -> None:
         self._state, self._viewer, self._visibility = state, viewer, visibility
         self._store = store
-        self._blows: dict[tuple[int, type[AnyThrow]], dict[int, int]] = {}
+        self._blows: dict[tuple[int, type[AnyThrow]], dict[int, int | None]] = {}
 
     def latest(self, page: Sequence[StoredEntry]) -> Cards:
         """The log's last page, and any older call that waits for the viewer."""
@@ -130,7 +130,6 @@ class CardBuilder:
         )
 
     def _throw(self, record: CallRecord, call: CallView, *, is_retried: bool) -> ThrowCard:
-        moves = (n for n, step in record.steps if isinstance(step, e.Answered | e.Ruled))
         is_npc = [self._state.character(n).npc for n in _sides(call) if n]
         consequences = tuple(self._consequences(call))
         narrates = self._viewer.narrates
@@ -138,7 +137,7 @@ class CardBuilder:
         return ThrowCard(
             call=call,
             summary=summary(call, self._state.game),
-            place=max(moves, default=call.number),
+            place=_last_move(record),
             consequences=consequences,
             dealt=None if narrates or consequences else self._dealt(call),
             waits_for_viewer=call.status == "unpublished" and not call.blind
@@ -162,32 +161,42 @@ class CardBuilder:
                     yield Consequence(number, words, isinstance(handler.event, e.SheetSaved))
 
     def _dealt(self, call: CallView) -> Message | None:
-        """The sum of this blow and the like ones before it. The players were told each of them."""
+        """The sum of this blow and the like ones before it, if the players were told each."""
         target = call.target
-        if not (target and target.character and call.caused and call.kind.info.has_effects):
+        is_blow = call.caused and call.kind.info.has_effects and not call.hidden
+        if not (target and target.character and is_blow):
             return None
         if (key := (target.character, call.kind)) not in self._blows:
             self._blows[key] = dict(self._blows_on(*key))
-        total = sum(dealt for number, dealt in self._blows[key].items() if number <= call.number)
-        amount = call.kind.total_words(total)
-        return _("{name}: {amount} in all", name=target.name, amount=amount) if total else None
+        blows = [dealt for number, dealt in self._blows[key].items() if number <= call.number]
+        if None in blows or not (total := sum(filter(None, blows))):
+            return None
+        return _("{name}: {amount} in all", name=target.name, amount=call.kind.total_words(total))
 
-    def _blows_on(self, character: int, kind: type[AnyThrow]) -> Iterator[tuple[int, int]]:
-        """By call, the public total of each such throw against them in this game session."""
-        state = self._state
+    def _blows_on(self, character: int, kind: type[AnyThrow]) -> Iterator[tuple[int, int | None]]:
+        """By call, what each open throw of this kind has dealt them in this game session.
+
+        None for one that the narrator has since given another amount, which is secret.
+        """
+        state, theirs = self._state, set[int]()
         after = state.get("session", state.head.clock.session, int) or 0
         while page := self._store.page(after=after, character=character):
             after = page[-1].number
-            state.store.preload("call", (stored.number for stored in page))
-            for record in filter(None, (state.get("call", x.number, CallRecord) for x in page)):
-                call, called = Call(record), record.called
-                is_blow = called.sides[1] == character and state.kind_of(called) is kind
-                if not (is_blow and call.ruled and call.status == "ruled") or call.hidden:
-                    continue
-                if call.sealed:
-                    yield record.entry, call.ruled.total or 0
-                elif result := self._visibility.call(record).result:
-                    yield record.entry, result.measures().get("total", 0)
+            theirs.update(stored.number for stored in page)
+        state.store.preload("call", theirs)
+        state.store.preload("caused", theirs)
+        for record in filter(None, (state.get("call", n, CallRecord) for n in theirs)):
+            call, caused = Call(record), state.caused_by(record.entry)
+            is_blow = record.called.sides[1] == character and state.kind_of(record.called) is kind
+            if not (is_blow and call.ruled) or call.hidden or theirs.isdisjoint(caused):
+                continue
+            # A ruling's own effects come straight after it.
+            if max(caused) > _last_move(record) + len(caused):
+                yield record.entry, None
+            elif call.sealed:
+                yield record.entry, call.ruled.total
+            elif result := self._visibility.call(record).result:
+                yield record.entry, result.measures().get("total")
 
     def _takers(self, call: CallView) -> tuple[str, ...]:
         is_left = call.status == "ruled" and call.taken_in is None and not call.may_take
@@ -214,6 +223,12 @@ def _is_news(entry: EntryView) -> bool:
     is_round = {*entry.events} == {"scene", "clock"} and entry.clock.round > 1
     is_turn = is_round or entry.events == ("scene",)
     return not is_turn and any(block != line(ON_SECRET_CHARACTER) for block in entry.account.blocks)
+
+
+def _last_move(record: CallRecord) -> int:
+    """The entry in which a call was last rolled or ruled, or else made."""
+    moves = (n for n, step in record.steps if isinstance(step, e.Answered | e.Ruled))
+    return max(moves, default=record.entry)
 
 
 def _sides(call: CallView) -> list[int | None]:

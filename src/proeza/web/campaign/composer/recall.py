@@ -37,7 +37,8 @@ def repeated(composer: Composer, call: CallView) -> list[Pair]:
     name = call.throw.label if isinstance(call.throw, FreeRoll) else call.action
     if any(roll.name == name for roll in (*composer.saved_rolls(), *composer.weapons())):
         return [*pairs, ("saved", name)]
-    if call.kind not in composer.scope.throws or call.kind.info.seating == "group":
+    info = call.kind.info
+    if call.kind not in composer.scope.throws or info.seating == "group" or info.spends:
         return []
     if call.kind is FreeRoll and (call.basis or not call.throw):
         return []

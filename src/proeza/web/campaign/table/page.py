@@ -67,7 +67,9 @@ async def _reply(request: Request, campaign: Campaign, form: Form) -> Response:
     parts["newest"] = newest
     is_proposal = any("proposed" in entry.events for entry in written.entries)  # its card says so
     # Against a secret sheet there is no pad, so a player's real dice go in the card's box.
-    may_type = overview.players_enter_faces and any(call.keeps_numbers for call in calls)
+    may_type = overview.players_enter_faces and any(
+        call.keeps_numbers and not call.dice_are_secret(0) for call in calls
+    )
     own_seats = [call.number for call in calls if call.seats[0].may_answer and not may_type]
     return campaign_page(
         request,
@@ -90,7 +92,7 @@ async def _record(request: Request, campaign: Campaign, tapped: Tap, form: Form)
     """
     key = text_in(form, "_key") or None
     if tapped.command is None:
-        if not (tapped.warning and key):
+        if not key or text_in(form, "do") == "preview":
             return Written(())
         return Written((), repeated=await in_thread(campaign.has_recorded, key))
     if key and not wants_fragment(request):

@@ -22,12 +22,13 @@ document.addEventListener(
     const button = composerButton(event);
     if (!button?.form) return;
     const repeats = "repeats" in button.dataset;
-    if (event.detail > 1 && !(repeats && button.id === last.id)) {
+    const isAgain = button.id === (ahead.at(-1) ?? last.id);
+    if (event.detail > 1 && !(repeats && isAgain)) {
       // The second half of a double tap may land on whatever the first has brought to that spot.
       event.preventDefault();
     } else if (button.form.hasAttribute("aria-busy")) {
       event.preventDefault();
-      if (repeats || button.id !== last.id) ahead.push(button.id);
+      if (repeats || !isAgain) ahead.push(button.id);
     } else {
       last = {
         id: button.id,
@@ -46,13 +47,14 @@ function moveFocus() {
   const question = composer?.querySelector(".question");
   const onlyBox = question?.querySelector(".typed:not(.short) input");
   const takesDice = question?.querySelector(".tray");
-  const wasLost =
-    !composer?.contains(document.activeElement) && !document.querySelector("[data-news]");
+  const wasLost = !composer?.contains(document.activeElement) && !composer?.dataset.answers;
   const next =
     (!takesDice && onlyBox) ||
     (last.byKeyboard &&
       wasLost &&
-      (question ?? composer)?.querySelector(".option:not(.extras *), .typed input, .bar .primary"));
+      (question ?? composer)?.querySelector(
+        ".option:not(.extras *), .typed input, .keys button, .bar .primary",
+      ));
   if (next instanceof HTMLElement) next.focus();
 }
 

@@ -51,9 +51,12 @@ function rollOwnThrow() {
 }
 
 function follow() {
-  followTurn();
-  showNews();
   rollOwnThrow();
+  // Scrolling now would lay the page out once more than drawing it does.
+  requestAnimationFrame(() => {
+    followTurn();
+    showNews();
+  });
 }
 
 document.addEventListener("redrawn", follow);
@@ -65,8 +68,10 @@ document.addEventListener("recorded", (event) => {
   const element = document.getElementById(card);
   element?.toggleAttribute("data-proved", isProved || element.hasAttribute("data-proved"));
   if (document.activeElement === document.body) element?.focus({ preventScroll: true });
-  [...document.querySelectorAll("#cards > .yours")].at(-1)?.scrollIntoView({ block: "nearest" });
-  element?.scrollIntoView({ block: "nearest" });
+  requestAnimationFrame(() => {
+    [...document.querySelectorAll("#cards > .yours")].at(-1)?.scrollIntoView({ block: "nearest" });
+    element?.scrollIntoView({ block: "nearest" });
+  });
 });
 
 // The cards hang from the bottom, so details that open would push their own start out of sight.

@@ -52,23 +52,26 @@ async def _plays_others(request: Request, campaign: Campaign) -> bool:
 
 
 async def _update(request: Request, campaign: Campaign, batch: Batch) -> str:
+    """A player gets the public's update, unless it would lack something of theirs."""
     after, last = batch.entries[0].number - 1, batch.entries[-1].number
 
-    async def cards_for(seen: Campaign) -> Cards:
-        return await _shared(batch, ("cards", seen.viewer), lambda: seen.cards(after))
-
-    if not campaign.viewer.narrates:
-        public = campaign.as_player()
-        campaign = public if _is_alike_for_all(await cards_for(public)) else campaign
-    cards = await cards_for(campaign)
-
-    def event() -> str:
-        overview = campaign.overview(most_calls=0) if cards.changes_sheets else None
-        values = campaign_values(request, campaign) | parts_values(campaign.viewer, cards, overview)
+    def rendered(seen: Campaign) -> tuple[Cards, str]:
+        cards = seen.cards(after)
+        overview = seen.overview(most_calls=0) if cards.changes_sheets else None
+        values = campaign_values(request, seen) | parts_values(seen.viewer, cards, overview)
         html = render(request, "table/news.html", csrf="", key="", **values)
-        return f"id: {last}\ndata: " + html.replace("\r", "").replace("\n", "\ndata: ") + "\n\n"
+        return cards, f"id: {last}\ndata: " + html.replace("\r", "").replace(
+            "\n", "\ndata: "
+        ) + "\n\n"
 
-    return await _shared(batch, ("event", campaign.viewer, language(request)), event)
+    async def shared(seen: Campaign) -> tuple[Cards, str]:
+        return await _shared(batch, (seen.viewer, language(request)), lambda: rendered(seen))
+
+    if campaign.viewer.role == "player":
+        cards, event = await shared(campaign.as_player())
+        if _is_alike_for_all(cards):
+            return event
+    return (await shared(campaign))[1]
 
 
 def _is_alike_for_all(cards: Cards) -> bool:

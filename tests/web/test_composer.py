@@ -156,9 +156,9 @@ def test_the_damage_in_all_leaves_out_what_was_undone_and_stops_at_a_correction(
         return re.findall(r"Damage (\d+) in all", Seat(web, campaign, "Caio").page)
 
     campaign.do("void", entry=changes[1])
-    assert told() == ["8", "4"]
+    assert told() == ["8", "4", "4"]
     campaign.do("amend", entry=changes[2], to=-1)
-    assert told() == ["4"]
+    assert told() == ["4", "4"]
 
 
 def test_the_damage_in_all_counts_no_hidden_or_voided_blow(host, web):

@@ -115,7 +115,7 @@ def test_a_newcomer_gets_a_ruling(phone):
     phone.open("/?lang=pt")
     phone.tap(".ways a", "Só rolar")
     phone.tap("#roll")
-    assert "precisava" in phone.see("#ruling .reason").text
+    assert phone.see("#ruling .die").text in phone.see("#ruling .reason").text
 
 
 def test_the_narrator_asks_the_party_and_sees_an_answer_come(host, phone):

@@ -161,9 +161,9 @@ class CardBuilder:
                     yield Consequence(number, words, isinstance(handler.event, e.SheetSaved))
 
     def _dealt(self, call: CallView) -> Message | None:
-        """The sum of this blow and the like ones before it, if the players were told each."""
+        """The sum of the blows of this kind up to this one, if the players were told each."""
         target = call.target
-        is_blow = call.caused and call.kind.info.has_effects and not call.hidden
+        is_blow = call.status == "ruled" and call.kind.info.has_effects and not call.hidden
         if not (target and target.character and is_blow):
             return None
         if (key := (target.character, call.kind)) not in self._blows:

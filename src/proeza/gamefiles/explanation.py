@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from msgspec.structs import replace
 
 from proeza.dice.formulas import Step, Worked
+from proeza.dice.formulas.rolling import WorkedStep
 from proeza.dice.formulas.tree import Formula
 from proeza.dice.tree import Comparison
 from proeza.gamefiles.effects import EffectRule
@@ -73,11 +74,16 @@ def all_dice(worked: Worked) -> Iterator[Part]:
         yield from shown(step.roll, _most_faces(worked))
 
 
+def pools(worked: Worked) -> dict[str, WorkedStep]:
+    """The steps that rolled dice, if they are several and each has a label to tell it by."""
+    steps = {name: step for name, step in worked.steps.items() if step.groups}
+    return {} if len(steps) < 2 or any(name.startswith("_") for name in steps) else steps
+
+
 def pools_alike(procedure: Procedure, worked: Worked) -> tuple[tuple[Text, Faces], ...]:
     """Each step's dice under its label, if they are several pools of one kind of die."""
-    steps = {name: step for name, step in worked.steps.items() if step.groups}
-    sides = {group.dice.sides for step in steps.values() for group in step.groups}
-    if len(steps) < 2 or len(sides) > 1 or any(name.startswith("_") for name in steps):
+    steps = pools(worked)
+    if len({group.dice.sides for step in steps.values() for group in step.groups}) > 1:
         return ()
     return tuple(
         (procedure.labels[name], part)

@@ -247,17 +247,19 @@ class FileThrow(Throw[Terms, "FileResult"], frozen=True, kw_only=True):
         elif words:
             yield line(*words)
         if roller is not None:
-            steps = secrecy.open_steps(procedure, seat, secret_sides)
-            worked = work_out(steps, self.numbers(seat), self._rolling(roller, seat))
+            worked = self._open_steps(seat, roller, secret_sides)
             yield from explanation.step_lines(procedure, procedure.steps, worked)
 
     def own_sum(
         self, seat: int, roller: Roller, secret_sides: Collection[int], rules: Terms
     ) -> Message | None:
-        procedure = self.procedure
-        steps = secrecy.open_steps(procedure, seat, secret_sides)
-        values = work_out(steps, self.numbers(seat), self._rolling(roller, seat)).values
-        return explanation.compared_step(procedure, values)
+        values = self._open_steps(seat, roller, secret_sides).values
+        return explanation.compared_step(self.procedure, values)
+
+    def _open_steps(self, seat: int, roller: Roller, secret_sides: Collection[int]) -> Worked:
+        """A seat's steps worked out, as far as no secret bears on them."""
+        steps = secrecy.open_steps(self.procedure, seat, secret_sides)
+        return work_out(steps, self.numbers(seat), self._rolling(roller, seat))
 
     @classmethod
     def announce(cls, outcome: str, words: Mapping[str, str]) -> Verdict:
@@ -331,10 +333,7 @@ class FileResult(Result[FileThrow], frozen=True, kw_only=True):
         return replace(gist, dice=pools) if pools else gist
 
     def dice_labels(self, seat: int) -> Sequence[Text]:
-        labels = self.terms.procedure.labels
-        steps = {name: step for name, step in self.sides[seat].steps.items() if step.groups}
-        if len(steps) < 2 or any(name.startswith("_") for name in steps):
-            return ()
+        labels, steps = self.terms.procedure.labels, explanation.pools(self.sides[seat])
         return [labels[name] for name, step in steps.items() for _face in step.roll.faces]
 
     def amount(self) -> Message | None:

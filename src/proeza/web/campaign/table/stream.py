@@ -60,9 +60,8 @@ async def _update(request: Request, campaign: Campaign, batch: Batch) -> str:
         overview = seen.overview(most_calls=0) if cards.changes_sheets else None
         values = campaign_values(request, seen) | parts_values(seen.viewer, cards, overview)
         html = render(request, "table/news.html", csrf="", key="", **values)
-        return cards, f"id: {last}\ndata: " + html.replace("\r", "").replace(
-            "\n", "\ndata: "
-        ) + "\n\n"
+        data = html.replace("\r", "").replace("\n", "\ndata: ")
+        return cards, f"id: {last}\ndata: {data}\n\n"
 
     async def shared(seen: Campaign) -> tuple[Cards, str]:
         return await _shared(batch, (seen.viewer, language(request)), lambda: rendered(seen))

@@ -216,3 +216,12 @@ def test_a_player_whose_sheet_lacks_a_weapons_skill_is_told_and_may_give_a_numbe
     page = Seat(web, campaign, "Lia").tap("Dagger").page
     assert 'id="refusal"' in page
     assert 'id="box-term_pericia"' in page
+
+
+def test_a_miss_on_a_players_character_adds_up_no_damage(host, web):
+    campaign = mine(host)
+    blow = {"character": "Esqueleto", "opponent": "Bruna", "atributo": "Força"}
+    for dice in ([18, 4], [2]):
+        campaign.throw("ataque", **blow, dice=dice)
+    page = Seat(web, campaign, "Bruna").page
+    assert ("24 → 20/24" in page, " in all" in page) == (True, False)

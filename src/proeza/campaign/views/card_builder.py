@@ -166,6 +166,8 @@ class CardBuilder:
         is_blow = call.status == "ruled" and call.kind.info.has_effects and not call.hidden
         if not (target and target.character and is_blow):
             return None
+        if not self._state.character(target.character).npc:
+            return None
         if (key := (target.character, call.kind)) not in self._blows:
             self._blows[key] = dict(self._blows_on(*key))
         blows = [dealt for number, dealt in self._blows[key].items() if number <= call.number]

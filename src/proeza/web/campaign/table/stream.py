@@ -66,7 +66,7 @@ async def _update(request: Request, campaign: Campaign, batch: Batch) -> str:
     async def shared(seen: Campaign) -> tuple[Cards, str]:
         return await _shared(batch, (seen.viewer, language(request)), lambda: rendered(seen))
 
-    if campaign.viewer.role == "player":
+    if campaign.viewer.role == "player" and not any(entry.awaited for entry in batch.entries):
         cards, event = await shared(campaign.as_player())
         if _is_alike_for_all(cards):
             return event

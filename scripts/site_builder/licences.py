@@ -4,7 +4,17 @@ from pathlib import Path
 
 from bootstrap import ROOT
 
-from site_builder.sources import HERE
+from site_builder.sources import HERE, script_libraries
+
+#: The npm packages that the scripts for play at a distance hold.
+_BUNDLED = (
+    "nostr-tools",
+    "@noble/ciphers",
+    "@noble/curves",
+    "@noble/hashes",
+    "@scure/base",
+    "dompurify",
+)
 
 
 def text(wheels: Path) -> str:
@@ -14,6 +24,9 @@ def text(wheels: Path) -> str:
     }
     for file in sorted((ROOT / "src/proeza/web/static/vendor").glob("*-LICENSE.txt")):
         parts[file.name.removesuffix("-LICENSE.txt")] = [file]
+    libraries = script_libraries()
+    for name in _BUNDLED:
+        parts[name] = [file for file in sorted((libraries / name).iterdir()) if _is_licence(file)]
     for wheel in sorted(wheels.glob("*/*.dist-info")):
         found = [file for file in sorted(wheel.rglob("*")) if _is_licence(file)]
         if not found:

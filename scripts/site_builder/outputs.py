@@ -6,44 +6,54 @@ import json
 import mimetypes
 import re
 import shutil
+from collections.abc import Iterable
 from pathlib import Path
 
 from bootstrap import ROOT
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from proeza.standalone.host_page import without_scripts, words
+from site_builder.esbuild import bundled, minified
 from site_builder.packs import Files
 
 _STANDALONE = ROOT / "src" / "proeza" / "standalone"
 _PAGES_STATIC = ROOT / "src" / "proeza" / "web" / "static"
 _HOST_SCRIPTS = ("client.js", "display.js", "navigation.js", "start.js")
 _WORKER_SCRIPTS = ("packs.js", "store.js", "worker.js")
+#: What a player's pages use, in their order. Its own script takes the place of `live.js`.
+_PLAYERS_ASSETS = (
+    *("base.css", "forms.css", "reports.css", "campaign.css", "composer.css", "table.css"),
+    *("vendor/idiomorph-0.8.0.min.js", "proof.js", "requests.js", "parts.js", "typing.js"),
+    *("forms.js", "controls.js", "favicon.svg"),
+    *("modules/share.js", "modules/composer.js", "modules/cards.js", "modules/roster.js"),
+)
 _ICON_SIZES = (192, 512)
 
 
-def write_site(folder: Path, packs: Files, licences: str) -> None:
+def write_site(folder: Path, packs: Files, licences: str, invitations: dict) -> None:
     names = {name: f"{name}-{_digest(content).hex()[:16]}.pack" for name, content in packs.items()}
     files = {names[name]: content for name, content in packs.items()}
     for size in _ICON_SIZES:
         files[f"icon-{size}.png"] = (_STANDALONE / "static" / f"icon-{size}.png").read_bytes()
     files["manifest.webmanifest"] = json.dumps(_manifest()).encode()
     listed = {name: {"file": names[name], "bytes": len(content)} for name, content in packs.items()}
-    index = _host_page({"packs": listed}, {})
+    index = _host_page({"packs": listed, **invitations}, {})
     hashes = {name: f"sha256-{_base64(_digest(content))}" for name, content in files.items()}
     service_worker = f"const FILES = {json.dumps(hashes | {'./': ''})};\n"
     service_worker += _source("service-worker.js")
     version = _digest((index + service_worker).encode()).hex()[:16]
     files["index.html"] = f"{index}\n<!-- version {version} -->\n".encode()
     files["service-worker.js"] = f'const VERSION = "{version}";\n{service_worker}'.encode()
+    files["play.html"] = _players_page().encode()
     files["LICENSES.txt"] = licences.encode()
     _empty(folder)
     for name, content in files.items():
         (folder / name).write_bytes(content)
 
 
-def write_single_file(file: Path, packs: Files, licences: str) -> None:
+def write_single_file(file: Path, packs: Files, licences: str, invitations: dict) -> None:
     embedded = {name: _base64(content) for name, content in packs.items()}
-    file.write_bytes(_host_page({"embedded": True}, embedded, licences).encode())
+    file.write_bytes(_host_page({"embedded": True, **invitations}, embedded, licences).encode())
 
 
 def _empty(folder: Path) -> None:
@@ -70,16 +80,30 @@ def _manifest() -> dict[str, object]:
     }
 
 
-def _host_page(build: dict[str, object], embedded: dict[str, str], licences: str = "") -> str:
-    first_script, script = _source("first-screen.js"), _source(*_HOST_SCRIPTS)
-    style, assets = _source("host.css"), _assets()
+def _host_page(build: dict, embedded: dict[str, str], licences: str = "") -> str:
+    names = (file.relative_to(_PAGES_STATIC).as_posix() for file in _PAGES_STATIC.rglob("*.*"))
+    assets = _assets(sorted(names)) | {"worker": '"use strict";' + _source(*_WORKER_SCRIPTS)}
+    script = bundled(_STANDALONE / "static" / "distance" / "hosting.js") + _source(*_HOST_SCRIPTS)
+    return _page(build, script, assets, embedded, licences)
+
+
+def _players_page() -> str:
+    proof = ("vendor/js-sha256-1.1.0.min.js", "proof.js")
+    script = bundled(_STANDALONE / "static" / "distance" / "playing.js")
+    script += ";".join(_assets(proof)["texts"].values())
+    script += _source("display.js", "navigation.js", "play.js")
+    return _page({"forPlayers": True}, script, _assets(_PLAYERS_ASSETS), {}, "")
+
+
+def _page(build: dict, script: str, assets: dict, embedded: dict[str, str], licences: str) -> str:
+    first_script, style = _source("first-screen.js"), _source("host.css")
     allowed = [f"'sha256-{_base64(_digest(text.encode()))}'" for text in (first_script, script)]
-    # Pyodide and the pages' scripts are evaluated. No address but the site's own can be reached.
+    # Pyodide and the pages' scripts are evaluated. Only the site itself and relays can be reached.
     policy = (
         f"default-src 'none'; script-src {' '.join(allowed)} 'unsafe-eval'; "
         f"style-src 'sha256-{_base64(_digest(style.encode()))}'; img-src 'self' data:; "
-        "font-src data:; worker-src 'self' blob:; connect-src 'self'; manifest-src 'self'; "
-        "form-action 'none'"
+        "font-src data:; worker-src 'self' blob:; manifest-src 'self'; form-action 'none'; "
+        "connect-src 'self' wss: ws://localhost:* ws://127.0.0.1:*"
     )
     templates = Environment(
         loader=FileSystemLoader(_STANDALONE / "templates"),
@@ -88,8 +112,10 @@ def _host_page(build: dict[str, object], embedded: dict[str, str], licences: str
         trim_blocks=True,
         lstrip_blocks=True,
     )
+    templates.policies["json.dumps_kwargs"] = {"ensure_ascii": False}  # and in their own order
+    build = {"forPlayers": False} | build
     return templates.get_template("index.html").render(
-        build=build | {"words": words()},
+        build=build | words(for_players=build["forPlayers"]),
         assets=assets,
         icon=assets["images"]["favicon.svg"],
         embedded=embedded,
@@ -102,16 +128,16 @@ def _host_page(build: dict[str, object], embedded: dict[str, str], licences: str
     )
 
 
-def _assets() -> dict:
-    """The worker's script, and the static files that the pages name."""
+def _assets(names: Iterable[str]) -> dict:
+    """These of the pages' static files, in the order given."""
     texts, images = {}, {}
-    for file in sorted(_PAGES_STATIC.rglob("*.*")):
-        name = file.relative_to(_PAGES_STATIC).as_posix()
+    for name in names:
+        file = _PAGES_STATIC / name
         if file.suffix in (".css", ".js"):
-            texts[name] = _with_inline_urls(file)
+            texts[name] = minified(_with_inline_urls(file), file.suffix[1:])
         elif _media_type(file).startswith("image/"):
             images[name] = _data_url(file)
-    return {"texts": texts, "images": images, "worker": '"use strict";' + _source(*_WORKER_SCRIPTS)}
+    return {"texts": texts, "images": images}
 
 
 def _with_inline_urls(file: Path) -> str:

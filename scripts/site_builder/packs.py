@@ -1,6 +1,5 @@
 """Chooses the files that the worker needs, has Pyodide compile them, and packs them."""
 
-import gzip
 import io
 import json
 import shutil
@@ -9,6 +8,7 @@ import zipfile
 from fnmatch import fnmatch
 from pathlib import Path
 
+import deflate
 from bootstrap import ROOT
 
 from proeza.text import LANGUAGES
@@ -25,6 +25,9 @@ _UNUSED = """
     sqlalchemy/dialects/mssql/* sqlalchemy/dialects/mysql/* sqlalchemy/dialects/oracle/*
     _pyrepl/* bdb.py unittest/* multiprocessing/* xmlrpc/* pydoc.py doctest.py
     imaplib.py smtplib.py poplib.py ftplib.py mailbox.py optparse.py pickletools.py _pyio.py
+    wsgiref/[!h_]* asyncio/windows_* concurrent/interpreters/* concurrent/futures/[ip][nr]*
+    ctypes/macholib/* ctypes/_aix.py email/mime/* logging/config.py segno/cli.py markdown_it/cli/*
+    sqlalchemy/connectors/*odbc.py sqlalchemy/dialects/*.txt
     _pydatetime.py http/server.py xml/dom/* xml/sax/expatreader.py trace.py pstats.py wave.py
 """.split()  # noqa: SIM905 - far shorter than a list
 # Litestar imports these for its debugger and its OpenAPI pages, which are both off.
@@ -52,6 +55,9 @@ def make(pyodide: Path, wheels: Path, scratch: Path) -> Files:
         (build / "pages" / guides / language).rename(build / "help" / guides / language)
     for folder in build.iterdir():
         _prune(folder)
+    # The host page has what is in these. Python needs only their names.
+    for file in (own / "web" / "static").rglob("*.*"):
+        file.write_bytes(b"")
     for name in _EMPTIED:
         (build / f"{name}.pyc").unlink(missing_ok=True)
         (build / f"{name}.py").touch()
@@ -67,7 +73,8 @@ def make(pyodide: Path, wheels: Path, scratch: Path) -> Files:
         "python": _joined(python),
         **{name: _joined(_files(build / name)) for name in LIBRARIES},
     }
-    return {name: gzip.compress(content, mtime=0) for name, content in contents.items()}
+    # libdeflate packs about 4% tighter than zlib.
+    return {name: bytes(deflate.gzip_compress(content, 12)) for name, content in contents.items()}
 
 
 def _compiled_libraries(pyodide: Path, wheels: Path) -> Path:

@@ -52,14 +52,22 @@ def program(name: str) -> str:
 
 def pyodide() -> Path:
     """The folder of Pyodide's npm package."""
+    return _node_modules(HERE) / "pyodide"
 
+
+def script_libraries() -> Path:
+    """The npm packages that the scripts for play at a distance import, and their bundler."""
+    return _node_modules(ROOT)
+
+
+def _node_modules(project: Path) -> Path:
     def fetch(folder: Path) -> None:
         for name in ("package.json", "package-lock.json"):
-            shutil.copy(HERE / name, folder)
-        flags = ["--ignore-scripts", "--no-audit", "--no-fund", "--loglevel=error"]
+            shutil.copy(project / name, folder)
+        flags = ["--omit=dev", "--ignore-scripts", "--no-audit", "--no-fund", "--loglevel=error"]
         subprocess.run([program("npm"), "ci", *flags], cwd=folder, check=True, stdout=sys.stderr)
 
-    return cached((HERE / "package-lock.json").read_text(), fetch) / "node_modules" / "pyodide"
+    return cached((project / "package-lock.json").read_text(), fetch) / "node_modules"
 
 
 def wheels() -> Path:

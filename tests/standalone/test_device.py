@@ -13,7 +13,7 @@ from playwright.sync_api import Error, expect
 from tests.campaign.tables import SAMPLES
 from tests.commandline import proeza
 from tests.readers import books
-from tests.standalone.hosting import UNOPTIMISED, hosted, settle
+from tests.standalone.hosting import UNOPTIMISED, hosted, settle, watch_sockets
 from tests.standalone.mirror import store_database
 from tests.web.conftest import PHONE, assert_accessible
 from tests.web.playing import answer, card, choose, connected, details, roll_dice, settled
@@ -26,7 +26,7 @@ expect.set_options(timeout=60_000)
 @pytest.fixture
 def launch(chromium, tmp_path):
     """Starts a browser on this test's one profile."""
-    started = []
+    started, sockets = [], []
 
     def launch(**options):
         options = PHONE | {"locale": "en", "reduced_motion": "reduce"} | options
@@ -34,12 +34,14 @@ def launch(chromium, tmp_path):
             chromium.launch_persistent_context(tmp_path / "me", **UNOPTIMISED, **options)
         )
         started[-1].set_default_timeout(60_000)
+        sockets.append(watch_sockets(started[-1]))
         return started[-1]
 
     yield launch
     for context in started:
         with suppress(Error):
             context.close()
+    assert not any(sockets)
 
 
 @pytest.fixture
@@ -328,8 +330,8 @@ def test_a_first_visit_from_the_first_screen_to_a_restored_backup(launch, site, 
     page.get_by_role("button", name="Upload", exact=True).click()
     page.locator("#review").get_by_role("button", name="Save").click()
     expect(page.locator("#sheets li")).to_have_count(2)
-    go(page, "More", "Invitations")
-    expect(page.locator("main")).to_contain_text("What a server adds")
+    go(page, "More", "Invite")
+    expect(page.locator("#consent")).to_contain_text("through public relays")
     for _page in range(2):
         page.go_back()
         settle(page)

@@ -36,7 +36,10 @@ _REPR = re.compile(
 )
 _NOT_WORDS = re.compile(r"\{\w+\}|\[/?[a-z]+(=[^\]]*)?\]|https?://\S+|Blades in the Dark")
 # A refusal or a cut connection is logged by the browser, and is no fault of the page's.
-_EXPECTED = re.compile(r"status of 40[0139]|ERR_(INTERNET_DISCONNECTED|FAILED|INCOMPLETE_CHUNKED)")
+_EXPECTED = re.compile(
+    r"status of 40[0139]|ERR_(INTERNET_DISCONNECTED|FAILED|INCOMPLETE_CHUNKED)"
+    r"|WebSocket connection to 'ws://localhost"
+)
 
 
 def _words(text):

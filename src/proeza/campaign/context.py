@@ -52,6 +52,8 @@ class CommandContext:
         self.notices: list[Message] = []
         #: Events that go at the end of the next entry, whatever writes it.
         self.along: list[Event] = []
+        #: A commitment that the player was given ahead, which the next seat takes.
+        self.promised: str | None = None
         self._seals: dict[str, Seal] = {}
 
     @property
@@ -90,6 +92,9 @@ class CommandContext:
 
     def commitment(self) -> str:
         """The hash of a new secret, which the store keeps until a seat answers."""
+        if promised := self.promised:
+            self.promised = None
+            return promised
         secret = self.environment.random_bytes(32)
         self.state.store.keep_secret(hashed(secret), secret)
         return hashed(secret)

@@ -17,7 +17,7 @@ from proeza.campaign.characters.imports import ImportPlan, ImportSheets, Paste
 from proeza.campaign.commands import COMMANDS
 from proeza.campaign.context import AnyCommand, CommandContext, check_allowed
 from proeza.campaign.log.events import Erased, Proposed
-from proeza.campaign.log.export import with_bookmarks
+from proeza.campaign.log.export import ending_backup
 from proeza.campaign.log.hashing import decoded
 from proeza.campaign.maps.editing import ImportMap
 from proeza.campaign.missions.choosing import mission_named
@@ -47,6 +47,7 @@ from proeza.rules.game import Game
 from proeza.rules.throw import AnyThrow
 from proeza.service.backend import Backend
 from proeza.service.damage import around_damage, exported, naming_damage
+from proeza.service.distance.record import for_backup, forget_erased
 from proeza.service.idempotency import earlier_entries, is_used
 from proeza.storage.campaigns import CampaignRow
 from proeza.terms.campaign_kinds import Several
@@ -242,6 +243,9 @@ class Campaign:
             for erased in erasures:
                 if erased.character is not None:
                     store.unlink(erased.character)
+            if erasures:
+                new_key = self.backend.environment.random_bytes(32).hex()
+                forget_erased(store, [erased.character for erased in erasures], new_key)
             written = Written(
                 tuple(visibility.entries(context.written)), tuple(dict.fromkeys(context.notices))
             )
@@ -375,6 +379,12 @@ class Campaign:
                     return changed
             return builder.latest(store.page(mission=self.mission, limit=PAGE, latest=True))
 
+    def awaited_cards(self) -> Cards:
+        """The cards of the calls that wait for the viewer."""
+        with self._reading() as (store, state, visibility):
+            builder = CardBuilder(store, state, self.viewer, visibility, self.mission)
+            return builder.of((), builder.awaited())
+
     def cards_of(self, entries: Sequence[int]) -> Cards:
         """The cards of these entries, which are in the log's order."""
         with self._reading() as (store, state, visibility):
@@ -479,7 +489,9 @@ class Campaign:
 
             for number, line in around_damage(page, itemgetter(0)):
                 ends_backup = number == store.length and self.viewer.narrates
-                yield with_bookmarks(line, store.posted() if ends_backup else {}) + "\n"
+                yield (
+                    ending_backup(line, store.posted(), for_backup(store)) if ends_backup else line
+                ) + "\n"
 
 
 def import_of(

@@ -13,6 +13,7 @@ from proeza.campaign.state.current import State
 from proeza.campaign.state.store import DurableStore, Store, StoredEntry
 from proeza.campaign.verify.verifier import Verifier
 from proeza.rules.game import Game
+from proeza.service.distance.record import restore_table
 from proeza.service.replay import replay
 from proeza.storage import campaigns
 from proeza.storage.campaigns import CampaignRow
@@ -49,6 +50,8 @@ class Restoration:
         for mission in (0, *(each.id for each in State(self._store, None).missions())):
             if posted.get(mission, 0) < verifier.posted.get(mission, 0) <= self._store.length:
                 self._store.set_posted(mission, verifier.posted[mission])
+        if verifier.distance:
+            restore_table(self._store, verifier.distance)
         self._store.flush()
 
     def _begin(self, created: e.Created, name: str) -> Store:

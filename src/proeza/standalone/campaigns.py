@@ -7,6 +7,7 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from proeza.service.referee import Referee
+from proeza.standalone.distance.routes import ROUTES
 from proeza.web.app import create_app
 from proeza.web.settings import Settings
 
@@ -19,7 +20,7 @@ class OpenCampaigns:
         if not database.exists() and EMPTY_DATABASE.exists():
             shutil.copyfile(EMPTY_DATABASE, database)
         self._referee = open_referee(database)
-        self.app = create_app(replace(settings, referee=self._referee))
+        self.app = create_app(replace(settings, referee=self._referee), ROUTES)
         self._closing = asyncio.Event()
         self._running = asyncio.create_task(self._run())
 

@@ -48,7 +48,6 @@ async def _mark_reply(message: Message, _scope: Scope) -> None:
 
 def create_app(settings: Settings, routes: Sequence[ControllerRouterHandler] = ()) -> Litestar:
     """The ASGI application. Further `routes` get the same protection and error handling."""
-    limits = settings.limits
     handlers: list[ControllerRouterHandler] = [
         static_file,
         *throws.ROUTES,
@@ -58,20 +57,27 @@ def create_app(settings: Settings, routes: Sequence[ControllerRouterHandler] = (
         *editor.ROUTES,
         *help_pages.ROUTES,
     ]
-    live = None
     # Imported only if used, so that the edition with no server shows its first page sooner.
     if not settings.standalone:
         from proeza.web.api.routes import api_routes
 
         handlers += api_routes(settings)
     if settings.referee:
-        from proeza.web.campaign.routes import ROUTES
+        from proeza.web.campaign.routes import ROUTES, SERVER_ROUTES
+
+        handlers += ROUTES if settings.standalone else (*ROUTES, *SERVER_ROUTES)
+    return app_of(settings, [*handlers, *routes])
+
+
+def app_of(settings: Settings, routes: Sequence[ControllerRouterHandler]) -> Litestar:
+    """An application with these routes and no others."""
+    limits, live = settings.limits, None
+    if settings.referee:
         from proeza.web.live import LiveUpdates
 
-        handlers += ROUTES
         live = LiveUpdates(settings.referee, limits)
     return _Application(
-        route_handlers=[*handlers, *routes],
+        route_handlers=routes,
         state=State(
             {"settings": settings, "compute_pool": ComputePool(limits.waiting_odds), "live": live}
         ),

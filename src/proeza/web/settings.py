@@ -47,6 +47,8 @@ class Settings(Struct, frozen=True, kw_only=True):
     base_path: str = ""
     #: Whether the application runs inside the visitor's browser, with no server.
     standalone: bool = False
+    #: Whether it is the one that answers that browser's guests, who come through relays.
+    distant: bool = False
     limits: Limits = Limits()
 
 

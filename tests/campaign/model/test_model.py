@@ -84,7 +84,7 @@ FAULTS = {
         ("file", "campaign.corrections.erasing._things", lambda *_entry: {}, "erased text is left")
     ),
     "a backup lacks the forum's bookmark": (
-        ("acoes", "service.campaign.with_bookmarks", lambda line, _n: line, "a restore differs")
+        ("acoes", "service.campaign.ending_backup", lambda line, *_: line, "a restore differs")
     ),
     "a void leaves the damage": (
         ("aedos", "campaign.characters.events.SheetSavedHandler._source", lambda _: None, "a void")

@@ -66,6 +66,8 @@ class Answer(Command, frozen=True, kw_only=True):
     #: Whether `dice` were read from a pasted thread, and whether they fell before the call was
     #: made. No door offers these as options.
     from_forum: bool = False
+    #: Whether the host had the `nonce` before it made the call. Nor is this an option.
+    ahead: bool = False
     rolled_first: bool = False
 
     def decide(self, context: CommandContext) -> None:
@@ -130,7 +132,8 @@ class Answer(Command, frozen=True, kw_only=True):
             faces = ruling.frozen.faces_meant(self.dice, ruling.rules, seat.index)
             source, origin = GivenDice(faces), "entered"
         elif self.nonce and secret:  # no backup has it, since it would let dice be steered
-            source, origin = ProvedDice(secret, call.hash, seat.index, self.nonce), "proved"
+            call_hash = "" if self.ahead else call.hash
+            source, origin = ProvedDice(secret, call_hash, seat.index, self.nonce), "proved"
         dice = ruling.draw(seat, declared, source)
         if isinstance(source, GivenDice):
             source.finish()
@@ -148,10 +151,11 @@ class Answer(Command, frozen=True, kw_only=True):
         )
         if not (secret and isinstance(source, ProvedDice)):
             return answer
+        answer = replace(answer, nonce=self.nonce, ahead=self.ahead)
         proof = e.ProofSecret(secret=secret.hex(), narrowed=tuple(source.narrowed))
         if sealed:  # anyone could work the faces out from the secret
-            return replace(answer, nonce=self.nonce, proof=context.seal(proof, secret=True))
-        return replace(answer, nonce=self.nonce, secret=proof.secret, narrowed=proof.narrowed)
+            return replace(answer, proof=context.seal(proof, secret=True))
+        return replace(answer, secret=proof.secret, narrowed=proof.narrowed)
 
 
 def check_costs(

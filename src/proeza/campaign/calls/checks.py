@@ -145,7 +145,7 @@ class CallChecks:
             if not possible:
                 raise wrong(_("It has a face that its die cannot show."))
         if answer.origin != "proved":
-            if answer.secret or answer.nonce or answer.narrowed or answer.proof:
+            if answer.secret or answer.nonce or answer.narrowed or answer.proof or answer.ahead:
                 raise wrong(_NOT_FROM_SECRET)
         elif answer.proof is None:
             self._check_proof(call, answer, answer, dice)
@@ -164,7 +164,8 @@ class CallChecks:
         seat, secret = call.open_seat(answer.seat), bytes.fromhex(opened.secret or "")
         if hashed(secret) != seat.commitment:
             raise wrong(_("Its secret is not the one that was promised."))
-        dice = ProvedDice(secret, call.hash, answer.seat, answer.nonce or "")
+        call_hash = "" if answer.ahead else call.hash
+        dice = ProvedDice(secret, call_hash, answer.seat, answer.nonce or "")
         if ruling := self._ruling(call):
             holds = ruling.draw(seat, Declared(answer.declared, answer.carried), dice) == said
         else:

@@ -53,11 +53,20 @@ from proeza.text import Catalogue, ProezaError
 _ = Catalogue(__name__)
 
 
+class ProofAhead(Struct, frozen=True):
+    """A player's nonce, for a secret kept for them. It proves dice with no second message."""
+
+    commitment: str
+    nonce: str
+
+
 class MakeThrow(Struct, frozen=True, omit_defaults=True):
     """A throw by name, with the options of `throw_fields`."""
 
     throw: str
     options: dict[str, Any]
+    #: Whoever gives it has checked that the commitment is this player's, and was never used.
+    ahead: ProofAhead | None = None
 
     verb = "throw"
     for_players = True
@@ -67,16 +76,20 @@ class MakeThrow(Struct, frozen=True, omit_defaults=True):
             write_calls(context, *self.plans(context))
             return
         asks, how = read_asks(context, self.throw, self.options)
+        ahead = self.ahead if how.dice is None and not asks[1:] else None
         if all(ask.kind is FreeRoll for ask in asks):
-            write_calls(
-                context,
-                [plan for ask in asks for plan in plan_ask(context, ask)],
-                how.replace(call=False),
-            )
+            plans = [plan for ask in asks for plan in plan_ask(context, ask)]
+            if ahead and plans[0].characters[0]:
+                _call_and_answer(context, plans, how, ahead)
+            else:
+                write_calls(context, plans, how.replace(call=False))
             return
         if asks[1:]:
             raise ProezaError("forbidden", ONE_CHARACTER, "character")
         plans = plan_or_propose(context, asks[0])
+        if plans and ahead:
+            _call_and_answer(context, plans, how, ahead)
+            return
         # Unless they say not to, it waits for their own answer: only then can its dice be proved.
         others_roll = any(c and not c.npc for plan in plans for c in plan.characters[1:])
         waits = (
@@ -90,6 +103,15 @@ class MakeThrow(Struct, frozen=True, omit_defaults=True):
 
     def plans(self, context: CommandContext) -> tuple[list[PlannedCall], CampaignOptions]:
         return plan_calls(context, self.throw, self.options)
+
+
+def _call_and_answer(
+    context: CommandContext, plans: Sequence[PlannedCall], how: CampaignOptions, ahead: ProofAhead
+) -> None:
+    call, context.promised = context.next_number, ahead.commitment
+    write_calls(context, plans, how.replace(call=True, address=""))
+    answer = Answer.read({"call": call, "seat": 0, "nonce": ahead.nonce})
+    answer.replace(ahead=True).decide(context)
 
 
 def write_calls(

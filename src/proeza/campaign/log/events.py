@@ -415,6 +415,8 @@ class Answered(Event, frozen=True, kw_only=True, tag="answered"):
     origin: Origin
     declared: tuple[str, ...] = ()
     nonce: str | None = None
+    #: The nonce came with the throw, so the call's hash, which the host could vary, draws nothing.
+    ahead: bool = False
     secret: Digest | None = None
     narrowed: tuple[Narrowed, ...] = ()
     address: Hash | None = None

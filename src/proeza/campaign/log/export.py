@@ -32,6 +32,8 @@ class ExportLine(Struct, frozen=True, forbid_unknown_fields=True):
     posted: Number = 0
     #: The same for each mission.
     missions_posted: dict[Number, Number] = {}
+    #: Likewise, the invitations to play at a distance.
+    distance: dict[str, Any] | None = None
 
 
 def export_line(stored: StoredEntry, seals: Mapping[str, Seal]) -> str:
@@ -48,9 +50,9 @@ def export_line(stored: StoredEntry, seals: Mapping[str, Seal]) -> str:
     return json.dumps(line, separators=(",", ":"))
 
 
-def with_bookmarks(line: str, posted: Mapping[int, int]) -> str:
+def ending_backup(line: str, posted: Mapping[int, int], distance: object) -> str:
     """A backup's last line. `posted` is by mission, with 0 for the thread outside them."""
     missions = {mission: entry for mission, entry in sorted(posted.items()) if mission}
-    keys = {"posted": posted.get(0), "missions_posted": missions}
+    keys = {"posted": posted.get(0), "missions_posted": missions, "distance": distance}
     added = json.dumps({key: own for key, own in keys.items() if own}, separators=(",", ":"))
     return line if added == "{}" else f"{line[:-1]},{added[1:]}"

@@ -37,6 +37,7 @@ RecordKind = Literal[
     "same_dice",  # by the voided call in which dice fell, the latest call that kept them
     "pending",  # calls with no published outcome, except the blind
     "blind",  # blind throws with none, which may well stay so
+    "distance",  # the invitations to play at a distance, which alone are no part of the log
     "sealed",  # calls that have yet to be revealed
 ]
 

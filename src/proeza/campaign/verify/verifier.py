@@ -58,6 +58,8 @@ class Verifier:
         self._passed = passed
         #: The forum's bookmarks, by mission, as the last line gives them.
         self.posted: dict[int, int] = {}
+        #: Likewise, the invitations to play at a distance.
+        self.distance: object = None
         self._games = {game.key: game for game in games}
         self._begin = begin
         self._receipts: dict[int, set[str]] = {}
@@ -120,6 +122,7 @@ class Verifier:
         if self._passed:
             self._passed(entry, stored, seals)
         self.posted = {0: exported.posted, **exported.missions_posted}
+        self.distance = exported.distance
         self._length, self._hash, self._format = number, exported.hash, entry.format
 
     def _check_chain(self, entry: e.Entry, exported: ExportLine, number: int) -> None:

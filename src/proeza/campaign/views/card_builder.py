@@ -45,11 +45,16 @@ class CardBuilder:
     def latest(self, page: Sequence[StoredEntry]) -> Cards:
         """The log's last page, and any older call that waits for the viewer."""
         pending = self._state.calls_listed("pending", self._mission)
-        # A player must not miss a call for looking at another mission.
-        anywhere = pending if self._viewer.narrates else self._state.all("pending", int)
-        own = list(islice(filter(self._waits_for_viewer, anywhere), _MOST_WAITING))
-        cards = self.of(page, own, pending)
+        cards = self.of(page, self.awaited(), pending)
         return replace(cards, others=tuple(filter(_is_news, cards.others)))
+
+    def awaited(self) -> list[int]:
+        """The calls that wait for the viewer."""
+        # A player must not miss a call for looking at another mission.
+        pending = self._state.calls_listed(
+            "pending", self._mission if self._viewer.narrates else None
+        )
+        return list(islice(filter(self._waits_for_viewer, pending), _MOST_WAITING))
 
     def changed_by(self, page: Sequence[StoredEntry]) -> Cards | None:
         """The cards that the newest entries change, or None if those may be any of them."""

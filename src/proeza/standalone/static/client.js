@@ -6,13 +6,19 @@ const worker = new Worker(URL.createObjectURL(new Blob([assets.worker], { type: 
 const inFlight = new Map();
 let lastRequest = 0;
 
+// Where a friend's link leads. A site is its own address, and a file has its build's, if any.
+const FOR_INVITATIONS = {
+  "proeza-site": build.embedded ? build.address : new URL(".", location.href).href,
+  "proeza-relays": build.relays.join(" "),
+};
+
 worker.onerror = () => showFailure("unsupported");
 worker.onmessage = ({ data }) => (data.failure ? showFailure(data.failure) : inFlight.get(data.number)?.(data));
 
 async function request(url, { method = "GET", headers, body, signal } = {}) {
   // A Request encodes a form as the browser would for a server.
   const encoded = new Request("http://localhost", { method, headers, body });
-  const sent = { ...Object.fromEntries(encoded.headers), "accept-language": visitorLanguage() };
+  const sent = { ...Object.fromEntries(encoded.headers), "accept-language": visitorLanguage(), ...FOR_INVITATIONS };
   const head = { method, address: url.pathname + url.search, headers: sent };
   const response = await exchange(head, await encoded.arrayBuffer(), signal);
   if (method !== "GET" && response.status < 400 && url.pathname.startsWith("/c")) askToPersist();

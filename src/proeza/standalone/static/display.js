@@ -30,6 +30,7 @@ function showPage(page) {
   document.documentElement.lang = page.documentElement.lang;
   document.body = page.body;
   runScripts(scripts, shown.signal);
+  document.dispatchEvent(new Event("shown"));
   document.querySelector("[autofocus]")?.focus();
 }
 

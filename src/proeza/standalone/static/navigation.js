@@ -3,15 +3,18 @@
 const HOST_PAGE = location.href.split("#")[0];
 // The application's addresses start here. Nothing is ever fetched from them.
 const ROOT = location.protocol === "file:" ? "file:///" : `${location.origin}/`;
+// On the players' page, the invitation stands between the `#` and the address.
+const invitationIn = (hash) => (build.forPlayers ? /^#?([^/]*)/.exec(hash)[1] : "");
+const INVITATION = invitationIn(location.hash);
 const base = document.createElement("base");
 let address = addressIn(location.href);
 let lastVisit = 0;
 
 function addressIn(hostAddress) {
-  return new URL(`${ROOT}${new URL(hostAddress).hash.replace(/^#\/*/, "")}`);
+  return new URL(`${ROOT}${new URL(hostAddress).hash.slice(1 + INVITATION.length).replace(/^\/*/, "")}`);
 }
 
-const hostAddress = (url) => `${HOST_PAGE}#${url.pathname}${url.search}${url.hash}`;
+const hostAddress = (url) => `${HOST_PAGE}#${INVITATION}${url.pathname}${url.search}${url.hash}`;
 
 // A history entry holds its scroll position, and as `page` the state that the page's scripts gave it.
 function setAddress(url, entry, page = null) {
@@ -105,6 +108,7 @@ addEventListener("submit", (event) => {
 
 history.scrollRestoration = "manual";
 addEventListener("popstate", ({ state }) => {
+  if (invitationIn(location.hash) !== INVITATION) return location.reload();
   shown.abort(); // or the page that is still showing could write to the entry of the one to come
   visit(addressIn(location.href), { entry: "keep", scroll: state?.scroll });
 });

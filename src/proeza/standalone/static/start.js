@@ -40,6 +40,7 @@ async function keepForOffline() {
 }
 
 async function start() {
+  distance.hostTables((path, options) => request(new URL(path, ROOT), options));
   const packs = sendPacks();
   packs.catch(() => showFailure("download"));
   await visit(address, { entry: "keep" });

@@ -6,6 +6,7 @@ from typing import Any
 from litestar import post
 from msgspec.structs import replace
 
+from proeza.campaign.calls.answer import Answer
 from proeza.campaign.commands import COMMANDS
 from proeza.campaign.views.models import Written
 from proeza.dice import read_faces
@@ -16,6 +17,7 @@ from proeza.sheets.lists import list_changes
 from proeza.sheets.sheet import Layout
 from proeza.terms.campaign_kinds import Assignments
 from proeza.text import Catalogue, ProezaError
+from proeza.web.campaign.composer.taps import CHANGED
 from proeza.web.campaign.layout import authenticate, done, submit
 from proeza.web.forms import Form, submitted, text_in
 from proeza.web.hosting import in_thread
@@ -37,11 +39,14 @@ async def command(request: Request) -> Response:
         options["set"] = changes | Assignments().read(options.get("set", ()))
     if kind.verb == "answer" and any(name.startswith("dice.") for name in form):
         options["dice"] = _answer_faces(form, campaign.game.bookkeeper)
-    written = await submit(request, campaign, form, kind.read(options))
+    asked = kind.read(options)
+    if isinstance(asked, Answer) and asked.nonce:
+        await in_thread(_check_commitment, campaign, asked, text_in(form, "commitment"))
+    written = await submit(request, campaign, form, asked)
     if kind.verb == "claim":  # its card says that it waits, and stops saying so
         written = replace(written, notices=())
-    answers = await in_thread(_answers, campaign, written) if options.get("nonce") else ()
-    return done(request, campaign, written, answers)
+    answers = await in_thread(logged_answers, campaign, written) if options.get("nonce") else ()
+    return done(request, campaign, written, answers=answers)
 
 
 def _changes(form: Form, layout: Layout[Any]) -> dict[str, str]:
@@ -77,7 +82,14 @@ def _answer_faces(form: Form, keeper: Bookkeeper[Any]) -> tuple[int, ...] | None
     return (*faces, *read_faces(action))
 
 
-def _answers(campaign: Campaign, written: Written) -> list[Any]:
+def _check_commitment(campaign: Campaign, answer: Answer, commitment: str) -> None:
+    """A nonce that the host saw before it drew a new secret proves nothing."""
+    seats = campaign.call(answer.call).seats if commitment else ()
+    if any(seat.seat == answer.seat and seat.commitment != commitment for seat in seats):
+        raise ProezaError("wrong_state", CHANGED)
+
+
+def logged_answers(campaign: Campaign, written: Written) -> list[Any]:
     """The answers as the log holds them, for the browser to check."""
     lines = (json.loads(campaign.proof(entry.number)) for entry in written.entries)
     events = (event for line in lines for event in line["entry"]["events"])

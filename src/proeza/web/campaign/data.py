@@ -48,7 +48,7 @@ async def export(request: Request) -> Response:
     return response
 
 
-@post("/c/{uid:str}/backups", status_code=200)
+@post("/c/{uid:str}/backups", status_code=200, writes_no_entry=True)
 async def backed_up(request: Request) -> Response:
     """The narrator has a file with this many `entries`."""
     campaign = await authenticate_narrator(request)
@@ -64,7 +64,7 @@ async def leave(request: Request) -> Response:
     return _forgetting(request, await authenticate(request))
 
 
-@post("/c/{uid:str}/delete", status_code=200)
+@post("/c/{uid:str}/delete", status_code=200, writes_no_entry=True)
 async def delete(request: Request) -> Response:
     campaign = await authenticate_narrator(request)
     if fold(text_in(await request.form(), "name")) != fold(campaign.name):

@@ -14,6 +14,8 @@ from proeza.campaign.context import AnyCommand
 from proeza.campaign.scene.events import clock_words
 from proeza.campaign.views.models import MissionView, Written
 from proeza.service.campaign import Campaign
+from proeza.service.distance.hosts import check_may_write
+from proeza.service.distance.invitations import distant_table
 from proeza.service.forum import is_on_a_forum
 from proeza.terms.campaign_kinds import ENTRY
 from proeza.text import Catalogue, Message, ProezaError, whole_number
@@ -23,7 +25,7 @@ from proeza.web.hosting import campaign_id, in_thread, referee_of
 from proeza.web.limits.protection import CSRF_FIELD
 from proeza.web.limits.write_locks import with_write_lock
 from proeza.web.replies.pages import page
-from proeza.web.settings import settings_of
+from proeza.web.settings import Settings, settings_of
 from proeza.web.visitors import Request, Response, language, redirect, url_for, wants_fragment
 
 _ = Catalogue(__name__)
@@ -52,13 +54,20 @@ def link_token(request: Request) -> str:
 
 async def authenticate(request: Request) -> Campaign:
     """The campaign of a route under `/c/{uid:str}`, as the browser's link has it."""
-    referee, token = referee_of(request), link_token(request)
+    settings = settings_of(request)
 
     def enter() -> tuple[Campaign, int]:
-        campaign = referee.enter(token)
+        if settings.distant:  # the guests' door has checked their link
+            campaign: Campaign = request.state.campaign
+        else:
+            campaign = referee_of(request).enter(link_token(request))
         _game = campaign.playable_game  # loaded here, and not by a template on the event loop
         if campaign.viewer.narrates and not wants_fragment(request):  # which has no navigation
             request.state.on_a_forum = is_on_a_forum(campaign)
+        if campaign.viewer.narrates and settings.standalone:
+            request.state.distance = table = distant_table(campaign)
+            if request.method == "POST" and not request.route_handler.opt.get("writes_no_entry"):
+                check_may_write(table)
         entries, request.state.missions = campaign.length_and_missions()
         return _in_its_mission(request, campaign), entries
 
@@ -76,6 +85,11 @@ def _in_its_mission(request: Request, campaign: Campaign) -> Campaign:
         if typed not in ("0", *(str(each.id) for each in missions)):
             raise ProezaError("not_found", _("There is no such mission."))
         return campaign.narrowed_to(int(typed))
+    return in_own_mission(campaign, missions)
+
+
+def in_own_mission(campaign: Campaign, missions: Sequence[MissionView]) -> Campaign:
+    """Where the viewer starts: in their latest mission, or outside the missions."""
     under_way = [each for each in missions if not each.ended]
     own = [each.id for each in under_way if set(each.cast) & set(campaign.viewer.characters)]
     return campaign.narrowed_to(max(own, default=0)) if under_way else campaign
@@ -99,19 +113,21 @@ def number_in(request: Request, name: str) -> int | None:
     return whole_number(text, 0, ENTRY.high - 1) if text else None
 
 
-def campaign_values(request: Request, campaign: Campaign) -> dict[str, Any]:
+def campaign_values(
+    settings: Settings, campaign: Campaign, missions: Sequence[MissionView]
+) -> dict[str, Any]:
     """What a campaign's templates may count on, in a page or in a live update."""
-    missions = request.state.get("missions", ())
     return {
         "campaign": campaign,
-        "home": url_for(request, home(campaign)),
+        "home": settings.base_path + home(campaign),
         "missions": missions,
         "mission": next((each for each in missions if each.id == campaign.mission), None),
         "narrates": campaign.viewer.narrates,
         "call_report": call_report,
         "clock_words": clock_words,
-        "standalone": settings_of(request).standalone,
-        "public_url": settings_of(request).public_url,
+        "standalone": settings.standalone,
+        "distant": settings.distant,
+        "public_url": settings.public_url,
     }
 
 
@@ -119,7 +135,9 @@ def campaign_page(
     request: Request, campaign: Campaign, template: str, /, status: int = 200, **values: Any
 ) -> Response:
     """A page that extends `campaign/layout.html`. Its forms get a fresh idempotency `key`."""
-    shared = campaign_values(request, campaign)
+    shared = campaign_values(settings_of(request), campaign, request.state.get("missions", ()))
+    table = request.state.get("distance")
+    shared["distance"] = table if table and table.links else None
     shared["entries_seen"] = request.state.entries_seen
     shared["on_a_forum"] = request.state.get("on_a_forum", False)
     if shared["standalone"]:  # a server's owner looks after its backups
@@ -151,10 +169,11 @@ def notices_of(written: Written) -> tuple[Message, ...]:
     return written.notices
 
 
-def done(
-    request: Request, campaign: Campaign, written: Written, answers: Sequence[Any] = ()
-) -> Response:
-    """The reply to a form that worked. `?then=sheets` names the page to show next."""
+def done(request: Request, campaign: Campaign, written: Written, **more: object) -> Response:
+    """The reply to a form that worked. `?then=sheets` names the page to show next.
+
+    A script also gets `more`.
+    """
     then = request.query_params.get("then", "")
     go = f"{home(campaign)}/{then if re.fullmatch('[a-z0-9/]+', then) else ''}".rstrip("/")
     written = replace(written, notices=notices_of(written))
@@ -164,7 +183,7 @@ def done(
                 "go": url_for(request, go) if "then" in request.query_params else None,
                 "notices": [message.text(language(request)) for message in written.notices],
                 "entry": written.entries[-1].number if written.entries else None,
-                "answers": answers,
+                **more,
             }
         )
     if written.notices:

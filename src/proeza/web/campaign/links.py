@@ -1,8 +1,8 @@
 """The secret links that a narrator hands out and revokes."""
 
 import time
-from collections.abc import Hashable, Sequence
-from typing import Any, get_args
+from collections.abc import Hashable, Mapping, Sequence
+from typing import Any, TypeVar, get_args
 from urllib.parse import urlsplit
 
 import segno
@@ -15,7 +15,7 @@ from proeza.service import access
 from proeza.service.campaign import Campaign
 from proeza.text import Catalogue, ProezaError, choose
 from proeza.web.campaign.layout import authenticate_narrator, campaign_page, done, link_token
-from proeza.web.forms import text_in
+from proeza.web.forms import Form, text_in
 from proeza.web.hosting import in_thread, join_url, per_app
 from proeza.web.limits.write_locks import with_write_lock
 from proeza.web.visitors import Request, Response
@@ -23,13 +23,13 @@ from proeza.web.visitors import Request, Response
 _ = Catalogue(__name__)
 
 _ROLES: dict[str, access.IssuedRole] = {role: role for role in get_args(access.IssuedRole)}
+T = TypeVar("T")
 _REMEMBERED = 300  # seconds
 
 
-class IssuedLink(Struct, frozen=True):
-    """A link at the only moment when its address is known."""
+class ShownLink(Struct, frozen=True):
+    """A link's address, to hand out."""
 
-    link: access.AccessLink
     url: str
 
     @property
@@ -40,6 +40,12 @@ class IssuedLink(Struct, frozen=True):
     def local(self) -> bool:
         """Whether it works only on the machine that serves it."""
         return urlsplit(self.url).hostname in ("localhost", "127.0.0.1", "::1")
+
+
+class IssuedLink(ShownLink, frozen=True):
+    """A link at the only moment when its address is known."""
+
+    link: access.AccessLink
 
 
 class _RecentLinks:
@@ -78,14 +84,20 @@ async def links(request: Request) -> Response:
 @post("/c/{uid:str}/links", status_code=200)
 async def issue(request: Request) -> Response:
     campaign, form = await authenticate_narrator(request), await request.form()
-    role = choose(text_in(form, "role"), _ROLES, _("a role"))
-    names = [name for name in form.getall("character", []) if isinstance(name, str)]
-    if role == "player" and not names:
-        raise ProezaError("missing_term", _("Choose the player's character."), "character")
+    role, names = asked_link(form, _ROLES)
     recent, key = per_app(request.app, _RecentLinks), text_in(form, "_key")
     asked = (link_token(request), key, role, *names) if key else None
     link, token = await with_write_lock(request, recent.issue, asked, campaign, role, names)
-    return await _page(request, campaign, IssuedLink(link, join_url(request, token)))
+    return await _page(request, campaign, IssuedLink(join_url(request, token), link))
+
+
+def asked_link(form: Form, roles: Mapping[str, T]) -> tuple[T, list[str]]:
+    """The role of the link that a form asks for, and for a player their characters."""
+    role = choose(text_in(form, "role"), roles, _("a role"))
+    names = [name for name in form.getall("character", []) if isinstance(name, str)]
+    if role == "player" and not names:
+        raise ProezaError("missing_term", _("Choose the player's character."), "character")
+    return role, names
 
 
 @post("/c/{uid:str}/links/{link:int}/revoke", status_code=200)

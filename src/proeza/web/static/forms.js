@@ -146,6 +146,7 @@ async function act(form, submitter) {
   const proved = seen.commitment && !declaredFace && !values.get("dice")?.trim();
   values.set("_key", key);
   if (proved) values.set("nonce", nonce);
+  if (proved) values.set("commitment", seen.commitment);
   const replied = sendForm(form, values);
   if (form === pageForm()) saveDraft();
   const reply = await replied;
@@ -160,7 +161,8 @@ async function act(form, submitter) {
     location.assign(go);
     return true;
   }
-  const verdict = proved && checkAnswer(answers[0], seen, nonce);
+  // From afar the dice may come much later, so there the host page checks them.
+  const verdict = proved && reply.status !== 202 && checkAnswer(answers[0], seen, nonce);
   if (["unproved", "differs"].includes(verdict)) announce(seen[verdict], "error").classList.add("lasting");
   for (const notice of notices) announce(notice);
   if (seen.done && entry !== null) announce(seen.done, "done");

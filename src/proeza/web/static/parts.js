@@ -62,6 +62,10 @@ function absorb(page) {
   document.dispatchEvent(new Event("redrawn"));
 }
 
+// With no server, the host page brings news from afar: parts of the page, or word that it has changed.
+document.addEventListener("parts", ({ detail }) => keepingTyping(null, () => absorb(detail)));
+document.addEventListener("outdated", () => refreshQuietly().catch(reportNoReply));
+
 // A reply marked `data-partial` holds only the cards that have changed.
 function mergeCards(list, news) {
   const place = (card) => Number(card.dataset.place);

@@ -98,6 +98,12 @@ class Prompts:
             self._cast() if not composer.kind or composer.step == CAST or needs_actor else []
         )
 
+    @property
+    def step(self) -> str:
+        """The question that the form says is open."""
+        asked = self.question
+        return asked.key if asked and asked.label else self.composer.step
+
     def _all_questions(self) -> Iterator[tuple[str, Prompt]]:
         composer = self.composer
         for field in composer.terms.values():

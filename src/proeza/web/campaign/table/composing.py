@@ -5,8 +5,10 @@ from urllib.parse import parse_qsl, urlencode
 
 from litestar.datastructures import MultiDict
 from msgspec import Struct
+from msgspec.structs import replace
 
 from proeza.campaign.calls.summary import summary
+from proeza.campaign.calls.throw import MakeThrow, ProofAhead, Retry
 from proeza.campaign.context import AnyCommand
 from proeza.campaign.players.proposals import Propose
 from proeza.campaign.rolls.saving import SaveRoll
@@ -81,6 +83,17 @@ class Screen(Struct, frozen=True, kw_only=True):
         return [die for die in self.dice if die.face is not None]
 
     @property
+    def targets_roll(self) -> bool:
+        """A player has nothing to add once the target is chosen, unless they may roll real dice."""
+        composer, question = self.composer, self.prompts.question
+        is_players = composer.scope.one_actor and not composer.overview.players_enter_faces
+        if not (is_players and self.prompts.is_ready and question and composer.opposing):
+            return False
+        return question.key == composer.opposing.key and not all(
+            o.character for o in question.options
+        )
+
+    @property
     def next_die(self) -> NeededDie | None:
         return self.dice[-1] if self.dice and self.dice[-1].face is None else None
 
@@ -89,8 +102,14 @@ class Tap:
     """One tap on the table's composer. It has a `command` to run, or only changes the screen."""
 
     def __init__(
-        self, campaign: Campaign, overview: Overview, scope: ComposerScope, form: Form
+        self,
+        campaign: Campaign,
+        overview: Overview,
+        scope: ComposerScope,
+        form: Form,
+        ahead: ProofAhead | None = None,
     ) -> None:
+        self._ahead = ahead
         self._campaign, self._form = campaign, (form := _with_typed_face(form))
         self.composer, was_outdated, is_changed = read_composer(campaign, overview, scope, form)
         self._faces: tuple[int, ...] = ()
@@ -120,7 +139,15 @@ class Tap:
         pairs = [*composer.pairs, *parse_qsl(text_in(form, "roll"))]
         if pairs != composer.pairs:
             composer = composer_of(self._campaign, composer.overview, composer.scope, pairs)
-        return composer.command()
+        return self._proved(composer.command())
+
+    def _proved(self, command: MakeThrow | Retry) -> MakeThrow | Retry:
+        if not (self._ahead and isinstance(command, MakeThrow)):
+            return command
+        # Against a secret sheet there is no pad, so a player's real dice go in the card's box.
+        if self.composer.overview.players_enter_faces and not self._tried().previews:
+            return command
+        return replace(command, ahead=self._ahead)
 
     def _with_face(self, face: str) -> AnyCommand | None:
         """The throw, once this face is its last."""

@@ -6,6 +6,7 @@ from urllib.parse import urlencode
 
 from litestar import get, post
 from litestar.datastructures import MultiDict
+from msgspec.structs import replace
 
 from proeza.campaign.rolls.saving import SaveRoll
 from proeza.campaign.views.cards import Cards
@@ -14,15 +15,17 @@ from proeza.service.campaign import Campaign
 from proeza.service.idempotency import digest
 from proeza.terms.campaign_kinds import ENTRY
 from proeza.text import ProezaError, read_integer
+from proeza.web.campaign.commands import logged_answers
 from proeza.web.campaign.composer.recall import as_made, as_proposed
 from proeza.web.campaign.composer.trial import Chances, chances, levels, statement
-from proeza.web.campaign.layout import authenticate, campaign_page, notices_of
+from proeza.web.campaign.layout import authenticate, campaign_page, done, notices_of
 from proeza.web.campaign.table.composing import Screen, Tap, scope_of
 from proeza.web.campaign.table.parts import parts_values
 from proeza.web.forms import Form, text_in
 from proeza.web.hosting import in_thread
 from proeza.web.limits.compute import compute_pool
 from proeza.web.limits.write_locks import with_write_lock
+from proeza.web.settings import settings_of
 from proeza.web.visitors import Request, Response, language, wants_fragment
 
 _SET_UP = ("start", "redo", "faces", "take-up")
@@ -51,6 +54,11 @@ async def _reply(request: Request, campaign: Campaign, form: Form) -> Response:
     written = await _record(request, campaign, tapped, form) if tapped else Written(())
     # A page's script has the cards up to an entry, and wants only those that changed since.
     after = read_integer(text_in(form, "after")) if wants_fragment(request) else None
+    if settings_of(request).distant:
+        if tapped and (tapped.command or tapped.warning or written.repeated):
+            return await _outcome(request, campaign, tapped, written)
+        if request.state.get("without_cards"):
+            after = overview.entries
 
     def read() -> tuple[Cards, Overview, Screen | None]:
         cards, now, shown = campaign.cards(after), overview, tapped
@@ -82,6 +90,16 @@ async def _reply(request: Request, campaign: Campaign, form: Form) -> Response:
         to_answer=own_seats[0] if own_seats and not campaign.viewer.narrates else None,
         notices=() if is_proposal and not written.repeated else notices_of(written),
     )
+
+
+async def _outcome(request: Request, campaign: Campaign, tapped: Tap, written: Written) -> Response:
+    """A distant player's page empties its own composer, and needs only to hear how it went."""
+    if tapped.warning and not written.repeated:
+        raise ProezaError("wrong_state", tapped.warning, "shown")
+    if any("proposed" in entry.events for entry in written.entries):
+        return done(request, campaign, replace(written, notices=()), is_proposal=True)
+    answers = await in_thread(logged_answers, campaign, written)
+    return done(request, campaign, written, answers=answers)
 
 
 async def _record(request: Request, campaign: Campaign, tapped: Tap, form: Form) -> Written:
@@ -122,7 +140,7 @@ def _tap(request: Request, campaign: Campaign, overview: Overview, form: Form) -
     for proposal in overview.proposals if campaign.viewer.narrates else ():
         if text_in(form, "take-up") == str(proposal.entry):
             form = MultiDict([("start", urlencode(as_proposed(overview, scope, proposal)))])
-    return Tap(campaign, overview, scope, form)
+    return Tap(campaign, overview, scope, form, request.state.get("ahead"))
 
 
 async def _composer_values(

@@ -18,6 +18,7 @@ from proeza.web.campaign.layout import authenticate, campaign_values, link_token
 from proeza.web.campaign.table.parts import parts_values
 from proeza.web.hosting import in_thread
 from proeza.web.live import Batch, follow
+from proeza.web.settings import settings_of
 from proeza.web.templating import render
 from proeza.web.visitors import Request, language
 
@@ -58,7 +59,8 @@ async def _update(request: Request, campaign: Campaign, batch: Batch) -> str:
     def rendered(seen: Campaign) -> tuple[Cards, str]:
         cards = seen.cards(after)
         overview = seen.overview(most_calls=0) if cards.changes_sheets else None
-        values = campaign_values(request, seen) | parts_values(seen.viewer, cards, overview)
+        values = campaign_values(settings_of(request), seen, request.state.missions)
+        values |= parts_values(seen.viewer, cards, overview)
         html = render(request, "table/news.html", csrf="", key="", **values)
         data = html.replace("\r", "").replace("\n", "\ndata: ")
         return cards, f"id: {last}\ndata: {data}\n\n"

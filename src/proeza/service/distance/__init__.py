@@ -1,0 +1,1 @@
+"""Play at a distance with no server: who is invited, and which device hosts them."""

@@ -1,0 +1,216 @@
+// `fetch` for the pages' scripts. It answers from what the phone has, and else asks the narrator.
+
+import { cleanPage, cleanPart } from "./cleaning.js";
+import { randomHex } from "./envelopes.js";
+import { announce, reasonIn } from "./outcomes.js";
+import { screenName } from "./pages.js";
+import { line, say } from "./status.js";
+
+const TABLE_PATH = /^\/c\/[^/]+$/;
+/** A composer's buttons: those that record something, and those that only lead to another screen. */
+const RECORDING = ["roll", "propose", "save"];
+const LEADING = ["start", "add", "remove", "open"];
+
+/** The form that was sent last, and its button. @type {{form?: HTMLFormElement, button?: HTMLElement | null}} */
+let sent = {};
+addEventListener(
+  "submit",
+  ({ target, submitter }) => {
+    if (target instanceof HTMLFormElement) sent = { form: target, button: submitter };
+  },
+  true,
+);
+
+/** @param {BodyInit} body @param {string} type */
+const reply = (body, type, status = 200, headers = {}) =>
+  new Response(body, {
+    status,
+    headers: { ...headers, "content-type": type, "proeza-reply": "1" },
+  });
+
+/** @param {Document} page */
+const html = (page, status = 200) =>
+  reply(`<!doctype html>${page.documentElement.outerHTML}`, "text/html", status);
+
+/** As the application words a refusal. @param {string} text */
+function refusal(text) {
+  const page = cleanPart("");
+  page.body.appendChild(line("notice notice-error", text)).dataset.field = "";
+  return html(page, 400);
+}
+
+/** What was sent, in the words that were on the screen. */
+function describe() {
+  const { form, button } = sent;
+  const texts = (
+    /** @type {string} */ selector,
+    /** @type {Element | null} */ within = form ?? null,
+  ) => [...(within?.querySelectorAll(selector) ?? [])].map((each) => each.textContent ?? "");
+  const typed = [...(form?.querySelectorAll("input[type=text]") ?? [])].map((box) =>
+    box instanceof HTMLInputElement ? box.value : "",
+  );
+  const card = form?.closest("#cards > li");
+  const label = button?.getAttribute("aria-label") ?? button?.textContent ?? "";
+  const chips = texts(".choice > span:not(.visually-hidden)");
+  const said =
+    form?.id === "composer"
+      ? [...chips, ...typed, button?.matches(".option") ? `→ ${label}` : ""]
+      : card
+        ? [
+            card
+              .querySelector(".deed > :last-child")
+              ?.textContent?.replace(texts(".proved", card)[0], ""),
+          ]
+        : [...texts("h2"), texts("h2").length ? "" : label, ...typed.slice(0, 1)];
+  const words = said.map((text) => text?.replace(/\s+/g, " ").trim()).filter(Boolean);
+  return words.join(" · ").replace(" · →", " →").slice(0, 120);
+}
+
+export class Answers {
+  #seat;
+  #pages;
+  #outcomes;
+
+  /**
+   * @param {import("./player.js").Seat} seat
+   * @param {import("./pages.js").Pages} pages
+   * @param {import("./outcomes.js").Outcomes} outcomes
+   */
+  constructor(seat, pages, outcomes) {
+    this.#seat = seat;
+    this.#pages = pages;
+    this.#outcomes = outcomes;
+  }
+
+  /** @param {URL} url @param {boolean} isFragment */
+  async get({ pathname, search, searchParams }, isFragment) {
+    const start = searchParams.get("start");
+    const page = !search || start ? this.#pages.page(pathname) : null;
+    const dock = start && this.#pages.after(`start=${start}`)?.getElementById("dock");
+    if (page && dock) page.getElementById("dock")?.replaceWith(dock);
+    if (page && (dock || !start)) return html(page);
+    const asked = await this.#ask({ address: pathname + search, is_fragment: isFragment });
+    return asked ?? (isFragment ? refusal(say("away")) : this.#awayPage(page));
+  }
+
+  /** @param {URL} url @param {URLSearchParams} fields */
+  async post({ pathname, search }, fields) {
+    const [address, isComposer] = [pathname + search, TABLE_PATH.test(pathname)];
+    fields.delete("_csrf");
+    if (isComposer && fields.get("do") === "preview") return html(this.#preview(pathname, fields));
+    // A face of a real die may or may not be the throw's last, which only the narrator's page knows.
+    const records = RECORDING.some((name) => fields.has(name)) && !fields.get("typed-face");
+    if (isComposer ? records : pathname.includes("/do/"))
+      return this.#act(address, fields, isComposer);
+    const screen = pathname === this.#pages.home && this.#prepared(fields);
+    if (screen) return html(screen);
+    const question = { address, body: String(fields), is_fragment: true };
+    return (await this.#ask(question, isComposer)) ?? refusal(say(isComposer ? "awayTap" : "away"));
+  }
+
+  /** The screen as it was left, for a page that is opened again. @param {string} path @param {URLSearchParams} fields */
+  #preview(path, fields) {
+    const screen = path === this.#pages.home ? this.#pages.screen(screenName(fields)) : null;
+    for (const box of screen?.querySelectorAll("input[type=text]") ?? []) {
+      box.setAttribute("value", fields.get(box.getAttribute("name") ?? "") ?? "");
+    }
+    return screen ?? cleanPart("");
+  }
+
+  /** @param {URLSearchParams} fields */
+  #prepared(fields) {
+    const name = LEADING.find((each) => fields.has(each));
+    const boxes = [...(sent.form?.querySelectorAll("input[type=text]") ?? [])];
+    const isTyped = boxes.some((box) => box instanceof HTMLInputElement && box.value.trim());
+    if (!name || fields.has("faces") || (isTyped && ["add", "open"].includes(name))) return null;
+    const tap = `${name}=${fields.get(name)}`;
+    const screen = this.#pages.after(name === "start" ? tap : `${screenName(fields)} ${tap}`);
+    // Taking a chip off must never leave a player stuck.
+    return screen ?? (name === "remove" && this.#seat.seemsAway ? this.#pages.resting() : null);
+  }
+
+  /** @param {string} address @param {URLSearchParams} fields @param {boolean} isComposer */
+  async #act(address, fields, isComposer) {
+    const proof = isComposer ? this.#proofAhead(fields) : proofOfAnswer(fields);
+    const [form, page] = [sent.form?.getAttribute("id") ?? "", document.baseURI];
+    const action = this.#seat.act({
+      address,
+      body: String(fields),
+      words: describe(),
+      form,
+      page,
+      proof,
+    });
+    if (!action) return refusal(say("tooMuch"));
+    const outcome = await this.#outcomes.of(action);
+    if (outcome?.refusal === undefined) return this.#done(address, outcome, isComposer);
+    const refused = cleanPart(outcome.refusal);
+    if (!refused.querySelector("[data-field]")) return refusal(say("refused"));
+    if (!refused.querySelector("[data-field=shown]")) return html(refused, 400);
+    announce(reasonIn(outcome.refusal), "error");
+    return html(this.#pages.resting());
+  }
+
+  /** Adds a nonce to a throw, for one of the secrets that the narrator keeps for this player. @param {URLSearchParams} fields */
+  #proofAhead(fields) {
+    const taken = this.#seat.storage.kept.outbox.map(({ proof }) => proof?.commitment);
+    const commitment = this.#seat.view?.own.commitments.find((each) => !taken.includes(each)) ?? "";
+    if (!fields.has("roll") || fields.get("dice")) return undefined;
+    const nonce = randomHex(16);
+    fields.set("commitment", commitment);
+    fields.set("nonce", nonce);
+    return { commitment, nonce, call: ":0", sealed: true };
+  }
+
+  /** With no `outcome` it still waits. @param {string} address @param {Outcome | null} outcome @param {boolean} isComposer */
+  #done(address, outcome, isComposer) {
+    const notices = outcome?.notices ?? [];
+    if (isComposer) {
+      for (const notice of notices) announce(notice);
+      return html(this.#pages.resting());
+    }
+    const [, home, then] = /^(\/c\/[^/]+).*\?then=([\w/]*)$/.exec(address) ?? [];
+    const go = home && (then ? `${home}/${then}` : home);
+    return reply(
+      JSON.stringify({ go, notices, entry: outcome ? 0 : null }),
+      "application/json",
+      202,
+    );
+  }
+
+  /** Null if the narrator's page does not answer. @param {Question} question */
+  async #ask(question, isComposer = false) {
+    const asked = await this.#seat.ask(question);
+    if (!asked) return null;
+    const { status, headers, text } = asked;
+    const disposition = headers["content-disposition"];
+    if (disposition)
+      return reply(text, "application/octet-stream", 200, { "content-disposition": disposition });
+    if (headers["content-type"]?.includes("json"))
+      return this.#done(question.address, JSON.parse(text), isComposer);
+    if (/^\s*<!doctype/i.test(text)) return html(cleanPage(text), status);
+    return question.is_fragment ? html(cleanPart(text), status) : this.#notice(reasonIn(text));
+  }
+
+  /** @param {Document | null} table The table, if it was only the composer that could not be set up. */
+  #awayPage(table) {
+    if (!table) return this.#notice(say("away"));
+    setTimeout(announce, 100, say("awayTap"));
+    return html(table);
+  }
+
+  /** A page that has only this to say. @param {string} text */
+  #notice(text) {
+    const page = this.#pages.page(`${this.#pages.home}/more`) ?? cleanPage("");
+    page.querySelector("main > .single")?.replaceWith(line("card narrow", text));
+    return html(page, 503);
+  }
+}
+
+/** What the page held of a call before the roll. @param {URLSearchParams} fields */
+function proofOfAnswer(fields) {
+  const [nonce, { commitment, call, sealed }] = [fields.get("nonce"), sent.form?.dataset ?? {}];
+  return nonce && commitment && call
+    ? { commitment, call, nonce, sealed: Boolean(sealed) }
+    : undefined;
+}

@@ -1,0 +1,265 @@
+// The narrator's end: it hands guests' letters to Python, and publishes what Python gives back.
+
+import {
+  keyBetween,
+  LATEST,
+  LETTER,
+  Pieces,
+  pack,
+  publicOf,
+  seconds,
+  signed,
+  TABLE,
+  unpack,
+  unseal,
+} from "./envelopes.js";
+import { Relays } from "./relays.js";
+
+const LONGEST_LETTER = 60_000;
+const MOST_LETTERS = 50;
+/** In milliseconds: the quiet before the bundles are looked at, and the wait before trying again. */
+const QUIET = 300;
+const RETRY = 5000;
+/** Seconds. */
+const REPLY_LIFETIME = 3600;
+
+/**
+ * @typedef {{phone: string, id: string, letter: Record<string, unknown>}} Letter
+ * @typedef {(path: string, body: unknown) => Promise<Response>} Post
+ */
+
+export class Host {
+  /** When a relay was last found to have the latest update, or 0 while none has. */
+  sentAt = 0;
+  /** Whether Python could not do or store what it was asked. */
+  isFailing = false;
+  isClosed = false;
+  relays = new Relays({
+    filters: (onlyNew) => this.#filters(onlyNew),
+    account: (event) => this.#account(event),
+    take: (event, isStored) => this.#take(event, isStored),
+    taken: () => this.sync(),
+    kept: (name) => this.#kept(name),
+    changed: () => this.#changed(false),
+  });
+
+  #post;
+  #changed;
+  /** @type {Mail | undefined} */
+  #mail;
+  #pieces = new Pieces();
+  /** @type {{table: {term: number, revision?: number}} | null} */
+  #note = null;
+  /** @type {Letter[]} */
+  #letters = [];
+  /** By phone, the time of its latest letter. @type {Map<string, number>} */
+  #heard = new Map();
+  /** The version of the last update, and by topic the stamp of each bundle. */
+  #sent = "";
+  /** @type {Record<string, string>} */
+  #stamps = {};
+  #time = 0;
+  #repeatedAt = 0;
+  #queue = Promise.resolve();
+  #isDue = false;
+  #isBundling = false;
+  /** @type {number | undefined} */
+  #quiet;
+
+  /** @param {Post} post @param {(isOutdated: boolean) => void} changed True if the page must be drawn again. */
+  constructor(post, changed) {
+    this.#post = post;
+    this.#changed = changed;
+    this.sync();
+  }
+
+  close() {
+    this.isClosed = true;
+    this.relays.close();
+    this.#changed(false);
+  }
+
+  /** Has Python take in all that has come, and sends what has changed. */
+  sync() {
+    if (this.#isDue) return this.#queue;
+    this.#isDue = true;
+    this.#queue = this.#queue.then(async () => {
+      this.#isDue = false;
+      if (this.isClosed) return;
+      const letters = this.relays.hasRead ? this.#letters.splice(0, 5) : [];
+      try {
+        await this.#exchange(letters);
+        this.isFailing = false;
+        if (this.relays.hasRead && this.#letters.length) this.sync();
+      } catch {
+        this.isFailing = true;
+        this.#defer(letters);
+      }
+      this.#changed(false);
+    });
+    return this.#queue;
+  }
+
+  get #secret() {
+    return this.#mail?.secret ?? "";
+  }
+
+  /** @param {Letter[]} letters */
+  async #exchange(letters) {
+    const [before, note, { hasRead }] = [this.#mail, this.#note, this.relays];
+    const response = await this.#post("mail", {
+      has_read: hasRead,
+      note,
+      public: this.sentAt && !before?.is_public ? publicOf(this.#secret) : null,
+      letters: letters.map(({ phone, letter }) => [phone, JSON.stringify(letter)]),
+      sent: this.#sent,
+    });
+    if ([401, 404].includes(response.status)) return this.close(); // the campaign was deleted
+    /** @type {Mail} */
+    const mail = await response.json();
+    const isOther = before && before.secret !== mail.secret;
+    if (isOther || !["hosting", "claiming"].includes(mail.status)) {
+      this.close();
+      return this.#changed(true);
+    }
+    this.#mail = mail;
+    if (hasRead && note === this.#note) this.#note = null;
+    this.relays.use(mail.relays);
+    if (mail.update) await this.#publish(mail.update, mail.version);
+    for (const [index, result] of mail.results.entries())
+      await this.#follow(letters[index], result);
+    const shown = (/** @type {Mail} */ each) => [each.status, each.is_public, each.phones].join();
+    if (before && shown(before) !== shown(mail)) this.#changed(true);
+  }
+
+  /** @param {NonNullable<Mail["update"]>} update @param {string} version */
+  async #publish({ term, last_link, parts }, version) {
+    const tags = [["host", String(term), String(last_link)]];
+    const events = await this.#signed(parts, { kind: LATEST, topic: TABLE, tags });
+    if (!events.length) throw new RangeError("The update is too large");
+    this.relays.send(events);
+    this.#sent = version;
+    clearTimeout(this.#quiet);
+    this.#quiet = setTimeout(() => this.#sendBundles(), QUIET);
+  }
+
+  /** @param {Letter} letter @param {Mail["results"][number]} result */
+  async #follow(letter, { is_deferred, is_repeat, reply }) {
+    if (is_deferred) this.#defer([letter]);
+    if (is_repeat && Date.now() - this.#repeatedAt > RETRY) {
+      [this.#repeatedAt, this.#sent] = [Date.now(), ""];
+      this.sync();
+    }
+    if (!reply) return;
+    const { phone, id } = letter;
+    const head = { kind: LETTER, topic: id, tags: [["p", phone]], lifetime: REPLY_LIFETIME };
+    const events = await this.#signed([[{ phone }, reply]], head);
+    this.relays.send(events, { until: Date.now() + 3 * RETRY });
+  }
+
+  /** Their actions are tried again, unless a later letter has them. @param {Letter[]} letters */
+  #defer(letters) {
+    const times = new Map(this.#heard);
+    setTimeout(() => {
+      const latest = letters.filter(({ phone }) => this.#heard.get(phone) === times.get(phone));
+      for (const each of latest)
+        this.#enqueue({ ...each, letter: { ...each.letter, question: null } });
+      this.sync();
+    }, RETRY);
+  }
+
+  /** A phone sends again what is dropped here. @param {Letter} letter */
+  #enqueue(letter) {
+    const own = this.#letters.filter(({ phone }) => phone === letter.phone);
+    if (own.length >= 3) this.#letters.splice(this.#letters.indexOf(own[0]), 1);
+    if (this.#letters.length < MOST_LETTERS) this.#letters.push(letter);
+  }
+
+  async #sendBundles() {
+    if (this.#isBundling) return;
+    this.#isBundling = true;
+    try {
+      for (let drawnFor = ""; !this.isClosed && drawnFor !== this.#sent; ) {
+        const version = this.#sent;
+        const { bundle } = await (await this.#post("bundle", this.#stamps)).json();
+        if (bundle) {
+          const events = await this.#signed(bundle.parts, { kind: LATEST, topic: bundle.topic });
+          this.relays.send(events, { isUrgent: false });
+          this.#stamps[bundle.topic] = bundle.stamp;
+        } else drawnFor = version || this.#sent;
+      }
+    } catch {
+      this.#quiet = setTimeout(() => this.#sendBundles(), RETRY);
+    }
+    this.#isBundling = false;
+  }
+
+  /** @param {Parts} parts @param {{kind: number, topic: string, tags?: string[][], lifetime?: number}} head */
+  async #signed(parts, head) {
+    const packed = parts.map(([{ secret, phone }, value]) =>
+      pack(value, keyBetween(this.#secret, phone ?? publicOf(secret ?? ""))),
+    );
+    const content = (await Promise.all(packed)).join(" ");
+    if (head.kind === LETTER) return signed(this.#secret, { ...head, time: seconds() }, content);
+    // Of two in one second a relay may keep the older, and it refuses one that is far ahead.
+    const ahead = this.#time - seconds();
+    if (60 < ahead && ahead < 300) await new Promise((resolve) => setTimeout(resolve, 1000));
+    this.#time = Math.max(seconds(), this.#time + 1);
+    return signed(this.#secret, { ...head, time: this.#time }, content);
+  }
+
+  /** @param {string} name */
+  #kept(name) {
+    if (name !== `${TABLE}/0`) return;
+    this.sentAt = Date.now();
+    if (!this.#mail?.is_public) this.sync();
+    if (this.#mail?.has_links === false) setTimeout(() => this.close(), RETRY);
+  }
+
+  /** @param {boolean} onlyNew @returns {NostrFilter[]} */
+  #filters(onlyNew) {
+    const own = publicOf(this.#secret);
+    const letters = { kinds: [LETTER], "#p": [own], limit: 200 };
+    const updates = { kinds: [LATEST], authors: [own], "#t": [TABLE] };
+    if (!onlyNew) return [updates, letters];
+    return [
+      { ...updates, since: this.#time + 1 },
+      { ...letters, since: seconds() - 60 },
+    ];
+  }
+
+  /** @param {NostrEvent} event */
+  #account({ pubkey, created_at, content }) {
+    if (pubkey === publicOf(this.#secret)) return "";
+    const isNew = created_at > (this.#heard.get(pubkey) ?? 0) && content.length <= LONGEST_LETTER;
+    return isNew ? (this.#mail?.phones.includes(pubkey) ? pubkey : "strangers") : null;
+  }
+
+  /** @param {NostrEvent} event @param {boolean} isStored */
+  async #take(event, isStored) {
+    const key = keyBetween(this.#secret, event.pubkey);
+    if (event.pubkey === publicOf(this.#secret)) return this.#takeUpdate(event, key);
+    const letter = unseal(event.content.split(" ")[0], key);
+    if (!letter) return;
+    if (this.#heard.size > 1000) this.#heard.clear();
+    this.#heard.set(event.pubkey, event.created_at);
+    // Nobody is still waiting for the reply to a question that was left on a relay.
+    const fresh = isStored ? { ...letter, question: null } : letter;
+    this.#enqueue({ phone: event.pubkey, id: event.id, letter: fresh });
+  }
+
+  /** One that this tab did not send: an earlier visit's, or another device's. @param {NostrEvent} event @param {Uint8Array} key */
+  async #takeUpdate(event, key) {
+    const whole = this.#pieces.add(event);
+    const note = whole && (await unpack(whole.content, key));
+    if (!note) return;
+    const age = (/** @type {any} */ { table }) =>
+      (table.term ?? 1) * 2 ** 32 + (table.revision ?? 0);
+    if (!this.#note || age(note) >= age(this.#note)) this.#note = note;
+    if (event.created_at < this.#time) return;
+    // It has taken the place of ours. Its bundles may have later times than it has.
+    this.#time = event.created_at + (this.#sent ? 0 : 30);
+    if (Date.now() - this.#repeatedAt < RETRY) return;
+    [this.#repeatedAt, this.#sent] = [Date.now(), ""];
+  }
+}

@@ -1,0 +1,128 @@
+// Joins a player's page to its table, and keeps what is on the screen up to date.
+
+import { Answers } from "./answers.js";
+import { TABLE } from "./envelopes.js";
+import { readLink } from "./link.js";
+import { Outcomes } from "./outcomes.js";
+import { Pages } from "./pages.js";
+import { Seat } from "./player.js";
+import { say } from "./status.js";
+import { showWaiting } from "./waiting.js";
+
+/**
+ * @typedef {object} HostPage What the host page's own scripts lend.
+ * @property {string} invitation
+ * @property {() => URL} address That of the page on the screen.
+ * @property {(url: URL, how?: {entry: string}) => Promise<void>} visit
+ * @property {(word: string) => void} showWord On the first screen.
+ * @property {(word: string) => void} showFailure
+ * @property {import("./outcomes.js").CheckAnswer} checkAnswer
+ */
+
+const SITE = new URL(".", location.href);
+/** @returns {Promise<Response>} */
+const never = () => new Promise(() => {});
+
+/** Gives the pages' `fetch`. @param {HostPage} host */
+export function join(host) {
+  const link = readLink(host.invitation);
+  if (!link) {
+    host.showFailure("broken");
+    return never;
+  }
+  /** The table's address when the page on the screen was opened. Blank until one is. */
+  let home = "";
+  let isStopped = false;
+  const seat = new Seat(link, {
+    changed,
+    settled: (action, outcome) => outcomes.settle(action, outcome),
+    forked() {
+      outcomes.warn(say("forked"));
+      if (home) setTimeout(() => host.visit(host.address(), { entry: "keep" }));
+    },
+    stopped: stop,
+  });
+  const pages = new Pages(seat);
+  const outcomes = new Outcomes(seat, host.checkAnswer);
+  const answers = new Answers(seat, pages, outcomes);
+
+  /** @param {string} word */
+  function stop(word) {
+    isStopped = true;
+    seat.relays.close();
+    host.showFailure(word);
+  }
+
+  /** @param {string} topic */
+  function changed(topic) {
+    if (isStopped) return;
+    const { pathname } = host.address();
+    if (home !== pages.home && pages.bundleOf(pages.home)) return arrive(pathname);
+    if (!home) return host.showWord(firstWord(seat.relays));
+    const parts = topic && pages.news(pathname, topic !== TABLE);
+    if (parts) document.dispatchEvent(new CustomEvent("parts", { detail: parts }));
+    drawStatus();
+  }
+
+  /** Shows the first page, or follows the player into another mission. @param {string} path */
+  function arrive(path) {
+    const isLeft = home && `${path}/`.startsWith(`${home}/`);
+    const next = isLeft ? pages.home + path.slice(home.length) : pages.home;
+    const isFirst = !home;
+    home = pages.home;
+    if (isFirst && path.startsWith(`${home}/`)) host.visit(host.address(), { entry: "keep" });
+    else if (isFirst || isLeft) host.visit(new URL(next, host.address()), { entry: "replace" });
+    else changed("own");
+  }
+
+  function drawStatus() {
+    showWaiting(seat, pages.bundleOf(host.address().pathname), edit);
+  }
+
+  /** Opens a refused form again, as it was sent. @param {import("./storage.js").Action} action */
+  async function edit({ page, form: id, body }) {
+    await host.visit(new URL(page));
+    const [form, fields] = [document.getElementById(id), new URLSearchParams(body)];
+    for (const box of form?.querySelectorAll("input[type=text], textarea, select") ?? []) {
+      const value = fields.get(box.getAttribute("name") ?? "");
+      if (value !== null) Object.assign(box, { value });
+    }
+    form?.closest("details")?.setAttribute("open", "");
+    form?.scrollIntoView({ block: "nearest" });
+  }
+
+  document.addEventListener("shown", () => {
+    pages.forgetDrawn();
+    changed(TABLE);
+  });
+  document.addEventListener("redrawn", () => home && drawStatus());
+  seat.open();
+
+  /** @param {URL} url @param {{method?: string, body?: any, headers?: Record<string, string>}} options */
+  return async function request(url, { method, body, headers = {} } = {}) {
+    const isFragment = "Proeza-Fragment" in headers;
+    if (!/^\/[ce]\//.test(url.pathname)) {
+      // The guides, Verify and the rest need Python, which the site's first page has.
+      if (!isFragment) location.assign(new URL(`#${url.pathname}${url.search}`, SITE));
+      return never();
+    }
+    if (method === "POST" && url.pathname.endsWith("/leave")) {
+      seat.storage.forget();
+      location.replace(SITE);
+      return never();
+    }
+    const response = await (method === "POST"
+      ? answers.post(url, new URLSearchParams(body))
+      : answers.get(url, isFragment));
+    if (isStopped) return never();
+    const reached = new URL(url.pathname + url.search + url.hash, SITE);
+    // The narrator's page remembers the language, and sends the next pages in it.
+    if (reached.searchParams.has("lang")) reached.searchParams.delete("lang");
+    return Object.defineProperty(response, "url", { value: reached.href });
+  };
+}
+
+/** @param {import("./relays.js").Relays} relays */
+function firstWord({ state, hasRead }) {
+  return state === "down" ? "noRelay" : hasRead ? "nothingYet" : "loading";
+}

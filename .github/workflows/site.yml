@@ -16,6 +16,9 @@ jobs:
   build:
     runs-on: ubuntu-latest
     timeout-minutes: 45
+    permissions:
+      contents: read
+      pages: read
     steps:
       - uses: actions/checkout@v5
         with:
@@ -26,7 +29,13 @@ jobs:
       - uses: actions/setup-node@v5
         with:
           node-version: 22
-      - run: scripts/build-site dist
+      # Without Pages there is no address, and the single file asks for one.
+      - id: pages
+        uses: actions/configure-pages@v5
+        continue-on-error: true
+      - run: scripts/build-site dist --address "$ADDRESS"
+        env:
+          ADDRESS: ${{ steps.pages.outputs.base_url }}
       - name: Check that campaigns survive in this build
         run: scripts/test tests/standalone/test_device.py
         env:

@@ -6,9 +6,10 @@ Playwright drives only its own builds of those, so these go through WebDriver.
 import os
 import shutil
 import subprocess
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 
 import pytest
+from playwright.sync_api import sync_playwright
 from selenium import webdriver
 from selenium.common import WebDriverException
 from selenium.webdriver import Keys
@@ -16,7 +17,9 @@ from selenium.webdriver.support.ui import WebDriverWait
 
 from proeza.service.access import issue_link
 from tests.campaign.tables import acoes_table
-from tests.standalone.hosting import hosted
+from tests.standalone.distance import playing as distance
+from tests.standalone.distance.relays import Relay
+from tests.standalone.hosting import UNOPTIMISED, hosted
 from tests.web import playing
 from tests.web.conftest import HOST
 from tests.web.playing import NAMES, life, mine
@@ -163,3 +166,29 @@ def test_a_campaign_with_no_server_outlasts_a_reload(phone, built):
         assert phone.see(".play .verdict").text == "5"
         phone.driver.refresh()
         assert phone.see(".play .verdict").text == "5"
+
+
+def test_a_distant_player_joins_attacks_and_waits_for_the_narrator(phone, built, tmp_path):
+    with hosted(built) as port, closing(Relay()) as relay, sync_playwright() as playwright:
+        chromium = playwright.chromium.launch(**UNOPTIMISED)
+        site, file = f"http://localhost:{port}/site/", tmp_path / "narrator.db"
+        narrator = distance.narrate(chromium.new_context().new_page(), site, file)
+        phone.driver.get(distance.invite(narrator, relay))
+        phone.see("#claim [name=player]").send_keys("Bruna!")
+        phone.tap("#claim button", "Bruna")
+        distance.approve(narrator, "Bruna")
+        phone.choose("Longsword", "Esqueleto 1")
+        assert phone.see("[data-proved] .verdict").text == narrator.inner_text(".play .verdict")
+
+        stored = "return Object.keys(localStorage).some((key) => key.endsWith('-composer'))"
+        phone.until(lambda: phone.driver.execute_script(stored))
+        phone.see("#composer .option", "↻")
+        address = narrator.url
+        narrator.goto("about:blank")
+        phone.tap("#composer [value='saved=Longsword']")
+        phone.choose("Esqueleto 2")
+        phone.see(".own-waiting")
+        phone.driver.refresh()
+        phone.see(".own-waiting", "Esqueleto 2")
+        narrator.goto(address)
+        phone.see("[data-proved] .deed", "Esqueleto 2")

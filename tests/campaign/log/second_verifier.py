@@ -72,7 +72,8 @@ class _Log:
 
     def take(self, line):
         entry, number = line["entry"], len(self.hashes)
-        self.require(line.keys() - {"posted"} == {"entry", "hash", "token", "seals"}, "shape")
+        keys = line.keys() - {"posted", "missions_posted", "distance"}
+        self.require(keys == {"entry", "hash", "token", "seals"}, "shape")
         self.require(digest(rfc8785.dumps(entry)) == line["hash"], "hash")
         self.require(entry["format"] in (1, 2, 3), "shape")
         self.require((entry["number"], entry["previous"]) == (number, self.hashes[-1]), "chain")
@@ -104,7 +105,8 @@ class _Log:
                         return
                 secret = bytes.fromhex(proof["secret"])
                 self.require(digest(secret) == self.commitments.pop((call, seat), None), "secret")
-                stream = words(secret, self.hashes[call], seat, event["nonce"])
+                call_hash = "" if event.get("ahead") else self.hashes[call]
+                stream = words(secret, call_hash, seat, event["nonce"])
                 drawn = faces(stream, dice["sides"], proof.get("narrowed", ()))
                 self.require(drawn == dice["faces"], "faces")
                 self.checked.update(proved=1)

@@ -22,7 +22,9 @@ from proeza.service.forum import mark_posted
 from proeza.storage.sqlite import rewrite
 from tests.campaign.model import moves as m
 from tests.campaign.model import promises
+from tests.campaign.model.planted import found_in
 from tests.campaign.model.table import environment
+from tests.standalone.distance.mail import Hosting, device
 from tests.web.test_pages import OPEN_PAGES, app_of, join
 
 THROWS = (m.MakeThrow, m.SettleRound, m.Retry, m.Search)
@@ -52,6 +54,8 @@ class Room:
     database: Path
     host: Referee
     browser: TestClient
+    #: The same campaigns, as the edition with no server hosts them for distant friends.
+    device: TestClient
     #: Where backups are restored.
     other_database: Path
     elsewhere: Referee
@@ -66,10 +70,11 @@ def room_in(folder):
     with (
         Referee(database) as host,
         TestClient(app_of(host)) as browser,
+        device(host) as with_no_server,
         Referee(other) as elsewhere,
         ProcessPoolExecutor(1, get_context("spawn")) as other_process,
     ):
-        yield Room(database, host, browser, other, elsewhere, other_process)
+        yield Room(database, host, browser, with_no_server, other, elsewhere, other_process)
 
 
 def send_again(database, name, viewer, command, key):
@@ -94,6 +99,10 @@ class Play(RuleBasedStateMachine):
         self.watcher = enter(closing(sqlite3.connect(self.room.database)))
         self.table = m.seated(referee, self.game, seed)
         self.campaign = self.table.campaign
+        self.hosting = Hosting(self.room.device, self.campaign)
+        party = [each.name for each in self.campaign.characters() if not each.sheet.npc]
+        for link in (["invitation"], ["spectator"], *[["player", *party[:2]]] * bool(party)):
+            self.hosting.invite(*link)
 
     @rule(count=st.integers(4, 12), seed=seeds)
     def play(self, count, seed):
@@ -135,6 +144,7 @@ class Play(RuleBasedStateMachine):
             self.check_done_once(request)
         mark_posted(self.campaign, self.campaign.overview().receipt)
         self.back_up()
+        self.check_published(*self.hosting.bundles())
 
     def teardown(self):
         room = self.room
@@ -188,6 +198,7 @@ class Play(RuleBasedStateMachine):
         if entries:
             self.done.append(request)
             promises.check_secrets(table, promises.views_of(self.player, numbers[0] - 1))
+            self.check_published(self.hosting.mail()["update"])
         if entries and move.kind is m.Void:
             promises.check_void(table, request.command.entry)
         return numbers
@@ -208,6 +219,13 @@ class Play(RuleBasedStateMachine):
         replies = send_again(*again), room.other_process.submit(send_again, *again).result()
         assert replies == ((True, first),) * 2, "a request is done twice"
         assert self.commits() == commits, "a request is done twice"
+
+    def check_published(self, *published):
+        """What goes to the relays, as the guests decrypt it."""
+        texts = self.hosting.for_guests(*published)
+        promises.check_secrets(self.table, texts)
+        left = found_in("".join(texts)) & self.table.planted.gone
+        assert not left, f"erased text is published: {left}"
 
     def check_erased(self, *databases):
         on_disk = self.room.other_process.submit(promises.found_in_files, *databases).result()

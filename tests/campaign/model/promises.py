@@ -81,7 +81,8 @@ def check_restore(campaign, database, referee, other_database):
 def _rows(campaign, database):
     with closing(sqlite3.connect(database)) as connection:
         queries = (f"SELECT {c} FROM {table} WHERE campaign = ?" for table, c in _LOGGED.items())
-        return [sorted(connection.execute(query, [campaign.number])) for query in queries]
+        rows = (connection.execute(query, [campaign.number]) for query in queries)
+        return [sorted(row for row in own if row[0] != "distance") for own in rows]
 
 
 def standing(campaign):

@@ -13,6 +13,7 @@ from hypothesis.stateful import run_state_machine_as_test
 
 import proeza
 from proeza.campaign.context import AnyCommand, Command
+from proeza.campaign.views.viewer import NARRATOR
 from tests.campaign.model import moves as m
 from tests.campaign.model.games import GAMES
 from tests.campaign.model.machine import Play, room_in
@@ -85,6 +86,9 @@ FAULTS = {
     ),
     "a backup lacks the forum's bookmark": (
         ("acoes", "service.campaign.ending_backup", lambda line, *_: line, "a restore differs")
+    ),
+    "the relays are sent the narrator's table": (
+        ("aedos", "standalone.distance.audience.PUBLIC", NARRATOR, "a secret is shown")
     ),
     "a void leaves the damage": (
         ("aedos", "campaign.characters.events.SheetSavedHandler._source", lambda _: None, "a void")

@@ -37,9 +37,9 @@ def phone(browser, site, relay, monkeypatch):
     """Opens an address on a new phone, or in a new tab `beside` a page. Each step is checked."""
     contexts, sockets, check = [], [], PageCheck(monkeypatch)
 
-    def phone(address=None, beside=None, locale="en"):
+    def phone(address=None, beside=None, locale="en", **options):
         if beside is None:
-            options = {"reduced_motion": "reduce", "service_workers": "block"}
+            options |= {"reduced_motion": "reduce", "service_workers": "block"}
             contexts.append(browser.new_context(**PHONE, locale=locale, **options))
             contexts[-1].set_default_timeout(60_000)
             sockets.append(watch_sockets(contexts[-1]))

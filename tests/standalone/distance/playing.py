@@ -5,17 +5,15 @@ from playwright.sync_api import expect
 from proeza.standalone.campaigns import open_referee
 from tests.standalone.hosting import settle
 from tests.standalone.mirror import store_database
-from tests.web.playing import choose, mine, settled
+from tests.web.playing import MINE, choose, mine, settled
 
 SCENE = ("Bruna", "Caio", "Esqueleto 1", "Esqueleto 2")
 
 
 def fight(referee):
-    """Three heroes, and skeletons that outlast any test."""
+    """Three heroes with swords, against two skeletons."""
     campaign = mine(referee)
-    campaign.import_characters(
-        b"Nome,Tipo,For\xc3\xa7a,Destreza,CA,PV,Profici\xc3\xaancia\nDora,PJ,2,2,15,20,2\n"
-    )
+    campaign.import_characters(f"{MINE.splitlines()[0]}\nDora,PJ,2,2,1,0,0,1,15,20,2".encode())
     for name in ("Caio", "Dora"):
         campaign.do("save-roll", name="Longsword", character=name)
     campaign.do("scene", characters=[*SCENE, "Dora"])
@@ -54,7 +52,7 @@ def invite(page, *relays):
 
 
 def link_for(page, name):
-    go(page, "/links").locator("#player-link .chip", has_text=name).click()
+    go(page, "/links").check(f"#player-link [value='{name}']")
     page.click("#player-link button")
     expect(page.locator(".issued h2")).to_have_text(name)
     link = page.input_value(".issued textarea")

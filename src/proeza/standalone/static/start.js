@@ -40,7 +40,7 @@ async function keepForOffline() {
 }
 
 async function start() {
-  distance.hostTables((path, options) => request(new URL(path, ROOT), options));
+  distance.hostTables((path, options) => request(new URL(path, ROOT), options), () => visit(address, { entry: "keep" }));
   const packs = sendPacks();
   packs.catch(() => showFailure("download"));
   await visit(address, { entry: "keep" });

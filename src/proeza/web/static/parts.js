@@ -64,7 +64,9 @@ function absorb(page) {
 
 // With no server, the host page brings news from afar: parts of the page, or word that it has changed.
 document.addEventListener("parts", ({ detail }) => keepingTyping(null, () => absorb(detail)));
-document.addEventListener("outdated", () => refreshQuietly().catch(reportNoReply));
+document.addEventListener("outdated", async function redraw() {
+  if ((await refreshQuietly().catch(() => true)) === false) setTimeout(redraw, REST);
+});
 
 // A reply marked `data-partial` holds only the cards that have changed.
 function mergeCards(list, news) {

@@ -13,8 +13,11 @@ let awake;
 
 const page = () => document.getElementById("distance")?.dataset ?? {};
 
-/** @param {(path: string, options: RequestInit) => Promise<Response>} request A fetch from Python. */
-export function hostTables(request) {
+/**
+ * @param {(path: string, options: RequestInit) => Promise<Response>} request A fetch from Python.
+ * @param {() => void} reload Opens the page on the screen again.
+ */
+export function hostTables(request, reload) {
   const [saves, tabs] = ["proeza", "proeza-host"].map((name) => new BroadcastChannel(name));
 
   function look() {
@@ -34,7 +37,10 @@ export function hostTables(request) {
     [campaign, hasYielded] = [id, false];
     tabs.postMessage(id);
     host = new Host(post, (isOutdated) => {
-      if (isOutdated) document.dispatchEvent(new Event("outdated"));
+      if (isOutdated && page().hosted === id) {
+        if (host?.isClosed) reload();
+        else document.dispatchEvent(new Event("outdated"));
+      }
       draw();
     });
   }

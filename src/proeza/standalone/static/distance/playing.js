@@ -60,7 +60,10 @@ export function join(host) {
     if (home !== pages.home && pages.bundleOf(pages.home)) return arrive(pathname);
     if (!home) return host.showWord(firstWord(seat.relays));
     const parts = topic && pages.news(pathname, topic !== TABLE);
-    if (parts) document.dispatchEvent(new CustomEvent("parts", { detail: parts }));
+    const isTranslated =
+      topic !== TABLE && parts && parts.documentElement.lang !== document.documentElement.lang;
+    if (isTranslated) host.visit(host.address(), { entry: "keep" });
+    else if (parts) document.dispatchEvent(new CustomEvent("parts", { detail: parts }));
     drawStatus();
   }
 

@@ -22,6 +22,14 @@ const BACKGROUND_PAUSE = 25_000;
  * @property {() => void} changed
  */
 
+/** nostr-tools ends each subscription just after it closes the socket, which a browser reports. */
+class Socket extends WebSocket {
+  /** @param {string} message */
+  send(message) {
+    if (this.readyState === WebSocket.OPEN) super.send(message);
+  }
+}
+
 export class Relay {
   /** @type {RelayState} */
   state = "connecting";
@@ -32,6 +40,7 @@ export class Relay {
   #owner;
   /** @type {AbstractRelay | undefined} */
   #socket;
+  #connecting = new AbortController();
   #isClosed = false;
   #mustSubscribe = true;
   #wake = () => {};
@@ -62,6 +71,7 @@ export class Relay {
 
   /** A phone that slept may have lost its socket with no word of it. */
   reconnect() {
+    this.#connecting.abort();
     this.#socket?.close();
     this.#wake();
   }
@@ -88,10 +98,14 @@ export class Relay {
 
   async #session() {
     // The owner verifies, after it has set aside repeats and floods.
-    const socket = new AbstractRelay(this.#url, { verifyEvent: () => true });
+    const socket = new AbstractRelay(this.#url, {
+      verifyEvent: () => true,
+      websocketImplementation: Socket,
+    });
     this.#socket = socket;
     Object.assign(socket, { publishTimeout: PATIENCE, onnotice() {}, onclose: () => this.#wake() });
-    await socket.connect({ timeout: PATIENCE });
+    this.#connecting = new AbortController();
+    await socket.connect({ timeout: PATIENCE, abort: this.#connecting.signal });
     this.#mustSubscribe = true;
     let [live, pollAt] = [{ close() {} }, 0];
     while (socket.connected && !this.#isClosed) {

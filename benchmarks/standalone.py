@@ -18,12 +18,11 @@ from benchmarks.campaign import grow
 from proeza import Referee
 from proeza.catalog import games
 from proeza.service.access import issue_link
-from proeza.standalone.campaigns import open_referee
 from proeza.web.app import create_app
 from proeza.web.settings import Settings
 from tests.campaign.tables import acoes_table
-from tests.standalone.hosting import CHROMIUM, hosted, settle
-from tests.standalone.mirror import store_database
+from tests.standalone.distance.playing import narrate
+from tests.standalone.hosting import CHROMIUM, hosted
 from tests.web.conftest import serving
 
 SHORT = 100
@@ -85,14 +84,9 @@ def first_visit(browser, address, script, network=None):
 
 def narrating(browser, site, file, entries):
     """A browser whose device holds a campaign of this length, and that campaign's address."""
-    with open_referee(file) as referee:
-        campaign = grow(acoes_table(referee), entries)
-    page = new_page(browser)
-    page.goto(site)
-    store_database(settle(page), file.read_bytes())
-    page.goto(f"{site}#/campaigns")
-    page.click(f"#narrate-{campaign.id} button")
-    page.wait_for_selector("#cards")
+    page = narrate(
+        new_page(browser), site, file, lambda referee: grow(acoes_table(referee), entries)
+    )
     return page, page.url
 
 

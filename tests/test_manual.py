@@ -63,7 +63,8 @@ def test_every_option_that_is_named_alone_is_some_commands():
     taken = {flag(field) for leaf in leaves(root()) for field in leaf.fields}
     shown = {code.split()[0] for code in CODE if re.match("--[a-z]", code)}
     assert len(shown) > 60
-    assert shown - taken == {"--help", "--dificultad", "--force"}  # the last is pipx's
+    others = {"--force", "--relays"}  # pipx's, and the site's build's
+    assert shown - taken == {"--help", "--dificultad", *others}
 
 
 def rows_of(page):

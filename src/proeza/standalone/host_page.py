@@ -50,6 +50,7 @@ _DISTANCE_WORDS = {
     "relay-refusing": _("Does not keep the messages"),
     "relay-down": _("Does not answer"),
     "sent": _("Sent to your friends: {time}", time="{time}"),
+    "sending": _("Sending… Keep this page open."),
     "failing": _("This device could not record or send what came. Check that it has room."),
     "otherTab": _("Another tab is answering your friends."),
     "nudge": _("Nudge"),
@@ -63,6 +64,9 @@ _DISTANCE_WORDS = {
     "waiting": _("Waiting: {words}", words="{words}"),
     "othersWaiting": _("{who} sent a roll that waits: {words}", who="{who}", words="{words}"),
     "othersRefused": _("{who} sent a roll that was refused: {words}", who="{who}", words="{words}"),
+    "more": _("and {n} more", n="{n}"),
+    "fewer": _("Show fewer"),
+    "notRolled": _("{words} is not rolled yet. Tap the button on its card.", words="{words}"),
     "notDone": _("Not done: {words}. {why}", words="{words}", why="{why}"),
     "refused": _("The narrator's page refused it."),
     "edit": _("Edit"),
@@ -74,11 +78,17 @@ _DISTANCE_WORDS = {
         "what you want under Something else."
     ),
     "unchecked": _(
-        "{words}: no dice came back that your phone could check. Look at its card.", words="{words}"
+        "{words}: your phone could not check these dice, as when the narrator changes device.",
+        words="{words}",
+    ),
+    "sealed": _("{words}: its dice are secret, so your phone cannot check them.", words="{words}"),
+    "drawn": _(
+        "{words}: your phone worked out {faces}. Compare that with its card.",
+        words="{words}",
+        faces="{faces}",
     ),
     "unproved": _(
-        "Warning: the dice of {words} are not those that your phone helped to draw. Tell the "
-        "table.",
+        "{words}: these are not the dice that your phone helped to draw. Tell the table.",
         words="{words}",
     ),
     "forked": _(

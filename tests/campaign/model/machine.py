@@ -198,7 +198,8 @@ class Play(RuleBasedStateMachine):
         if entries:
             self.done.append(request)
             promises.check_secrets(table, promises.views_of(self.player, numbers[0] - 1))
-            self.check_published(self.hosting.mail()["update"])
+            self.check_published(update := self.hosting.mail()["update"])
+            promises.check_faces_on_cards(self.campaign.as_player(), update, numbers)
         if entries and move.kind is m.Void:
             promises.check_void(table, request.command.entry)
         return numbers

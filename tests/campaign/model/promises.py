@@ -1,5 +1,6 @@
 """What must hold of a campaign whatever was played in it. Each failure names its promise."""
 
+import re
 import sqlite3
 from contextlib import closing
 
@@ -153,3 +154,15 @@ def _check_told_void(campaign, entries):
         stands = any(isinstance(part, Verdict) and part.words in standing for part in parts)
         assert "void" in said.lower(), f"a void is not told: {said}"
         assert not stands, f"a void is not told: {said}"
+
+
+def check_faces_on_cards(public, update, numbers):
+    """A distant phone compares the faces that it proved with its card, so that must have them."""
+    tables = update["parts"][0][1]["tables"]
+    cards = {name: html for table in tables for name, (_place, html) in table["cards"].items()}
+    for call in (public.call(each.number) for n in numbers for each in public.entry(n).calls):
+        if html := call.status != "void" and cards.get(f"call-{call.number}"):
+            shown = re.findall(r'class="die [^>]*>([^<]*)', html)
+            for dice in (seat.dice for seat in call.seats if seat.dice and seat.origin == "proved"):
+                faces = [str(f) for f, sides in zip(dice.faces, dice.sides, strict=True) if sides]
+                assert set(faces[:20]) <= set(shown), f"a card lacks a face of {faces}: {html}"

@@ -18,6 +18,7 @@ from tests.web.test_pages import app_of, join
 
 pytestmark = pytest.mark.slow
 ATTACK = {"saved": "Longsword", "shown": "", "roll": "opponent=Esqueleto+1"}
+DICE = {"throw": "roll", "notation": "4d20", "shown": "", "roll": ""}
 
 
 @pytest.fixture
@@ -79,9 +80,7 @@ def test_a_refusal_is_not_tried_again_once_it_would_work(host):
     assert life(host.campaign, "Bruna") == 24
 
 
-@pytest.mark.parametrize(
-    "throw", [ATTACK, {"throw": "roll", "notation": "4d20", "shown": "", "roll": ""}]
-)
+@pytest.mark.parametrize("throw", [ATTACK, DICE])
 def test_a_throw_sent_ahead_is_proved_in_one_letter(host, bruna, throw):
     promised = ahead(bruna)
     (answer,) = bruna.do("", **throw, **promised)["answers"]
@@ -102,8 +101,9 @@ def test_a_secret_is_opened_once_and_only_to_its_own_player(host, bruna):
     ).entries
     waiting = {"commitment": call.calls[0].seats[0].commitment, "nonce": "from-her-phone"}
     for promised in (spent, others, waiting):
-        assert "answers" not in bruna.do("", **ATTACK, **promised)
-        assert host.campaign.calls(1)[0].status == "waiting"
+        for throw in (ATTACK, DICE):
+            assert "answers" not in bruna.do("", **throw, **promised)
+            assert host.campaign.calls(1)[0].status == "waiting"
 
 
 def test_a_nonce_for_a_secret_that_was_since_replaced_is_refused(host, bruna):
@@ -205,6 +205,8 @@ def test_revoking_a_guest_shuts_them_out_and_changes_the_tables_key(host):
     for guest, name in ((stays, "Caio"), (goes, "Bruna")):
         guest.do("/do/claim", character=name, player="x")
         host.campaign.do("approve", entry=host.campaign.length())
+    unapproved = Friend(host, goes.link)
+    unapproved.do("/do/claim", character="Nobody", player="x")
     old, _sent = goes.own(), host.bundles()
     assert host.post(f"/links/{old['link']}/revoke").is_success
     host.mail(goes.letter(wound(goes)))
@@ -212,7 +214,7 @@ def test_revoking_a_guest_shuts_them_out_and_changes_the_tables_key(host):
     assert (goes.own(), life(host.campaign, "Bruna")) == (None, 24)
     assert goes.ask(host.home) is None
     published = (host.mail()["update"], *host.bundles())
-    had = {old["key"], goes.link.secret, goes.key}
+    had = {old["key"], goes.link.secret, goes.key, unapproved.key}
     assert had.isdisjoint(
         key for each in published for to, _part in each["parts"] for key in to.values()
     )
@@ -252,19 +254,52 @@ def test_another_device_goes_on_with_the_links_and_the_first_stops(host, bruna, 
     host.post(f"/links/{caio.id}/revoke")
     assert other.mail()["update"] is None  # until the narrator agrees
     other.post("/links/host")
-    assert other.mail(note=(note := host.note()))["status"] == "hosting"
+    assert other.mail(notes=[(note := host.note())])["status"] == "hosting"
     assert [link.id for link in other.table.links] == [bruna.link.id]
     other.mail(done, bruna.letter(wound(bruna, -10)))
     assert life(other.campaign, "Bruna") == 13
 
-    stopped = host.mail(bruna.letter(wound(bruna)), note=other.note())
+    stopped = host.mail(bruna.letter(wound(bruna)), notes=[other.note()])
     assert (stopped["status"], stopped["update"], life(host.campaign, "Bruna")) == (
         "replaced",
         None,
         23,
     )
     assert "another device" in host.post("/do/next-round").text
-    assert other.mail(note=note)["status"] == "hosting"
+    assert other.mail(notes=[note])["status"] == "hosting"
+
+
+def test_a_revocation_holds_however_late_another_device_hears_of_it(host, bruna, restore):
+    other = restore(exported(host.campaign))
+    host.post(f"/links/{host.invite('spectator').id}/revoke")
+    host.invite()
+    host.post(f"/links/{bruna.link.id}/revoke")
+    other.post("/links/host")
+    assert other.mail()["status"] == "behind"  # the relays say nothing, so the narrator is asked
+    other.post("/links/host", give_up="true")
+    key = other.table.key
+    other.mail(bruna.letter(wound(bruna)), notes=[host.note()])
+    assert (life(other.campaign, "Bruna"), other.table.links) == (24, [])
+    assert other.table.key != key
+
+
+def test_revoking_one_of_a_phones_two_links_repeats_nothing(host, bruna):
+    guest = Friend(host, host.invite())
+    guest.do("/do/claim", character="Bruna", player="Bia")
+    host.campaign.do("approve", entry=host.campaign.length())
+    guest.link = bruna.link
+    host.mail(letter := guest.letter(wound(guest)))
+    host.post(f"/links/{bruna.link.id}/revoke")
+    host.mail(letter)
+    assert life(host.campaign, "Bruna") == 23
+
+
+def test_spectators_cannot_fill_the_table(host, monkeypatch):
+    monkeypatch.setattr(door, "SECONDS_A_MINUTE", 1000)
+    link = host.invite("spectator")
+    for _each in range(6):
+        assert 'lang="es"' in Friend(host, link).ask(f"{host.home}?lang=es")["text"]
+    assert [each.language for each in host.table.links] == ["en", "es", "es", "es"]
 
 
 def test_an_old_backup_is_not_played_on_until_the_narrator_gives_up_the_rest(host, bruna, restore):
@@ -273,7 +308,7 @@ def test_an_old_backup_is_not_played_on_until_the_narrator_gives_up_the_rest(hos
     host.mail(bruna.letter(wound(bruna)))
     lost = bruna.letter(wound(bruna))
     other.post("/links/host")
-    assert other.mail(lost, note=host.note())["status"] == "behind"
+    assert other.mail(lost, notes=[host.note()])["status"] == "behind"
     assert not other.post("/do/next-round").is_success
     other.post("/links/host", give_up="true")
     assert other.mail(lost)["update"]["parts"][0][1]["rewound"] == [2, length]

@@ -3,9 +3,9 @@
 import base64
 import gzip
 import json
-import random
 import re
-from collections import Counter
+from collections import Counter, defaultdict
+from itertools import cycle
 
 import pytest
 from nostr_sdk import PublicKey, SecretKey, nip44_decrypt
@@ -28,7 +28,17 @@ from tests.standalone.distance.playing import (
 from tests.standalone.distance.relays import six_a_minute
 from tests.standalone.hosting import hosted, settle
 from tests.web.conftest import assert_accessible
-from tests.web.playing import answer, choose, confirm, details, press, send, settled
+from tests.web.playing import (
+    answer,
+    chips,
+    choose,
+    confirm,
+    details,
+    lighthouse,
+    press,
+    send,
+    settled,
+)
 
 pytestmark = [pytest.mark.browser, pytest.mark.slow]
 expect.set_options(timeout=60_000)
@@ -140,7 +150,7 @@ def test_a_relay_learns_no_text_and_a_guest_no_secret(phone, site, relay, tmp_pa
     attack(bruna)
     expect(attacks(bruna, "Bruna")).to_have_count(1)
     events = [event for _size, event in only.sent]
-    assert {event["kind"] for event in events} == {78, 30078}
+    assert {event["kind"] for event in events} == {30078}
     assert all("expiration" in dict(tag[:2] for tag in event["tags"]) for event in events)
     assert not re.search("Bruna|Longsword|Esqueleto|Mesa ", json.dumps(events))
 
@@ -162,9 +172,14 @@ def test_a_relay_learns_no_text_and_a_guest_no_secret(phone, site, relay, tmp_pa
 
 
 def test_relays_that_misbehave_lose_and_double_nothing(phone, narrator, relay, tmp_path):
-    luck = random.Random(1)
-    fates = [[], [0, 0.3], [0.8], [0], [0], "error: try later", True]
-    wild = relay(fate=lambda _event, is_outward: luck.choice(fates if is_outward else fates[:5]))
+    # Events are lost, repeated, overtaken and refused, or accepted and then forgotten.
+    outward = defaultdict(lambda: cycle([[], [0, 0.3], "error: try later", [0.8], True, [0]]))
+    inward = cycle([[0, 0.3], [0.8], [], [0], [0]])
+
+    def fate(event, is_outward):
+        return next(outward[event["pubkey"], event["tags"][0][1]] if is_outward else inward)
+
+    wild = relay(fate=fate)
     silent, closed = relay(latency=0), relay(fate=lambda *_event: "blocked: members only")
     bruna = seated(phone, narrator, wild, silent, closed)
     states = go(narrator, "/links").locator("[data-relay]")
@@ -224,11 +239,12 @@ def test_no_link_is_shown_until_a_relay_keeps_a_message_and_new_relays_reach_the
 def test_a_player_does_what_they_would_on_a_server_in_spanish(phone, narrator, relay):
     group = invite(narrator, relay())
     ana = phone(group, locale="es")
+    expect(ana.locator("#place-sheets")).to_have_text("Fichas")
     ana.click("#joining a[href$='/sheets/import']")
     ana.fill("#paste textarea", "Nome: Brisa\nFOR 16 (+3)\nCA 14\nPV 20")
     send(ana, "#paste .primary")
     narrator.locator(".yours .primary").click()
-    expect(ana.locator("#place-sheets")).to_have_text("Fichas")
+    go(ana)
     choose(ana, "Dados")
     answer(ana, "1d1+4")
     choose(ana, "Más…", "Guardar como botón…")
@@ -237,7 +253,8 @@ def test_a_player_does_what_they_would_on_a_server_in_spanish(phone, narrator, r
     choose(ana, "Cinco")
     send(ana, "#roll")
     expect(ana.locator("[data-proved] .verdict")).to_have_text("5")
-    expect(go(ana, "/history").locator("#history")).to_contain_text("Cinco")
+    go(ana, "/history").reload()
+    expect(ana.locator("#history")).to_contain_text("Cinco")
     expect(go(ana, "/luck").locator(".luck")).to_be_visible()
     with ana.expect_download() as download:
         go(ana, "/records").click("main a[download]")
@@ -260,6 +277,8 @@ def test_a_player_does_what_they_would_on_a_server_in_spanish(phone, narrator, r
     confirm(narrator)
     expect(ana.locator("#status")).to_contain_text("ha revocado")
     expect(phone(group).locator("#status")).to_contain_text("has revoked")
+    caio = ready(phone(link_for(narrator, "Caio")))
+    expect(phone(group, beside=caio).locator("#composer")).to_be_visible()  # by the link that works
     send(go(narrator), "#next-turn button")
     expect(watcher.locator("#clock")).to_contain_text("Caio")
 
@@ -273,8 +292,24 @@ def test_a_form_refused_long_after_keeps_what_was_typed(phone, narrator, relay):
     send(bruna, "#adjust .primary")
     expect(go(bruna, "/history").locator("main")).to_contain_text("needs the narrator's page")
     phone(address, beside=narrator)
+    expect(bruna.locator("#history")).to_be_visible()
     press(bruna.locator("#freshness .notice-error"), "Edit")
     expect(bruna.locator("#adjust [name=by]")).to_have_value("a lot")
+
+
+def test_destiny_goes_with_a_throw_that_is_sent_while_the_narrator_is_away(
+    phone, site, relay, tmp_path
+):
+    narrator = narrate(phone(), site, tmp_path / "narrator.db", lighthouse)
+    invite(narrator, relay())
+    breixo, address = ready(phone(link_for(narrator, "Breixo"))), narrator.url
+    narrator.close()
+    choose(breixo, "Hacha", "Destiny of Breixo")
+    expect(chips(breixo).last).to_have_text("Destiny of Breixo")
+    send(breixo, "#roll")
+    narrator = phone(address, beside=narrator)
+    expect(breixo.locator("#freshness .notice")).to_have_count(0)
+    expect(narrator.locator(".play")).to_contain_text("Destiny")
 
 
 def test_another_device_takes_over_and_the_players_are_warned_of_a_step_back(
@@ -324,7 +359,11 @@ def test_a_phone_finds_forged_dice_and_runs_nothing_that_the_narrator_sends(phon
     bruna = ready(phone(link_for(narrator, "Bruna"), bypass_csp=True))  # the sanitiser alone
     narrator.evaluate(_TAMPER, [r'"faces":\[', '"faces":[2'])
     attack(bruna)
-    expect(bruna.locator("#freshness .notice-error")).to_contain_text("are not those")
+    expect(bruna.locator("#freshness .notice-error")).to_contain_text("are not the dice")
+    narrator.evaluate(_TAMPER, [r'"faces":\[2', '"faces":['])
+    narrator.evaluate(_TAMPER, [r"(die-d20[^>]*>)", "$1-"])
+    attack(bruna, "Esqueleto 2")
+    expect(bruna.locator("#freshness .notice-error").last).to_contain_text("your phone worked out")
     expect(bruna.locator("[data-proved]")).to_have_count(0)
     hostile = (
         "<script>window.ran = 1</script><img src=x onerror='window.ran = 1'><style>*{}</style>"
@@ -332,7 +371,7 @@ def test_a_phone_finds_forged_dice_and_runs_nothing_that_the_narrator_sends(phon
     )
     narrator.evaluate(_TAMPER, ["Esqueleto 2</span>", f"{hostile}</span>"])
     send(narrator, "#next-turn button")
-    expect(bruna.locator("#came")).to_be_attached()
+    expect(bruna.locator("#came").first).to_be_attached()
     expect(
         bruna.locator("main :is(script, style, iframe, [onerror], [href^=javascript])")
     ).to_have_count(0)

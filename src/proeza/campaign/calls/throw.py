@@ -56,7 +56,8 @@ _ = Catalogue(__name__)
 class ProofAhead(Struct, frozen=True):
     """A player's nonce, for a secret kept for them. It proves dice with no second message."""
 
-    commitment: str
+    #: None where no secret is left for them, so that the throw waits for their answer.
+    commitment: str | None
     nonce: str
 
 
@@ -110,8 +111,9 @@ def _call_and_answer(
 ) -> None:
     call, context.promised = context.next_number, ahead.commitment
     write_calls(context, plans, how.replace(call=True, address=""))
-    answer = Answer.read({"call": call, "seat": 0, "nonce": ahead.nonce})
-    answer.replace(ahead=True).decide(context)
+    if ahead.commitment:
+        answer = Answer.read({"call": call, "seat": 0, "nonce": ahead.nonce})
+        answer.replace(ahead=True).decide(context)
 
 
 def write_calls(

@@ -1,5 +1,7 @@
 """Which of the narrator's devices hosts. Relays cannot stop two, so each looks for the other."""
 
+from collections.abc import Sequence
+
 from msgspec import Struct
 from msgspec.structs import replace
 
@@ -51,34 +53,36 @@ def claim(campaign: Campaign, *, gives_up: bool = False) -> None:
             table.status = "claiming"
 
 
-def follow(campaign: Campaign, note: HostNote | None) -> None:
-    """Take in the latest that the relays hold from a host, which may be this one or none."""
+def follow(campaign: Campaign, notes: Sequence[HostNote]) -> None:
+    """Take in what the relays hold from hosts, which may be this one or none."""
     here = distant_table(campaign)
-    if here is None:
+    if here is None or here.status not in ("hosting", "claiming"):
         return
-    if here.status == "claiming":
-        is_behind = note is not None and not has_receipt(campaign, note.receipt)
-        with changing(campaign) as table:
-            if note:
-                _adopt(table, note.table)
-            if note and is_behind:
-                table.status, table.seen = "behind", read_receipt(note.receipt)[0]
-            else:
-                _take_over(campaign, table)
-    elif note and here.status == "hosting":
-        is_later = (note.table.term, note.table.device) > (here.term, here.device)
-        if is_later:
-            with changing(campaign) as table:
-                _adopt(table, note.table)
-                table.status = "replaced"
+    latest = max(notes, key=lambda note: note.table.age, default=None)
+    # A revocation holds whoever made it, and however late the news of it comes.
+    revoked = {mark for note in notes for mark in note.table.revoked}
+    is_replaced = latest and (latest.table.term, latest.table.device) > (here.term, here.device)
+    is_current = latest and has_receipt(campaign, latest.receipt)
+    if here.status == "hosting" and not (is_replaced or revoked & {k.mark for k in here.links}):
+        return
+    with changing(campaign) as table:
+        if latest and (latest.table.age >= here.age if here.status == "claiming" else is_replaced):
+            _adopt(table, latest.table)
+        if gone := [link for link in table.links if link.mark in {*revoked, *here.revoked}]:
+            table.drop(gone, new_key(campaign))
+        if here.status == "hosting":
+            table.status = "replaced" if is_replaced else "hosting"
+        elif is_current:
+            _take_over(campaign, table)
+        else:
+            table.status, table.seen = "behind", read_receipt(latest.receipt)[0] if latest else 0
 
 
 def _adopt(table: DistantTable, other: DistantTable) -> None:
-    """Who joined, who was revoked and what was done since, if the other copy is the later."""
-    if other.age >= table.age:
-        later = replace(other.portable(), status=table.status)
-        for name in DistantTable.__struct_fields__:
-            setattr(table, name, getattr(later, name))
+    """Who joined, who was revoked and what was done since."""
+    later = replace(other.portable(), status=table.status)
+    for name in DistantTable.__struct_fields__:
+        setattr(table, name, getattr(later, name))
 
 
 def _take_over(campaign: Campaign, table: DistantTable) -> None:

@@ -159,13 +159,18 @@ def add_link(
 
 def revoke(campaign: Campaign, number: int | None) -> None:
     """Revoke one link, or with None all. Whoever had it can read nothing that is sent later."""
+    known = distant_table(campaign)
+    links = known.links if known else []
+    if not (gone := [link for link in links if number in (None, link.id)]):
+        raise ProezaError("not_found", _("There is no such link."))
+    if gone[0].role == "spectator":
+        gone += [link for link in links if link.role == "spectator"]
+    elif gone[0].role != "player":
+        # A guest still has the group's link, and may have opened it in other browsers too.
+        group = (link for link in links if link.role in ("invitation", "guest"))
+        gone += [link for link in group if not as_holder(campaign, link).viewer.characters]
     with changing(campaign) as table:
-        gone = [link for link in table.links if number in (None, link.id)]
-        if not gone:
-            raise ProezaError("not_found", _("There is no such link."))
-        # A guest still has the group's link, and spectators have no other.
-        along = {"guest": "invitation", "spectator": "spectator"}.get(gone[0].role)
-        table.drop([*gone, *(k for k in table.links if k.role == along)], new_key(campaign))
+        table.drop([link for link in table.links if link in gone], new_key(campaign))
 
 
 def link_address(table: DistantTable, link: DistantLink) -> str:

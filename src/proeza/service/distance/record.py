@@ -15,13 +15,15 @@ _ = Catalogue(__name__)
 #: Links in all, with one for each who came by the group's. Every update has a part for each.
 MOST_LINKS = 24
 MOST_RELAYS = 6
+#: So many revoked links are remembered, and as many of their phones.
+_REMEMBERED = 40
 
 Key = Annotated[str, Meta(pattern="^[0-9a-f]{64}$")]
 RelayAddress = Annotated[str, Meta(pattern=r"^wss?://\S{1,100}$")]
 DistantRole = Literal["invitation", "guest", "player", "spectator"]
 #: `restored`: it came with a backup, and nothing is sent until the narrator says so. `claiming`:
 #: they have, and the relays are being read. `behind`: the players have seen entries that are not
-#: here. `replaced`: another device hosts.
+#: here, or the relays do not say. `replaced`: another device hosts.
 HostStatus = Literal["hosting", "restored", "claiming", "behind", "replaced"]
 
 
@@ -41,6 +43,11 @@ class DistantLink(Struct, kw_only=True, omit_defaults=True):
     commitments: list[str] = []
     #: A date, and how many bytes it added to the log on that day.
     written: tuple[str, int] = ("", 0)
+
+    @property
+    def mark(self) -> str:
+        """What tells it from every other, even one that another device gave the same number."""
+        return f"{self.id} {(self.secret or self.phone or '')[:8]}"
 
     @property
     def is_for_many(self) -> bool:
@@ -63,6 +70,7 @@ class ActionOutcome(Struct, kw_only=True, omit_defaults=True):
 class DistantPhone(Struct, kw_only=True, omit_defaults=True):
     """A phone numbers its actions. Each up to `done` was done or refused, and never is again."""
 
+    #: 0 once its link is revoked. It is remembered for a time, since it may have another.
     link: int
     done: int = 0
     outcomes: dict[int, ActionOutcome] = {}
@@ -81,6 +89,8 @@ class DistantTable(Struct, kw_only=True, omit_defaults=True):
     former: Annotated[dict[RelayAddress, str], Meta(max_length=MOST_RELAYS)] = {}
     links: Annotated[list[DistantLink], Meta(max_length=MOST_LINKS)] = []
     last_link: int = 0
+    #: The `mark` of the latest links to be revoked, on this device or on any other.
+    revoked: Annotated[list[str], Meta(max_length=_REMEMBERED)] = []
     #: By their public keys.
     phones: dict[Key, DistantPhone] = {}
     status: HostStatus = "hosting"
@@ -89,7 +99,7 @@ class DistantTable(Struct, kw_only=True, omit_defaults=True):
     term: int = 1
     #: Counts the changes that its hosts have made to this record.
     revision: int = 0
-    #: While `behind`, the last entry that the players have seen.
+    #: While `behind`, the last entry that the players have seen, or 0 if that is not known.
     seen: int = 0
     #: The last term that began by giving up entries that players had seen, and the log's length.
     rewound: tuple[int, int] = (0, 0)
@@ -110,7 +120,13 @@ class DistantTable(Struct, kw_only=True, omit_defaults=True):
     def drop(self, links: Collection[DistantLink], new_key: str) -> None:
         gone = {link.id for link in links}
         self.links = [link for link in self.links if link.id not in gone]
-        self.phones = {key: each for key, each in self.phones.items() if each.link not in gone}
+        self.revoked = [*self.revoked, *(link.mark for link in links)][-_REMEMBERED:]
+        for key in [key for key, phone in self.phones.items() if phone.link in gone]:
+            self.phones[key] = DistantPhone(link=0, done=self.phones.pop(key).done)
+        guests = {link.phone for link in self.links}
+        strays = [key for key, phone in self.phones.items() if not (phone.link or key in guests)]
+        for key in strays[:-_REMEMBERED]:
+            del self.phones[key]
         self.key = new_key
 
 

@@ -30,10 +30,13 @@ DAILY_BYTES = 1024 * 1024
 SECONDS_A_MINUTE, LEAST_SECONDS = 15.0, 0.25
 #: What relays can carry: the characters of a reply, and so about the entries of an export.
 LONGEST_REPLY, LONGEST_EXPORT = 600_000, 500
+_REDRAWING = 3.0
+#: So many spectators can have a language or a mission of their own. The rest follow their link's.
+_MOST_SPECTATORS = 3
 _LONGEST_REFUSAL = 2000
 
 _Address: TypeAlias = Annotated[str, Meta(pattern="^/[!-~]{0,4000}$")]
-_MISSION = re.compile(r"/c/[0-9a-f]+-([0-9]{1,9})\b")
+_MISSION = re.compile(r"/c/[0-9a-f]+-([0-9]{1,9})(?:/sheets|/history|/waiting)?")
 _TOO_LONG = _("That is too large for the relays. Ask the narrator to send you the file.")
 
 
@@ -104,7 +107,9 @@ class GuestDoor:
                 await self._act(phone, letter, request)
             else:
                 result.reply = await self._answer(phone, letter, request)
-            self._spent[account] += round(1000 * max(time.monotonic() - start, LEAST_SECONDS))
+            # Another language or mission has every page drawn and sent again.
+            least = _REDRAWING if _wishes(request) != (None, None) else LEAST_SECONDS
+            self._spent[account] += round(1000 * max(time.monotonic() - start, least))
         return result
 
     def _has_time(self, account: int) -> bool:
@@ -120,8 +125,8 @@ class GuestDoor:
             return  # the table is full, as its updates say
         fields, length = dict(parse_qsl(action.body)), self._campaign.length()
         commitment = fields.get("commitment", "")
-        is_promised = commitment in link.commitments
-        ahead = ProofAhead(commitment, fields.get("nonce", "")) if is_promised else None
+        promised = commitment if commitment in link.commitments else None
+        ahead = ProofAhead(promised, fields["nonce"]) if "nonce" in fields else None
         try:
             if not has_receipt(self._campaign, action.receipt):
                 message = _("This was sent before the narrator went back to an earlier backup.")
@@ -140,21 +145,23 @@ class GuestDoor:
         table = distant_table(self._campaign)
         if table is None or (link := _link_of(table, phone, letter)) is None:
             return None
-        language = language_of(dict(parse_qsl(question.address.partition("?")[2])).get("lang", ""))
-        mission = _MISSION.match(question.address) if question.body is None else None
-        length = self._campaign.length()
+        (language, mission), length = _wishes(question), self._campaign.length()
+        watching = sum(each.role == "spectator" and bool(each.phone) for each in table.links)
+        if link.role == "spectator" and link.is_for_many and watching >= _MOST_SPECTATORS:
+            language = mission = None
+        has_wish = language is not None or mission is not None
         try:
-            if language or mission or question.body is not None:
+            if has_wish or (question.body is not None and link.role != "spectator"):
                 link = self._admit(phone, letter)
             reply = await self._fetch(link, question)
         except ProezaError as error:
             return _refusal(error, link.language)
         size = self._size_since(length)
-        if reply.status == 200 and (language or mission or size):
+        if reply.status == 200 and (has_wish or size):
             with changing(self._campaign) as table:
                 own = self._charge(table, link, size)
                 own.language = language or own.language
-                own.mission = int(mission[1]) if mission else own.mission
+                own.mission = own.mission if mission is None else mission
         return reply
 
     async def _fetch(self, link: DistantLink, asked: _Question, **state: object) -> GuestReply:
@@ -209,6 +216,15 @@ def _link_of(table: DistantTable, phone: str, letter: _Letter) -> DistantLink | 
     opened = next((link for link in table.links if link.secret == letter.link), None)
     own = next((link for link in table.links if link.phone == phone), None)
     return opened if opened and not opened.is_for_many else own or opened
+
+
+def _wishes(request: _Action | _Question) -> tuple[Language | None, int | None]:
+    """The language that a request for a page asks for, and the mission whose table it is."""
+    if request.body is not None:
+        return None, None
+    path, _mark, query = request.address.partition("?")
+    mission = _MISSION.fullmatch(path)
+    return language_of(dict(parse_qsl(query)).get("lang", "")), int(mission[1]) if mission else None
 
 
 def _refusal(error: ProezaError, language: Language) -> GuestReply:

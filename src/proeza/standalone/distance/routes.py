@@ -23,8 +23,8 @@ from proeza.web.visitors import Request
 class _Mail(Struct):
     #: Whether the relays have been read. Until then nothing is done or sent.
     has_read: bool = False
-    #: The latest that they hold from a host, if it is news.
-    note: HostNote | None = None
+    #: What they hold from a host, if it is news.
+    notes: list[HostNote] = []
     #: Given once a relay has been shown to work.
     public: Key | None = None
     #: The phone that signed each, and its text.
@@ -61,7 +61,7 @@ async def mail(request: Request) -> dict[str, Any]:
     host, given = await _host(request), msgspec.json.decode(await request.body(), type=_Mail)
     campaign, results = host.campaign, []
     if given.has_read:
-        follow(campaign, given.note)
+        follow(campaign, given.notes)
     if given.has_read and (table := _hosted(campaign)):
         if given.public and not table.public:
             with changing(campaign) as table:
@@ -76,7 +76,7 @@ async def mail(request: Request) -> dict[str, Any]:
         "secret": table.secret,
         "is_public": bool(table.public),
         "relays": relays_in_use(campaign, table),
-        "phones": list(table.phones),
+        "phones": [key for key, phone in table.phones.items() if phone.link],
         "has_links": bool(table.links),
         "results": results,
         "version": version,

@@ -71,7 +71,8 @@ class TableUpdates:
             ({"secret": table.secret}, HostNote(table.portable(), receipts[-1])),
             *((holder.recipient, self._own(table, holder)) for holder in holders),
         ]
-        return {"term": table.term, "last_link": table.last_link, "parts": parts}
+        topics = list({topic for holder in holders for topic in holder.topics.values()})
+        return {"term": table.term, "last_link": table.last_link, "topics": topics, "parts": parts}
 
     def _table(self, holder: LinkHolder) -> _DrawnTable:
         public, old = holder.public, self._drawn.get(holder.audience)
@@ -98,7 +99,7 @@ class TableUpdates:
         names = {holder.link.id: self._name(holder) for holder in holders}
         return {
             key[:16]: {
-                "name": names[phone.link],
+                "name": names.get(phone.link, ""),
                 "done": phone.done,
                 "unrolled": [
                     number

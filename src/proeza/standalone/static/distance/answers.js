@@ -3,13 +3,16 @@
 import { cleanPage, cleanPart } from "./cleaning.js";
 import { randomHex } from "./envelopes.js";
 import { announce, reasonIn } from "./outcomes.js";
-import { screenName } from "./pages.js";
+import { screenName, withExtra } from "./pages.js";
 import { line, say } from "./status.js";
 
 const TABLE_PATH = /^\/c\/[^/]+$/;
 /** A composer's buttons: those that record something, and those that only lead to another screen. */
 const RECORDING = ["roll", "propose", "save"];
 const LEADING = ["start", "add", "remove", "open"];
+
+/** How long an extra waits for the narrator's page to draw it, in milliseconds. */
+const EXTRA_PATIENCE = 2000;
 
 /** The form that was sent last, and its button. @type {{form?: HTMLFormElement, button?: HTMLElement | null}} */
 let sent = {};
@@ -33,9 +36,10 @@ const html = (page, status = 200) =>
   reply(`<!doctype html>${page.documentElement.outerHTML}`, "text/html", status);
 
 /** As the application words a refusal. @param {string} text */
-function refusal(text) {
+function refusal(text, isAway = false) {
   const page = cleanPart("");
   page.body.appendChild(line("notice notice-error", text)).dataset.field = "";
+  page.querySelector("span")?.toggleAttribute("data-away", isAway);
   return html(page, 400);
 }
 
@@ -67,6 +71,9 @@ function describe() {
 }
 
 export class Answers {
+  /** The page that could not be had, while the one that says so is showing. @type {URL | undefined} */
+  missed;
+
   #seat;
   #pages;
   #outcomes;
@@ -83,13 +90,16 @@ export class Answers {
   }
 
   /** @param {URL} url @param {boolean} isFragment */
-  async get({ pathname, search, searchParams }, isFragment) {
+  async get(url, isFragment) {
+    const { pathname, search, searchParams } = url;
+    if (!isFragment) this.missed = undefined;
     const start = searchParams.get("start");
     const page = !search || start ? this.#pages.page(pathname) : null;
     const dock = start && this.#pages.after(`start=${start}`)?.getElementById("dock");
     if (page && dock) page.getElementById("dock")?.replaceWith(dock);
     if (page && (dock || !start)) return html(page);
     const asked = await this.#ask({ address: pathname + search, is_fragment: isFragment });
+    if (!(asked || isFragment || page)) this.missed = url;
     return asked ?? (isFragment ? refusal(say("away")) : this.#awayPage(page));
   }
 
@@ -105,7 +115,10 @@ export class Answers {
     const screen = pathname === this.#pages.home && this.#prepared(fields);
     if (screen) return html(screen);
     const question = { address, body: String(fields), is_fragment: true };
-    return (await this.#ask(question, isComposer)) ?? refusal(say(isComposer ? "awayTap" : "away"));
+    const extra = isComposer && fields.has("add") && sent.button?.closest(".extras") && sent.button;
+    const asked = await this.#ask(question, isComposer, extra ? EXTRA_PATIENCE : undefined);
+    if (extra && !asked) return html(withExtra(extra));
+    return asked ?? refusal(say(isComposer ? "awayTap" : "away"), true);
   }
 
   /** The screen as it was left, for a page that is opened again. @param {string} path @param {URLSearchParams} fields */
@@ -133,6 +146,10 @@ export class Answers {
   async #act(address, fields, isComposer) {
     const proof = isComposer ? this.#proofAhead(fields) : proofOfAnswer(fields);
     const [form, page] = [sent.form?.getAttribute("id") ?? "", document.baseURI];
+    const waiting = this.#seat.storage.kept.outbox.map((each) => each.proof?.commitment);
+    // Another tab has sent this very answer.
+    if (proof?.commitment && waiting.includes(proof.commitment))
+      return this.#done(address, null, isComposer);
     const action = this.#seat.act({
       address,
       body: String(fields),
@@ -154,12 +171,12 @@ export class Answers {
   /** Adds a nonce to a throw, for one of the secrets that the narrator keeps for this player. @param {URLSearchParams} fields */
   #proofAhead(fields) {
     const taken = this.#seat.storage.kept.outbox.map(({ proof }) => proof?.commitment);
-    const commitment = this.#seat.view?.own.commitments.find((each) => !taken.includes(each)) ?? "";
+    const commitment = this.#seat.view.own?.commitments.find((each) => !taken.includes(each)) ?? "";
     if (!fields.has("roll") || fields.get("dice")) return undefined;
     const nonce = randomHex(16);
     fields.set("commitment", commitment);
     fields.set("nonce", nonce);
-    return { commitment, nonce, call: ":0", sealed: true };
+    return { commitment, nonce, call: ":0" };
   }
 
   /** With no `outcome` it still waits. @param {string} address @param {Outcome | null} outcome @param {boolean} isComposer */
@@ -178,9 +195,9 @@ export class Answers {
     );
   }
 
-  /** Null if the narrator's page does not answer. @param {Question} question */
-  async #ask(question, isComposer = false) {
-    const asked = await this.#seat.ask(question);
+  /** Null if the narrator's page does not answer. @param {Question} question @param {number} [patience] */
+  async #ask(question, isComposer = false, patience = undefined) {
+    const asked = await this.#seat.ask(question, patience);
     if (!asked) return null;
     const { status, headers, text } = asked;
     const disposition = headers["content-disposition"];
@@ -209,8 +226,6 @@ export class Answers {
 
 /** What the page held of a call before the roll. @param {URLSearchParams} fields */
 function proofOfAnswer(fields) {
-  const [nonce, { commitment, call, sealed }] = [fields.get("nonce"), sent.form?.dataset ?? {}];
-  return nonce && commitment && call
-    ? { commitment, call, nonce, sealed: Boolean(sealed) }
-    : undefined;
+  const [nonce, { commitment, call }] = [fields.get("nonce"), sent.form?.dataset ?? {}];
+  return nonce && commitment && call ? { commitment, call, nonce } : undefined;
 }

@@ -4,16 +4,19 @@ import { decrypt, encrypt, getConversationKey } from "nostr-tools/nip44";
 import { finalizeEvent, getPublicKey } from "nostr-tools/pure";
 import { bytesToHex, hexToBytes } from "nostr-tools/utils";
 
-/** The kinds of event. Relays keep every letter, and of the others the latest of each topic. */
-export const LETTER = 78;
+/** The kinds of event: one of which relays keep a sender's latest on each topic, and one for an hour. */
 export const LATEST = 30078;
-/** The topic of the update that goes to all. */
+export const PASSING = 78;
+/** Topics: the update that goes to all, the actions that wait on a phone, and a phone's question. */
 export const TABLE = "table";
+export const LETTER = "letter";
+export const QUESTION = "question";
 
 /** The commonest relay takes 65,536 bytes an event. */
 const PIECE = 60_000;
 const MOST_PIECES = 12;
-const MONTH = 30 * 24 * 60 * 60;
+const HOUR = 60 * 60;
+const MONTH = 30 * 24 * HOUR;
 
 export const seconds = () => Math.floor(Date.now() / 1000);
 export const randomHex = (bytes = 32) => bytesToHex(crypto.getRandomValues(new Uint8Array(bytes)));
@@ -75,17 +78,17 @@ export async function unpack(content, key) {
 /**
  * The events that carry this content, or none if it is too large.
  * @param {string} secret
- * @param {{kind: number, time: number, topic: string, tags?: string[][], lifetime?: number}} head
+ * @param {{kind: number, time: number, topic: string, tags?: string[][]}} head
  * @param {string} content
  */
-export function signed(secret, { kind, time, topic, tags = [], lifetime = MONTH }, content) {
+export function signed(secret, { kind, time, topic, tags = [] }, content) {
   const length = Math.ceil(content.length / PIECE);
   return Array.from({ length: length > MOST_PIECES ? 0 : length }, (_piece, index) => {
     const own = [
       ["d", `${topic}/${index}`],
       ["t", topic],
       ["piece", String(index), String(length)],
-      ["expiration", String(time + lifetime)],
+      ["expiration", String(time + (kind === LATEST ? MONTH : HOUR))],
       ["alt", "An encrypted message of Proeza, a referee for role-playing games"],
     ];
     const text = content.slice(index * PIECE, (index + 1) * PIECE);

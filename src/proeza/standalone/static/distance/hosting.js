@@ -81,10 +81,11 @@ function draw() {
 }
 
 /** @param {Host} host */
-function freshness({ relays: { state }, sentAt, isFailing }) {
+function freshness({ relays: { state }, sentAt, unsent, isFailing }) {
   if (isFailing) return line("link-state cut", say("failing"));
   if (state !== "up") return line(`link-state ${TONES[state]}`, say(state));
   if (!sentAt) return line("link-state unsure", say("connecting"));
+  if (unsent.size) return line("link-state unsure", say("sending"));
   const { name = "", page: address = "" } = page();
   const call = nudge(`${say("comeToTable", { name })} ${address}`);
   return line("link-state", say("sent", { time: when(sentAt) }), call);

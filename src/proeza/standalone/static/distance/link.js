@@ -21,6 +21,7 @@ export function readLink(fragment) {
     keyBetween(secret, narrator);
     const relays = rest.split(",").map(decodeURIComponent);
     const whole = relays.map((relay) => (relay.includes("://") ? relay : `wss://${relay}`));
+    if (!whole.every((relay) => /\.|:\d/.test(relay))) return null;
     return { text, narrator, secret, number: Number(number), relays: whole };
   } catch {
     return null;

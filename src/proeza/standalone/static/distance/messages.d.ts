@@ -36,7 +36,9 @@ interface OwnPart {
 
 interface Answer {
   call: number;
-  proof?: string;
+  origin: string;
+  dice: { faces?: number[]; sides?: number[] };
+  narrowed?: unknown[];
 }
 
 interface Outcome {
@@ -77,5 +79,5 @@ interface Mail {
   has_links: boolean;
   results: { is_deferred?: boolean; is_repeat?: boolean; reply?: Reply }[];
   version: string;
-  update: { term: number; last_link: number; parts: Parts } | null;
+  update: { term: number; last_link: number; topics: string[]; parts: Parts } | null;
 }

@@ -3,7 +3,7 @@
 import {
   keyBetween,
   LATEST,
-  LETTER,
+  PASSING,
   Pieces,
   pack,
   publicOf,
@@ -20,8 +20,6 @@ const MOST_LETTERS = 50;
 /** In milliseconds: the quiet before the bundles are looked at, and the wait before trying again. */
 const QUIET = 300;
 const RETRY = 5000;
-/** Seconds. */
-const REPLY_LIFETIME = 3600;
 
 /**
  * @typedef {{phone: string, id: string, letter: Record<string, unknown>}} Letter
@@ -29,8 +27,10 @@ const REPLY_LIFETIME = 3600;
  */
 
 export class Host {
-  /** When a relay was last found to have the latest update, or 0 while none has. */
+  /** When a relay was last found to have an update, or 0 while none has. */
   sentAt = 0;
+  /** The bundles that no relay is known to have yet. @type {Set<string>} */
+  unsent = new Set();
   /** Whether Python could not do or store what it was asked. */
   isFailing = false;
   isClosed = false;
@@ -40,6 +40,7 @@ export class Host {
     take: (event, isStored) => this.#take(event, isStored),
     taken: () => this.sync(),
     kept: (name) => this.#kept(name),
+    isThorough: () => this.#mail?.status === "claiming",
     changed: () => this.#changed(false),
   });
 
@@ -48,8 +49,8 @@ export class Host {
   /** @type {Mail | undefined} */
   #mail;
   #pieces = new Pieces();
-  /** @type {{table: {term: number, revision?: number}} | null} */
-  #note = null;
+  /** What the narrator's other devices and earlier visits published for this one. @type {unknown[]} */
+  #notes = [];
   /** @type {Letter[]} */
   #letters = [];
   /** By phone, the time of its latest letter. @type {Map<string, number>} */
@@ -58,7 +59,10 @@ export class Host {
   #sent = "";
   /** @type {Record<string, string>} */
   #stamps = {};
-  #time = 0;
+  /** By topic, the time of its latest event. @type {Map<string, number>} */
+  #times = new Map();
+  /** No event may be earlier, since another device's clock may be ahead of this one's. */
+  #earliest = 0;
   #repeatedAt = 0;
   #queue = Promise.resolve();
   #isDue = false;
@@ -106,10 +110,10 @@ export class Host {
 
   /** @param {Letter[]} letters */
   async #exchange(letters) {
-    const [before, note, { hasRead }] = [this.#mail, this.#note, this.relays];
+    const [before, notes, { hasRead }] = [this.#mail, [...this.#notes], this.relays];
     const response = await this.#post("mail", {
       has_read: hasRead,
-      note,
+      notes,
       public: this.sentAt && !before?.is_public ? publicOf(this.#secret) : null,
       letters: letters.map(({ phone, letter }) => [phone, JSON.stringify(letter)]),
       sent: this.#sent,
@@ -123,7 +127,7 @@ export class Host {
       return this.#changed(true);
     }
     this.#mail = mail;
-    if (hasRead && note === this.#note) this.#note = null;
+    if (hasRead) this.#notes.splice(0, notes.length);
     this.relays.use(mail.relays);
     if (mail.update) await this.#publish(mail.update, mail.version);
     for (const [index, result] of mail.results.entries())
@@ -133,7 +137,12 @@ export class Host {
   }
 
   /** @param {NonNullable<Mail["update"]>} update @param {string} version */
-  async #publish({ term, last_link, parts }, version) {
+  async #publish({ term, last_link, topics, parts }, version) {
+    for (const topic of Object.keys(this.#stamps).filter((each) => !topics.includes(each))) {
+      this.relays.withdraw(topic);
+      this.unsent.delete(topic);
+      delete this.#stamps[topic];
+    }
     const tags = [["host", String(term), String(last_link)]];
     const events = await this.#signed(parts, { kind: LATEST, topic: TABLE, tags });
     if (!events.length) throw new RangeError("The update is too large");
@@ -152,7 +161,7 @@ export class Host {
     }
     if (!reply) return;
     const { phone, id } = letter;
-    const head = { kind: LETTER, topic: id, tags: [["p", phone]], lifetime: REPLY_LIFETIME };
+    const head = { kind: PASSING, topic: id, tags: [["p", phone]] };
     const events = await this.#signed([[{ phone }, reply]], head);
     this.relays.send(events, { until: Date.now() + 3 * RETRY });
   }
@@ -184,7 +193,10 @@ export class Host {
         const { bundle } = await (await this.#post("bundle", this.#stamps)).json();
         if (bundle) {
           const events = await this.#signed(bundle.parts, { kind: LATEST, topic: bundle.topic });
+          // The pages of one that is too large are asked for.
+          if (events.length) this.unsent.add(bundle.topic);
           this.relays.send(events, { isUrgent: false });
+          this.#changed(false);
           this.#stamps[bundle.topic] = bundle.stamp;
         } else drawnFor = version || this.#sent;
       }
@@ -194,22 +206,23 @@ export class Host {
     this.#isBundling = false;
   }
 
-  /** @param {Parts} parts @param {{kind: number, topic: string, tags?: string[][], lifetime?: number}} head */
+  /** @param {Parts} parts @param {{kind: number, topic: string, tags?: string[][]}} head */
   async #signed(parts, head) {
     const packed = parts.map(([{ secret, phone }, value]) =>
       pack(value, keyBetween(this.#secret, phone ?? publicOf(secret ?? ""))),
     );
     const content = (await Promise.all(packed)).join(" ");
-    if (head.kind === LETTER) return signed(this.#secret, { ...head, time: seconds() }, content);
     // Of two in one second a relay may keep the older, and it refuses one that is far ahead.
-    const ahead = this.#time - seconds();
-    if (60 < ahead && ahead < 300) await new Promise((resolve) => setTimeout(resolve, 1000));
-    this.#time = Math.max(seconds(), this.#time + 1);
-    return signed(this.#secret, { ...head, time: this.#time }, content);
+    const time = Math.max(seconds(), this.#earliest, (this.#times.get(head.topic) ?? 0) + 1);
+    if (head.kind === LATEST) this.#times.set(head.topic, time);
+    if (time > Math.max(seconds(), this.#earliest) + 60)
+      await new Promise((resolve) => setTimeout(resolve, 1000));
+    return signed(this.#secret, { ...head, time }, content);
   }
 
   /** @param {string} name */
   #kept(name) {
+    this.unsent.delete(name.split("/")[0]);
     if (name !== `${TABLE}/0`) return;
     this.sentAt = Date.now();
     if (!this.#mail?.is_public) this.sync();
@@ -219,11 +232,11 @@ export class Host {
   /** @param {boolean} onlyNew @returns {NostrFilter[]} */
   #filters(onlyNew) {
     const own = publicOf(this.#secret);
-    const letters = { kinds: [LETTER], "#p": [own], limit: 200 };
+    const letters = { kinds: [LATEST], "#p": [own], limit: 200 };
     const updates = { kinds: [LATEST], authors: [own], "#t": [TABLE] };
-    if (!onlyNew) return [updates, letters];
+    if (!onlyNew) return [updates, letters, { kinds: [PASSING], "#p": [own], limit: 1 }];
     return [
-      { ...updates, since: this.#time + 1 },
+      { ...updates, since: (this.#times.get(TABLE) ?? 0) + 1 },
       { ...letters, since: seconds() - 60 },
     ];
   }
@@ -253,12 +266,11 @@ export class Host {
     const whole = this.#pieces.add(event);
     const note = whole && (await unpack(whole.content, key));
     if (!note) return;
-    const age = (/** @type {any} */ { table }) =>
-      (table.term ?? 1) * 2 ** 32 + (table.revision ?? 0);
-    if (!this.#note || age(note) >= age(this.#note)) this.#note = note;
-    if (event.created_at < this.#time) return;
-    // It has taken the place of ours. Its bundles may have later times than it has.
-    this.#time = event.created_at + (this.#sent ? 0 : 30);
+    this.#notes.push(note);
+    if (event.created_at < (this.#times.get(TABLE) ?? 0)) return;
+    // It has taken the place of ours, and its bundles followed it.
+    this.#times.set(TABLE, event.created_at);
+    if (this.#mail?.status === "claiming") this.#earliest = event.created_at + 30;
     if (Date.now() - this.#repeatedAt < RETRY) return;
     [this.#repeatedAt, this.#sent] = [Date.now(), ""];
   }

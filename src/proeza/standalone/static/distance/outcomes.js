@@ -5,6 +5,8 @@ import { say } from "./status.js";
 
 /** How long a form waits for the narrator before it lets the player go on, in milliseconds. */
 const MOMENT = 2500;
+/** A card leaves out some faces of a larger roll. */
+const MOST_COMPARED = 20;
 
 /**
  * @typedef {import("./storage.js").Action} Action
@@ -61,18 +63,25 @@ export class Outcomes {
   }
 
   /** @param {Action} action @param {Outcome} outcome */
-  #check({ proof, words }, { answers = [], is_proposal }) {
+  #check({ proof, words }, { answers: [answer] = [], is_proposal }) {
     if (!proof || is_proposal) return;
-    const [answer] = answers;
-    if (!answer) return this.warn(say("unchecked", { words }));
-    // The dice of a throw against a secret sheet may be sealed, which the player cannot know ahead.
-    const sealed = proof.sealed && Boolean(answer.proof);
-    const verdict = this.#checkAnswer(answer, { ...proof, sealed }, proof.nonce);
-    if (verdict === "sealed") return;
-    if (verdict !== "proved") return this.warn(say("unproved", { words }));
-    const { own, shared } = this.#seat.view ?? {};
+    const { own, shared } = this.#seat.view;
+    const isCalled = Object.keys(own?.cards ?? {}).some((id) => id.startsWith("call-"));
+    if (!answer && isCalled) return announce(say("notRolled", { words }), "done");
+    if (answer?.origin !== "proved") return this.warn(say("unchecked", { words }));
     const id = `call-${answer.call}`;
-    const [place] = shared?.tables[own?.table ?? 0].cards[id] ?? [];
+    const [place, card] = own?.cards[id] ?? shared?.tables[own?.table ?? 0].cards[id] ?? [];
+    const shown = [...cleanPart(card ?? "").querySelectorAll(".die")].map((die) => die.textContent);
+    const { faces, sides = [] } = answer.dice;
+    if (!faces) return announce(say("sealed", { words }), "done");
+    if (this.#checkAnswer(answer, proof, proof.nonce) !== "proved")
+      return this.warn(say("unproved", { words }));
+    if (!card) return; // play has moved on, and it is in the history
+    // The card is the narrator's word too. So is which faces a reroll could not show.
+    const numbered = faces.filter((_face, index) => sides[index]).slice(0, MOST_COMPARED);
+    const isShown = numbered.every((face) => shown.includes(String(face)));
+    if (!isShown || answer.narrowed)
+      return this.warn(say("drawn", { words, faces: faces.slice(0, MOST_COMPARED).join(", ") }));
     this.#seat.storage.change((kept) => {
       kept.proved = [...kept.proved, `${id} ${place}`].slice(-40);
     });

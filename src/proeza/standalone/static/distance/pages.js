@@ -1,6 +1,7 @@
 // A player's pages, put together from the narrator's latest update and bundles.
 
 import { cleanPage, cleanPart } from "./cleaning.js";
+import { entryOf } from "./view.js";
 
 /** The name of a composer's screen, as `screens.py` gives it. @param {{get(name: string): unknown}} fields */
 export const screenName = (fields) => `${fields.get("shown")} ${fields.get("step")}`;
@@ -9,6 +10,25 @@ export const screenName = (fields) => `${fields.get("shown")} ${fields.get("step
 function screenOn(page) {
   const form = page.getElementById("composer");
   return form instanceof HTMLFormElement ? screenName(new FormData(form)) : "";
+}
+
+/**
+ * The composer on the screen, with an extra such as a skill made into a chip. The narrator's page
+ * reads it with the throw. Until then nobody has worked out what it does to the odds.
+ * @param {HTMLElement} button
+ */
+export function withExtra(button) {
+  const page = cleanPart(document.getElementById("dock")?.outerHTML ?? "");
+  const chip = page.getElementById(button.id);
+  if (!(chip instanceof HTMLButtonElement)) return page;
+  const fields = [...new URLSearchParams(chip.value)].map(([name, value]) =>
+    Object.assign(page.createElement("input"), { type: "hidden", name, value }),
+  );
+  Object.assign(chip, { id: `${chip.id}-chip`, className: "choice", name: "remove" });
+  page.getElementById("chosen")?.append(chip, ...fields);
+  page.querySelector("[name=shown]")?.setAttribute("value", "");
+  for (const part of page.querySelectorAll("[data-previewed]")) part.replaceChildren();
+  return page;
 }
 
 export class Pages {
@@ -22,13 +42,13 @@ export class Pages {
   }
 
   get home() {
-    return this.#seat.view?.own.home ?? "";
+    return this.#seat.view.own?.home ?? "";
   }
 
   /** The name of the bundle that has this page. A player's own sheet comes before the party's. @param {string} path */
   bundleOf(path) {
     return ["own", "composer", "party"].find((name) => {
-      return Object.hasOwn(this.#seat.bundles[name]?.pages ?? {}, path);
+      return Object.hasOwn(this.#seat.view.bundles[name]?.pages ?? {}, path);
     });
   }
 
@@ -36,7 +56,7 @@ export class Pages {
   page(path) {
     const name = this.bundleOf(path);
     if (!name) return null;
-    const page = cleanPage(this.#seat.bundles[name].pages[path]);
+    const page = cleanPage(this.#seat.view.bundles[name].pages[path]);
     if (path !== this.home) return page;
     for (const part of [...this.#tableParts({}).body.children]) {
       page.getElementById(part.id)?.replaceWith(part);
@@ -46,7 +66,7 @@ export class Pages {
 
   /** The composer with nothing chosen, as a part of a page. */
   resting() {
-    const [frame, part] = [this.#seat.bundles.own?.pages[this.home] ?? "", cleanPart("")];
+    const [frame, part] = [this.#seat.view.bundles.own?.pages[this.home] ?? "", cleanPart("")];
     const dock = cleanPage(frame).getElementById("dock");
     if (dock) part.body.append(dock);
     return part;
@@ -70,7 +90,7 @@ export class Pages {
 
   /** @param {"screens" | "taps"} kind @param {string} name */
   #found(kind, name) {
-    const { own, composer } = this.#seat.bundles;
+    const { own, composer } = this.#seat.view.bundles;
     return [own?.[kind], composer?.[kind]].find((each) => each && Object.hasOwn(each, name))?.[
       name
     ];
@@ -96,9 +116,8 @@ export class Pages {
 
   /** Those that differ from what was `drawn`, which is brought up to date. @param {{scene?: string, cards?: Cards}} drawn */
   #tableParts(drawn) {
-    const { view, storage } = this.#seat;
-    if (!view) return cleanPart("");
-    const { own, shared } = view;
+    const { own, shared } = this.#seat.view;
+    if (!(own && shared)) return cleanPart("");
     const table = shared.tables[own.table];
     const [scene, cards] = [table.scene + own.clock, { ...table.cards, ...own.cards }];
     const before = drawn.cards;
@@ -114,10 +133,10 @@ export class Pages {
     list?.prepend(...page.querySelectorAll("body > li"));
     list?.toggleAttribute("data-partial", Boolean(isPartial));
     if (own.clock) page.querySelector("#clock")?.remove(); // the public's, which comes first
-    const entries = String(Number.parseInt(shared.receipts.at(-1) ?? "", 10));
+    const entries = String(entryOf(shared.receipts.at(-1)));
     for (const part of page.querySelectorAll("[data-at]")) part.setAttribute("data-at", entries);
     page.getElementById("after")?.setAttribute("value", entries);
-    const { proved } = storage.kept;
+    const { proved } = this.#seat.storage.kept;
     for (const [id, [place]] of changed) {
       page.getElementById(id)?.toggleAttribute("data-proved", proved.includes(`${id} ${place}`));
     }

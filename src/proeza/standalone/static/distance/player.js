@@ -1,11 +1,13 @@
-// The player's end: it reads what the narrator publishes, and sends letters until they are answered.
+// The player's end: it follows what the narrator publishes, and sends letters until they are answered.
 
 import {
   keyBetween,
   LATEST,
   LETTER,
+  PASSING,
   Pieces,
   publicOf,
+  QUESTION,
   seal,
   seconds,
   signed,
@@ -16,33 +18,29 @@ import {
 } from "./envelopes.js";
 import { Relays } from "./relays.js";
 import { PhoneStorage } from "./storage.js";
+import { View } from "./view.js";
 
-const PROTOCOL = 1;
 /** As the narrator's device has them. */
 const MOST_ACTIONS = 10;
 const LONGEST_LETTER = 32_000;
 /** In milliseconds: the waits before a letter is sent again, and for the reply to a question. */
 const RESENDS = [6000, 20_000, 60_000];
 const REPLY = 12_000;
-const REPLY_IF_AWAY = 4000;
 
 /**
  * @typedef {import("./storage.js").Action} Action
  * @typedef {object} Listener
- * @property {(topic: string) => void} changed With the topic that has news, or blank for the relays' state.
+ * @property {(news: string) => void} changed With `TABLE` or a bundle's name, or else blank.
  * @property {(action: Action, outcome: Outcome | undefined) => void} settled
  * @property {() => void} forked
- * @property {(why: "revoked" | "newer") => void} stopped
+ * @property {(why: "newer" | "revoked" | "rejoin" | "otherLink") => void} stopped
  */
 
 export class Seat {
-  /** @type {{shared: SharedPart, own: OwnPart} | undefined} */
-  view;
-  /** By their names in the view. @type {Record<string, Bundle>} */
-  bundles = {};
   /** Whether a question or an action has gone unanswered since the narrator was last heard. */
   seemsAway = false;
   storage;
+  view;
   relays = new Relays({
     filters: (onlyNew) => this.#filters(onlyNew),
     account: (event) => this.#account(event),
@@ -54,11 +52,9 @@ export class Seat {
   #link;
   #listener;
   #pieces = new Pieces();
-  /** By topic, the term and the time of the latest. @type {Map<string, number[]>} */
-  #ages = new Map();
   /** By phone, its latest letter and when that came. @type {Map<string, {event: NostrEvent, came: number}>} */
   #letters = new Map();
-  /** By its letter's id, who waits for each reply. @type {Map<string, (reply: Reply | null) => void>} */
+  /** By a question's id, who waits for its reply. @type {Map<string, (reply: Reply | null) => void>} */
   #asked = new Map();
   #resends = 0;
   /** @type {number | undefined} */
@@ -69,14 +65,22 @@ export class Seat {
     this.#link = link;
     this.#listener = listener;
     this.storage = new PhoneStorage(link.narrator);
+    this.view = new View(link, this.storage);
   }
 
   async open() {
     const stored = this.storage.read(TABLE);
-    if (stored) await this.#takeUpdate(stored, true);
+    const isRead = stored && ["read", "forked"].includes(await this.view.takeUpdate(stored));
     // The link may be newer than what was stored, or older.
-    this.relays.use([...new Set([...(this.view?.shared.relays ?? []), ...this.#link.relays])]);
+    this.relays.use([...new Set([...(this.view.shared?.relays ?? []), ...this.#link.relays])]);
+    if (isRead) await this.#follow(true);
     if (this.storage.kept.outbox.length) this.#sendLetter();
+  }
+
+  /** The one that this phone's owner reads. */
+  get language() {
+    const wishes = navigator.languages.map((tag) => tag.slice(0, 2));
+    return wishes.find((code) => /pt|es|en/.test(code)) ?? this.view.own?.language ?? "en";
   }
 
   /** How the narrator's updates name this phone. */
@@ -84,33 +88,37 @@ export class Seat {
     return publicOf(this.storage.kept.secret).slice(0, 16);
   }
 
+  /** The number of its last action that was done or refused. */
+  get #done() {
+    return this.view.shared?.phones[this.#name]?.done ?? 0;
+  }
+
   /**
    * Keeps the action, and sends it. Null if too much waits already.
    * @param {Omit<Action, "number" | "receipt" | "time">} given
    */
   act(given) {
-    const { outbox, number } = this.storage.kept;
-    const last = Math.max(number, this.view?.shared.phones[this.#name]?.done ?? 0);
-    const receipt = this.view?.shared.receipts.at(-1) ?? "";
-    const action = { ...given, number: last + 1, receipt, time: Date.now() };
-    const size = [...outbox, action].reduce((sum, { body }) => sum + body.length + 500, 0);
-    if (outbox.length >= MOST_ACTIONS || size > LONGEST_LETTER) return null;
-    this.storage.change((kept) =>
-      Object.assign(kept, { number: last + 1, outbox: [...outbox, action] }),
-    );
+    const number = Math.max(this.storage.kept.number, this.#done) + 1;
+    const receipt = this.view.shared?.receipts.at(-1) ?? "";
+    const action = { ...given, number, receipt, time: Date.now() };
+    const outbox = [...this.storage.kept.outbox, action];
+    const size = outbox.reduce((sum, { body }) => sum + body.length + 500, 0);
+    if (outbox.length > MOST_ACTIONS || size > LONGEST_LETTER) return null;
+    this.storage.change((kept) => Object.assign(kept, { number, outbox }));
     this.#resends = 0;
     this.#sendLetter();
     return action;
   }
 
   /** Null if no reply comes. @param {Question} question @returns {Promise<Reply | null>} */
-  async ask(question) {
-    const id = this.#sendLetter(question);
+  async ask(question, patience = REPLY) {
+    const events = this.#signed(PASSING, QUESTION, [this.#sealed(question)]);
     const reply = await new Promise((resolve) => {
-      this.#asked.set(id, resolve);
-      setTimeout(resolve, this.seemsAway ? REPLY_IF_AWAY : REPLY, null);
+      this.#asked.set(events[0].id, resolve);
+      this.relays.send(events, { until: Date.now() + REPLY });
+      setTimeout(resolve, this.seemsAway ? patience / 3 : patience, null);
     });
-    this.#asked.delete(id);
+    this.#asked.delete(events[0].id);
     this.seemsAway = !reply;
     this.#listener.changed("");
     return reply;
@@ -118,19 +126,17 @@ export class Seat {
 
   /** The rolls that the others have sent, and that have not been made. */
   *othersRolls() {
-    const { shared, own } = this.view ?? {};
+    const { shared, own } = this.view;
     if (!(shared && own)) return;
+    const key = keyBetween(own.key, this.#link.narrator);
     for (const [phone, { event, came }] of this.#letters) {
-      const note = unseal(
-        event.content.split(" ")[1] ?? "",
-        keyBetween(own.key, this.#link.narrator),
-      );
+      const note = unseal(event.content.split(" ")[1] ?? "", key);
       if (phone.startsWith(this.#name) || !Array.isArray(note?.rolls)) continue;
       const { name, done = 0, unrolled = [] } = shared.phones[phone.slice(0, 16)] ?? {};
       for (const roll of note.rolls.slice(0, MOST_ACTIONS)) {
         const isRefused = unrolled.includes(roll?.number);
         if (!(roll?.number > done || isRefused)) continue;
-        const [who, words] = [name ?? note.name, roll.words].map((text) =>
+        const [who, words] = [name || note.name, roll.words].map((text) =>
           String(text).slice(0, 120),
         );
         yield { who, words, isRefused, came };
@@ -138,67 +144,63 @@ export class Seat {
     }
   }
 
-  /** Gives the letter's id. @param {Question} [question] */
-  #sendLetter(question) {
-    const { narrator, secret: link } = this.#link;
-    const { secret, outbox, time } = this.storage.change((kept) => {
-      kept.time = Math.max(seconds(), kept.time + 1);
-    });
+  /** It has every action that waits, and tells the table of the rolls among them. */
+  #sendLetter() {
+    const [parts, { own }] = [[this.#sealed()], this.view];
+    const rolling = this.storage.kept.outbox.filter(({ proof }) => proof);
+    const rolls = rolling.map(({ number, words }) => ({ number, words }));
+    if (own && rolls.length)
+      parts.push(seal({ name: own.name, rolls }, keyBetween(own.key, this.#link.narrator)));
+    this.relays.send(this.#signed(LATEST, LETTER, parts));
+    this.#resendLater();
+  }
+
+  /** What only the narrator reads. A question has the actions too, so that it never overtakes them. @param {Question} [question] */
+  #sealed(question) {
+    const [{ narrator, secret: link }, { secret, outbox }] = [this.#link, this.storage.kept];
     const actions = outbox.map(({ number, address, body, receipt }) => ({
       number,
       address,
       body,
       receipt,
     }));
-    const known = navigator.languages
-      .map((tag) => tag.slice(0, 2))
-      .find((code) => /pt|es|en/.test(code));
-    const language = known ?? this.view?.own.language ?? "en";
-    const parts = [seal({ link, language, actions, question }, keyBetween(secret, narrator))];
-    const rolls = outbox
-      .filter(({ proof }) => proof)
-      .map(({ number, words }) => ({ number, words }));
-    const { key, name } = this.view?.own ?? {};
-    if (key && rolls.length) parts.push(seal({ name, rolls }, keyBetween(key, narrator)));
-    const topic = question ? `question ${time}` : "letter";
-    const events = signed(
+    return seal({ link, language: this.language, actions, question }, keyBetween(secret, narrator));
+  }
+
+  /** @param {number} kind @param {string} topic @param {string[]} parts */
+  #signed(kind, topic, parts) {
+    const { secret, time } = this.storage.change((kept) => {
+      kept.time = Math.max(seconds(), kept.time + 1);
+    });
+    return signed(
       secret,
-      { kind: LETTER, time, topic, tags: [["p", narrator]] },
+      { kind, time, topic, tags: [["p", this.#link.narrator]] },
       parts.join(" "),
     );
-    this.relays.send(events, question && { until: Date.now() + REPLY });
-    if (!question) this.#resendLater();
-    return events[0].id;
   }
 
   /** The narrator's page reads the relays when it opens, so a few tries are enough. */
   #resendLater() {
     clearTimeout(this.#resend);
-    if (this.#resends >= RESENDS.length) return;
-    this.#resend = setTimeout(
-      () => {
-        if (this.storage.kept.outbox.length) this.#sendLetter();
-      },
-      RESENDS[this.#resends++],
-    );
+    const again = () => this.storage.kept.outbox.length && this.#sendLetter();
+    if (this.#resends < RESENDS.length) this.#resend = setTimeout(again, RESENDS[this.#resends++]);
   }
 
   /** @param {boolean} onlyNew @returns {NostrFilter[]} */
   #filters(onlyNew) {
     const { narrator } = this.#link;
-    const own = publicOf(this.storage.kept.secret);
-    const topics = [TABLE, ...Object.values(this.view?.own.topics ?? {})];
     const since = (/** @type {number} */ time) => (onlyNew ? { since: time } : {});
-    return [
-      ...topics.map((topic) => ({
+    const published = this.view.topics.map((topic) => {
+      return {
         kinds: [LATEST],
         authors: [narrator],
         "#t": [topic],
-        ...since((this.#ages.get(topic)?.[1] ?? 0) + 1),
-      })),
-      { kinds: [LETTER], authors: [narrator], "#p": [own], limit: 1, ...since(seconds()) },
-      { kinds: [LETTER], "#p": [narrator], limit: 40, ...since(seconds() - 60) },
-    ];
+        ...since(this.view.age(topic)[1] + 1),
+      };
+    });
+    const letters = { kinds: [LATEST], "#p": [narrator], limit: 100, ...since(seconds() - 60) };
+    const replies = { kinds: [PASSING], "#p": [publicOf(this.storage.kept.secret)], limit: 1 };
+    return [...published, letters, ...(onlyNew ? [] : [{ ...replies, authors: [narrator] }])];
   }
 
   /** @param {NostrEvent} event */
@@ -206,123 +208,63 @@ export class Seat {
     const { pubkey, kind, created_at } = event;
     if (pubkey === this.#link.narrator) {
       const isWanted =
-        kind === LETTER ? this.#asked.has(tagOf(event, "t")[0]) : this.#isNews(event);
+        kind === PASSING ? this.#asked.has(tagOf(event, "t")[0]) : this.view.isNews(event);
       return isWanted ? "" : null;
     }
     if (created_at <= (this.#letters.get(pubkey)?.event.created_at ?? 0)) return null;
-    return this.view?.shared.phones[pubkey.slice(0, 16)] ? pubkey : "strangers";
-  }
-
-  /** A later host outranks a later time. @param {NostrEvent} event */
-  #isNews(event) {
-    const [term, time] = this.#ages.get(tagOf(event, "t")[0]) ?? [0, 0];
-    return (termOf(event) - term || event.created_at - time) > 0;
+    return this.view.shared?.phones[pubkey.slice(0, 16)] ? pubkey : "strangers";
   }
 
   /** @param {NostrEvent} event @param {boolean} isStored */
   async #take(event, isStored) {
     const { narrator } = this.#link;
     if (event.pubkey !== narrator) {
-      if (this.#letters.size > 100) this.#letters.clear();
+      if (this.#letters.size > 200) this.#letters.clear();
       this.#letters.set(event.pubkey, { event, came: isStored ? 0 : Date.now() });
       return;
     }
     const [whole, topic] = [this.#pieces.add(event), tagOf(event, "t")[0]];
     if (!whole) return;
-    if (event.kind === LETTER) {
+    if (event.kind === PASSING) {
       const key = keyBetween(this.storage.kept.secret, narrator);
       return this.#asked.get(topic)?.(await unpack(whole.content, key));
     }
-    if (!isStored) this.seemsAway = false;
-    await (topic === TABLE ? this.#takeUpdate(whole, false) : this.#takeBundle(whole));
-  }
-
-  /** @param {NostrEvent} event @param {boolean} isKept Whether it comes from this phone's storage. */
-  async #takeUpdate(event, isKept) {
-    const { narrator, secret, number } = this.#link;
-    const { guest, secret: phone } = this.storage.kept;
-    const open = (/** @type {string} */ key) => unpack(event.content, keyBetween(key, narrator));
-    const lastLink = Number(tagOf(event, "host")[1]);
-    /** @type {OwnPart | null} */
-    const opened = await open(secret);
-    /** @type {OwnPart | null} */
-    const admitted = opened && !opened.is_for_many ? null : await open(phone);
-    const own = admitted ?? opened;
-    if (!own && number > lastLink) return; // the link is newer than this update
-    if (!own || (own.is_for_many && guest && guest <= lastLink)) {
-      if (isKept) return;
-      // With a new invitation, whoever was shut out starts again as a stranger.
-      this.storage.forget();
-      this.relays.close();
-      return own ? location.reload() : this.#listener.stopped("revoked");
-    }
-    /** @type {SharedPart} */
-    const shared = await open(own.key);
-    if (shared.protocol > PROTOCOL) return this.#listener.stopped("newer");
-    const before = this.view;
-    this.view = { shared, own };
-    this.#ages.set(TABLE, [termOf(event), event.created_at]);
-    this.#pin(shared, termOf(event), admitted?.link);
-    this.#settle(shared, own);
-    this.#listener.changed(TABLE);
-    if (!isKept) this.storage.write(TABLE, event);
-    if (!isKept) this.relays.use(shared.relays);
-    if (JSON.stringify(before?.own.topics) === JSON.stringify(own.topics)) return;
-    this.relays.resubscribe();
-    for (const name of Object.keys(own.topics)) {
-      const stored = this.storage.read(name);
-      if (stored) await this.#takeBundle(stored);
-    }
+    if (topic === TABLE) return this.#takeUpdate(whole);
+    const name = await this.view.takeBundle(whole);
+    if (!name) return;
+    this.#listener.changed(name);
+    this.storage.write(name, whole);
   }
 
   /** @param {NostrEvent} event */
-  async #takeBundle(event) {
-    const [topic, { narrator, secret }] = [tagOf(event, "t")[0], this.#link];
-    const [name] =
-      Object.entries(this.view?.own.topics ?? {}).find(([, own]) => own === topic) ?? [];
-    if (!(name && this.view)) return;
-    for (const key of name === "party" ? [this.view.own.key] : [this.storage.kept.secret, secret]) {
-      const bundle = await unpack(event.content, keyBetween(key, narrator));
-      if (!bundle) continue;
-      this.bundles[name] = bundle;
-      this.#ages.set(topic, [0, event.created_at]);
-      this.#listener.changed(name);
-      this.storage.write(name, event);
-    }
+  async #takeUpdate(event) {
+    const topics = String(this.view.topics);
+    const verdict = await this.view.takeUpdate(event);
+    if (verdict === "tooOld") return;
+    if (verdict !== "read" && verdict !== "forked") return this.#listener.stopped(verdict);
+    if (verdict === "forked") this.#listener.forked();
+    this.seemsAway = false;
+    await this.#follow(topics !== String(this.view.topics));
+    this.storage.write(TABLE, event);
+    this.relays.use(this.view.shared?.relays ?? []);
   }
 
-  /** Relays cannot prevent a fork, so each phone looks for the last entry that it saw. @param {SharedPart} shared @param {number} term @param {number | undefined} guest */
-  #pin({ receipts, rewound }, term, guest) {
-    const [seen, seenTerm] = this.storage.kept.pin ?? [receipts[0], term];
-    const entry = Number.parseInt(seen, 10);
-    const isForked =
-      entry >= Number.parseInt(receipts[0], 10)
-        ? !receipts.includes(seen)
-        : seenTerm < rewound[0] && entry > rewound[1];
-    this.storage.change((kept) => {
-      kept.pin = [receipts.at(-1) ?? "", term];
-      kept.guest = guest ?? kept.guest;
-      if (!kept.link || this.view?.own.name) kept.link = this.#link.text;
-    });
-    if (isForked) this.#listener.forked();
-  }
-
-  /** @param {SharedPart} shared @param {OwnPart} own */
-  #settle(shared, own) {
-    const [done, { outbox }] = [shared.phones[this.#name]?.done ?? 0, this.storage.kept];
-    const waiting = outbox.filter(({ number }) => number > done);
-    if (waiting.length < outbox.length)
-      this.storage.change((kept) => Object.assign(kept, { outbox: waiting }));
-    for (const action of outbox.filter(({ number }) => number <= done)) {
-      this.#listener.settled(action, own.outcomes[this.#name]?.[action.number]);
+  /** What comes of a new update. @param {boolean} hasNewTopics */
+  async #follow(hasNewTopics) {
+    const { outbox } = this.storage.kept;
+    const waiting = outbox.filter(({ number }) => number > this.#done);
+    this.storage.change((kept) => Object.assign(kept, { outbox: waiting }));
+    for (const action of outbox.filter((each) => !waiting.includes(each))) {
+      this.#listener.settled(action, this.view.own?.outcomes[this.#name]?.[action.number]);
     }
     // The narrator is here, and may not have had the letter.
     if (waiting.length && this.#resends > 1) {
       this.#resends = 0;
       this.#resendLater();
     }
+    this.#listener.changed(TABLE);
+    if (!hasNewTopics) return;
+    this.relays.resubscribe();
+    for (const name of await this.view.recallBundles()) this.#listener.changed(name);
   }
 }
-
-/** @param {NostrEvent} event */
-const termOf = (event) => Number(tagOf(event, "host")[0] ?? 0);

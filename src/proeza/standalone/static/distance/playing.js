@@ -38,7 +38,7 @@ export function join(host) {
     settled: (action, outcome) => outcomes.settle(action, outcome),
     forked() {
       outcomes.warn(say("forked"));
-      if (home) setTimeout(() => host.visit(host.address(), { entry: "keep" }));
+      if (home) setTimeout(() => reopen());
     },
     stopped: stop,
   });
@@ -46,11 +46,15 @@ export function join(host) {
   const outcomes = new Outcomes(seat, host.checkAnswer);
   const answers = new Answers(seat, pages, outcomes);
 
-  /** @param {string} word */
-  function stop(word) {
+  /** @param {string} why */
+  function stop(why) {
     isStopped = true;
     seat.relays.close();
-    host.showFailure(word);
+    if (why === "otherLink") return location.replace(`${SITE}play.html#${seat.storage.kept.link}`);
+    if (why !== "newer") seat.storage.forget();
+    // With a new invitation, whoever was shut out starts again as a stranger.
+    if (why === "rejoin") location.reload();
+    else host.showFailure(why);
   }
 
   /** @param {string} topic */
@@ -59,12 +63,33 @@ export function join(host) {
     const { pathname } = host.address();
     if (home !== pages.home && pages.bundleOf(pages.home)) return arrive(pathname);
     if (!home) return host.showWord(firstWord(seat.relays));
+    if (topic === TABLE && !seat.seemsAway) narratorIsBack();
     const parts = topic && pages.news(pathname, topic !== TABLE);
     const isTranslated =
       topic !== TABLE && parts && parts.documentElement.lang !== document.documentElement.lang;
-    if (isTranslated) host.visit(host.address(), { entry: "keep" });
-    else if (parts) document.dispatchEvent(new CustomEvent("parts", { detail: parts }));
+    // Opening the page again would wipe out what is typed in it, and any refusal.
+    if (isTranslated && !document.querySelector("[data-remember], .refusal, [aria-busy]")) reopen();
+    else if (parts && (!isTranslated || pathname === home))
+      document.dispatchEvent(new CustomEvent("parts", { detail: parts }));
     drawStatus();
+  }
+
+  function reopen(url = host.address()) {
+    host.visit(url, { entry: "keep" });
+  }
+
+  /** Takes away what said that they were not answering. */
+  function narratorIsBack() {
+    document.querySelector(".refusal:has([data-away])")?.remove();
+    if (answers.missed) reopen(answers.missed);
+  }
+
+  /** A newcomer's first pages are in the narrator's language. @param {string} path */
+  function askForOwnLanguage(path) {
+    const { own } = seat.view;
+    if (own?.is_for_many && seat.language !== own.language) {
+      seat.ask({ address: `${path}/more?lang=${seat.language}`, is_fragment: false });
+    }
   }
 
   /** Shows the first page, or follows the player into another mission. @param {string} path */
@@ -73,7 +98,8 @@ export function join(host) {
     const next = isLeft ? pages.home + path.slice(home.length) : pages.home;
     const isFirst = !home;
     home = pages.home;
-    if (isFirst && path.startsWith(`${home}/`)) host.visit(host.address(), { entry: "keep" });
+    if (isFirst) askForOwnLanguage(home);
+    if (isFirst && path.startsWith(`${home}/`)) reopen();
     else if (isFirst || isLeft) host.visit(new URL(next, host.address()), { entry: "replace" });
     else changed("own");
   }
@@ -99,6 +125,7 @@ export function join(host) {
     changed(TABLE);
   });
   document.addEventListener("redrawn", () => home && drawStatus());
+  addEventListener("storage", () => home && drawStatus());
   seat.open();
 
   /** @param {URL} url @param {{method?: string, body?: any, headers?: Record<string, string>}} options */

@@ -30,6 +30,10 @@ class Socket extends WebSocket {
   }
 }
 
+/** Counts a try, and gives the wait before the next. @param {Parcel & {tries: number}} parcel */
+const backoff = (parcel) =>
+  Math.min(2000 * 3 ** parcel.tries++, (parcel.isUrgent ? 1 : 10) * LONGEST_WAIT);
+
 export class Relay {
   /** @type {RelayState} */
   state = "connecting";
@@ -48,6 +52,8 @@ export class Relay {
   #outbox = new Map();
   /** The names of those that were accepted, by their ids, until they are read back. @type {Map<string, string>} */
   #unconfirmed = new Map();
+  /** How many times in a row it has asked us to slow down. */
+  #slowings = 0;
   #urgentFrom = 0;
   #backgroundFrom = 0;
 
@@ -62,6 +68,11 @@ export class Relay {
   send(name, parcel) {
     this.#outbox.set(name, { ...parcel, due: 0, tries: 0 });
     this.#wake();
+  }
+
+  /** @param {string} name */
+  withdraw(name) {
+    this.#outbox.delete(name);
   }
 
   resubscribe() {
@@ -190,25 +201,23 @@ export class Relay {
     );
     if (!socket.connected) return;
     if (refusal === null || refusal.startsWith("duplicate")) {
-      parcel.due = Date.now() + PATIENCE + this.#backoff(parcel.tries++);
+      parcel.due = Date.now() + PATIENCE + backoff(parcel);
+      this.#slowings = 0;
       if (this.state === "slow") this.#become("up");
       setTimeout(() => this.#readBack(socket, id), this.isProven ? READ_BACK : 0);
       return;
     }
     this.#unconfirmed.delete(id);
-    if (/^rate-limited|^pow|slow down|too (fast|much)/i.test(refusal)) {
-      this.#urgentFrom = Date.now() + SLOW_DOWN;
+    if (refusal.startsWith("replaced")) {
+      if (this.#outbox.get(name) === parcel) this.withdraw(name); // another tab has sent a later one
+    } else if (/^rate-limited|slow down|too (fast|much)/i.test(refusal)) {
+      this.#urgentFrom = Date.now() + Math.min(SLOW_DOWN * ++this.#slowings, LONGEST_WAIT);
       this.#backgroundFrom = Date.now() + BACKGROUND_PAUSE;
       this.#become("slow");
     } else {
-      parcel.due = Date.now() + this.#backoff(parcel.tries++);
+      parcel.due = Date.now() + backoff(parcel);
       this.#become("refusing");
     }
-  }
-
-  /** @param {number} tries */
-  #backoff(tries) {
-    return Math.min(2000 * 3 ** tries, 10 * LONGEST_WAIT);
   }
 
   /** @param {AbstractRelay} socket @param {string} id */

@@ -34,6 +34,7 @@ function isUsable(url) {
  * @property {(event: NostrEvent, isStored: boolean) => Promise<void> | void} take
  * @property {() => Promise<void> | void} taken After each batch.
  * @property {(name: string) => void} [kept] Something that was sent has been read back.
+ * @property {() => boolean} [isThorough] Whether a slow relay is worth a long wait.
  * @property {() => void} changed
  */
 
@@ -92,11 +93,21 @@ export class Relays {
    * @param {NostrEvent[]} events
    */
   send(events, { isUrgent = true, until = Number.POSITIVE_INFINITY } = {}) {
+    if (events[0]) this.withdraw(tagOf(events[0], "t")[0]);
     for (const event of events) {
-      const [name, parcel] = [tagOf(event, "d")[0], { event, isUrgent, until }];
+      const lasts = until === Number.POSITIVE_INFINITY;
+      const [name, parcel] = [lasts ? tagOf(event, "d")[0] : event.id, { event, isUrgent, until }];
       this.#remember(event.id);
-      if (until === Number.POSITIVE_INFINITY) this.#latest.set(name, parcel);
+      if (lasts) this.#latest.set(name, parcel);
       for (const relay of this.each.values()) relay.send(name, parcel);
+    }
+  }
+
+  /** Stops sending what is no longer so. @param {string} topic */
+  withdraw(topic) {
+    for (const name of [...this.#latest.keys()].filter((each) => each.startsWith(`${topic}/`))) {
+      this.#latest.delete(name);
+      for (const relay of this.each.values()) relay.withdraw(name);
     }
   }
 
@@ -120,7 +131,8 @@ export class Relays {
         this.hasRead = true;
         this.#receive([], true);
       };
-      if (states.includes("connecting")) this.#stragglers ??= setTimeout(finish, STRAGGLERS);
+      const patience = this.#reader.isThorough?.() ? 6 * STRAGGLERS : STRAGGLERS;
+      if (states.includes("connecting")) this.#stragglers ??= setTimeout(finish, patience);
       else finish();
     }
     this.#reader.changed();

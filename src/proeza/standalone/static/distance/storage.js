@@ -12,7 +12,7 @@ import { randomHex } from "./envelopes.js";
  * @property {string} form The form's id.
  * @property {string} page The address of the form's page.
  * @property {number} time
- * @property {{commitment: string, call: string, nonce: string, sealed: boolean}} [proof]
+ * @property {{commitment: string, call: string, nonce: string}} [proof]
  *
  * @typedef {{text: string, action?: Action}} Warning It stays until it is dismissed.
  *
@@ -25,7 +25,7 @@ import { randomHex } from "./envelopes.js";
  * @property {Action[]} outbox
  * @property {Warning[]} warnings
  * @property {string[]} proved Each card whose dice it checked, with its place.
- * @property {[receipt: string, term: number]} [pin] The last entry that it has seen.
+ * @property {{receipt: string, age: import("./view.js").Age}} [pin] The last entry that it has seen.
  */
 
 export class PhoneStorage {

@@ -4,6 +4,9 @@ import { button, line, nudge, say, showLines, TONES, when } from "./status.js";
 
 /** What is settled sooner than this is never shown as waiting, in milliseconds. */
 const GRACE = 800;
+/** More would leave no room for the table. */
+const MOST_SHOWN = 2;
+let isUnfolded = false;
 /** @type {number | undefined} */
 let timer;
 
@@ -41,9 +44,7 @@ export function showWaiting(seat, bundle, edit) {
     return line("notice notice-error", text, retry, close);
   }
 
-  showLines([
-    freshness(seat, bundle, own.length > 0),
-    ...warnings.map(warningLine),
+  const waiting = [
     ...own.map(({ words }) => line("notice own-waiting", say("waiting", { words }))),
     ...others.map(({ isRefused, who, words }) =>
       line(
@@ -51,6 +52,19 @@ export function showWaiting(seat, bundle, edit) {
         say(isRefused ? "othersRefused" : "othersWaiting", { who, words }),
       ),
     ),
+  ];
+  const fold = button(
+    say(isUnfolded ? "fewer" : "more", { n: String(waiting.length - MOST_SHOWN) }),
+    () => {
+      isUnfolded = !isUnfolded;
+      again();
+    },
+  );
+  showLines([
+    freshness(seat, bundle, own.length > 0),
+    ...warnings.map(warningLine),
+    ...(isUnfolded ? waiting : waiting.slice(0, MOST_SHOWN)),
+    ...(waiting.length > MOST_SHOWN ? [fold] : []),
   ]);
   // A second tap would only be refused.
   for (const form of document.querySelectorAll("form.seat, form#claim")) {
@@ -62,17 +76,18 @@ export function showWaiting(seat, bundle, edit) {
 }
 
 /** @param {import("./player.js").Seat} seat @param {string | undefined} bundle @param {boolean} isWaiting */
-function freshness({ view, bundles, relays: { state }, seemsAway }, bundle, isWaiting) {
-  if (!view) return line("link-state unsure", say("connecting"));
-  const time = when(view.shared.time);
-  const call = nudge(say("openTable", { name: view.shared.name }));
+function freshness({ view, relays: { state }, seemsAway }, bundle, isWaiting) {
+  const { own, shared, bundles } = view;
+  if (!(own && shared)) return line("link-state unsure", say("connecting"));
+  const time = when(shared.time);
+  const call = nudge(say("openTable", { name: shared.name }));
   const updated = say("updated", { time });
   if (state !== "up") return line(`link-state ${TONES[state]}`, `${say(state)} ${updated}`, call);
-  if (view.own.is_full && isWaiting) return line("link-state cut", say("full"), call);
+  if (own.is_full && isWaiting) return line("link-state cut", say("full"), call);
   if (isWaiting || seemsAway) return line("link-state unsure", say("lastSeen", { time }), call);
-  const isSheet = bundle && document.querySelector("#sheet, #sheets");
-  const isBehind =
-    isSheet && bundle in view.own.sheets && bundles[bundle].sheets !== view.own.sheets[bundle];
+  const showsSheets =
+    bundle && bundle in own.sheets && document.querySelector("#sheet, #sheets, #joining");
+  const isBehind = showsSheets && bundles[bundle].sheets !== own.sheets[bundle];
   return isBehind
     ? line("link-state unsure", say("behind"), call)
     : line("link-state", updated, call);

@@ -152,7 +152,7 @@ def main():
                         )
                     )
     sent = (played[name][2] / 1000 for name in ("long", "loopback"))
-    # Its entries' numbers are longer, and encryption pads each part to a step in size.
+    # The size varies by a few percent with the dice on the cards.
     rows.append((f"A tap sends, at {given.entries:,} entries against 100, in KB", *sent, 1.05))
     print("| | Proeza | Against | Ratio | Target |\n| --- | --- | --- | --- | --- |")
     for name, own, against, target in rows:

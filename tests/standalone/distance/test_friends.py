@@ -12,6 +12,7 @@ from nostr_sdk import PublicKey, SecretKey, nip44_decrypt
 from playwright.sync_api import expect
 
 import proeza
+from proeza.campaign.missions.commands import SetMission
 from tests.campaign.log import second_verifier
 from tests.standalone.distance.playing import (
     approve,
@@ -35,7 +36,9 @@ from tests.web.playing import (
     confirm,
     details,
     lighthouse,
+    mine,
     press,
+    roll_dice,
     send,
     settled,
 )
@@ -310,6 +313,28 @@ def test_destiny_goes_with_a_throw_that_is_sent_while_the_narrator_is_away(
     narrator = phone(address, beside=narrator)
     expect(breixo.locator("#freshness .notice")).to_have_count(0)
     expect(narrator.locator(".play")).to_contain_text("Destiny")
+
+
+def test_a_player_moves_between_missions_and_rolls_in_each(phone, site, relay, tmp_path):
+    def two_missions(referee):
+        campaign = mine(referee)
+        for name in ("Crypt", "Tower"):
+            campaign.run(SetMission(name=name, characters=("Bruna", "Caio")))
+        return campaign
+
+    narrator = narrate(phone(), site, tmp_path / "narrator.db", two_missions)
+    bruna = seated(phone, narrator, relay())
+    for mission, notation, totals in (
+        ("Crypt", "1d1+1", ["2"]),
+        ("Tower", "1d1+2", ["3"]),
+        ("Crypt", "1d1+3", ["4", "2"]),
+    ):
+        bruna.locator("#missions a", has_text=mission).click()
+        expect(bruna.locator("#missions [aria-current]")).to_have_text(mission)
+        roll_dice(bruna, notation)
+        expect(bruna.locator(".play .verdict")).to_have_text(totals)
+        expect(go(bruna, "/sheets").locator("#missions [aria-current]")).to_have_text(mission)
+        go(bruna)
 
 
 def test_another_device_takes_over_and_the_players_are_warned_of_a_step_back(

@@ -1,6 +1,7 @@
 // `fetch` for the pages' scripts. It answers from what the phone has, and else asks the narrator.
 
 import { cleanPage, cleanPart } from "./cleaning.js";
+import { describe, typedIn } from "./describe.js";
 import { randomHex } from "./envelopes.js";
 import { announce, reasonIn } from "./outcomes.js";
 import { screenName, withExtra } from "./pages.js";
@@ -43,48 +44,21 @@ function refusal(text, isAway = false) {
   return html(page, 400);
 }
 
-/** What was sent, in the words that were on the screen. */
-function describe() {
-  const { form, button } = sent;
-  const texts = (
-    /** @type {string} */ selector,
-    /** @type {Element | null} */ within = form ?? null,
-  ) => [...(within?.querySelectorAll(selector) ?? [])].map((each) => each.textContent ?? "");
-  const typed = [...(form?.querySelectorAll("input[type=text]") ?? [])].map((box) =>
-    box instanceof HTMLInputElement ? box.value : "",
-  );
-  const card = form?.closest("#cards > li");
-  const label = button?.getAttribute("aria-label") ?? button?.textContent ?? "";
-  const chips = texts(".choice > span:not(.visually-hidden)");
-  const said =
-    form?.id === "composer"
-      ? [...chips, ...typed, button?.matches(".option") ? `→ ${label}` : ""]
-      : card
-        ? [
-            card
-              .querySelector(".deed > :last-child")
-              ?.textContent?.replace(texts(".proved", card)[0], ""),
-          ]
-        : [...texts("h2"), texts("h2").length ? "" : label, ...typed.slice(0, 1)];
-  const words = said.map((text) => text?.replace(/\s+/g, " ").trim()).filter(Boolean);
-  return words.join(" · ").replace(" · →", " →").slice(0, 120);
-}
-
 export class Answers {
   /** The page that could not be had, while the one that says so is showing. @type {URL | undefined} */
   missed;
 
-  #seat;
+  #player;
   #pages;
   #outcomes;
 
   /**
-   * @param {import("./player.js").Seat} seat
+   * @param {import("./player.js").Player} player
    * @param {import("./pages.js").Pages} pages
    * @param {import("./outcomes.js").Outcomes} outcomes
    */
-  constructor(seat, pages, outcomes) {
-    this.#seat = seat;
+  constructor(player, pages, outcomes) {
+    this.#player = player;
     this.#pages = pages;
     this.#outcomes = outcomes;
   }
@@ -133,27 +107,26 @@ export class Answers {
   /** @param {URLSearchParams} fields */
   #prepared(fields) {
     const name = LEADING.find((each) => fields.has(each));
-    const boxes = [...(sent.form?.querySelectorAll("input[type=text]") ?? [])];
-    const isTyped = boxes.some((box) => box instanceof HTMLInputElement && box.value.trim());
+    const isTyped = sent.form && typedIn(sent.form).length > 0;
     if (!name || fields.has("faces") || (isTyped && ["add", "open"].includes(name))) return null;
     const tap = `${name}=${fields.get(name)}`;
     const screen = this.#pages.after(name === "start" ? tap : `${screenName(fields)} ${tap}`);
     // Taking a chip off must never leave a player stuck.
-    return screen ?? (name === "remove" && this.#seat.seemsAway ? this.#pages.resting() : null);
+    return screen ?? (name === "remove" && this.#player.seemsAway ? this.#pages.resting() : null);
   }
 
   /** @param {string} address @param {URLSearchParams} fields @param {boolean} isComposer */
   async #act(address, fields, isComposer) {
     const proof = isComposer ? this.#proofAhead(fields) : proofOfAnswer(fields);
     const [form, page] = [sent.form?.getAttribute("id") ?? "", document.baseURI];
-    const waiting = this.#seat.storage.kept.outbox.map((each) => each.proof?.commitment);
+    const waiting = this.#player.storage.kept.outbox.map((each) => each.proof?.commitment);
     // Another tab has sent this very answer.
     if (proof?.commitment && waiting.includes(proof.commitment))
       return this.#done(address, null, isComposer);
-    const action = this.#seat.act({
+    const action = this.#player.act({
       address,
       body: String(fields),
-      words: describe(),
+      words: sent.form ? describe(sent.form, sent.button ?? null) : "",
       form,
       page,
       proof,
@@ -165,13 +138,14 @@ export class Answers {
     if (!refused.querySelector("[data-field]")) return refusal(say("refused"));
     if (!refused.querySelector("[data-field=shown]")) return html(refused, 400);
     announce(reasonIn(outcome.refusal), "error");
-    return html(this.#pages.resting());
+    return this.#emptied(address);
   }
 
   /** Adds a nonce to a throw, for one of the secrets that the narrator keeps for this player. @param {URLSearchParams} fields */
   #proofAhead(fields) {
-    const taken = this.#seat.storage.kept.outbox.map(({ proof }) => proof?.commitment);
-    const commitment = this.#seat.view.own?.commitments.find((each) => !taken.includes(each)) ?? "";
+    const taken = this.#player.storage.kept.outbox.map(({ proof }) => proof?.commitment);
+    const commitment =
+      this.#player.view.own?.commitments.find((each) => !taken.includes(each)) ?? "";
     if (!fields.has("roll") || fields.get("dice")) return undefined;
     const nonce = randomHex(16);
     fields.set("commitment", commitment);
@@ -184,7 +158,7 @@ export class Answers {
     const notices = outcome?.notices ?? [];
     if (isComposer) {
       for (const notice of notices) announce(notice);
-      return html(this.#pages.resting());
+      return this.#emptied(address);
     }
     const [, home, then] = /^(\/c\/[^/]+).*\?then=([\w/]*)$/.exec(address) ?? [];
     const go = home && (then ? `${home}/${then}` : home);
@@ -195,9 +169,16 @@ export class Answers {
     );
   }
 
+  /** This table's composer with nothing chosen. @param {string} address @returns {Promise<Response>} */
+  async #emptied(address) {
+    if (this.#pages.bundleOf(address) === "own") return html(this.#pages.resting());
+    const asked = await this.#player.ask({ address, body: "start=", is_fragment: true });
+    return html(cleanPart(asked?.text ?? ""));
+  }
+
   /** Null if the narrator's page does not answer. @param {Question} question @param {number} [patience] */
   async #ask(question, isComposer = false, patience = undefined) {
-    const asked = await this.#seat.ask(question, patience);
+    const asked = await this.#player.ask(question, patience);
     if (!asked) return null;
     const { status, headers, text } = asked;
     const disposition = headers["content-disposition"];

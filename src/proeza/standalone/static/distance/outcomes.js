@@ -22,14 +22,14 @@ export const reasonIn = (html) =>
   cleanPart(html).querySelector("span")?.textContent || say("refused");
 
 export class Outcomes {
-  #seat;
+  #player;
   #checkAnswer;
   /** By an action's number, the form that still waits for it. @type {Map<number, (outcome: Outcome | null) => void>} */
   #waiting = new Map();
 
-  /** @param {import("./player.js").Seat} seat @param {CheckAnswer} checkAnswer */
-  constructor(seat, checkAnswer) {
-    this.#seat = seat;
+  /** @param {import("./player.js").Player} player @param {CheckAnswer} checkAnswer */
+  constructor(player, checkAnswer) {
+    this.#player = player;
     this.#checkAnswer = checkAnswer;
   }
 
@@ -37,10 +37,10 @@ export class Outcomes {
   async of({ number }) {
     const outcome = await new Promise((resolve) => {
       this.#waiting.set(number, resolve);
-      setTimeout(resolve, this.#seat.seemsAway ? MOMENT / 5 : MOMENT, null);
+      setTimeout(resolve, this.#player.seemsAway ? MOMENT / 5 : MOMENT, null);
     });
     this.#waiting.delete(number);
-    this.#seat.seemsAway = !outcome;
+    this.#player.seemsAway = !outcome;
     return outcome;
   }
 
@@ -56,7 +56,7 @@ export class Outcomes {
 
   /** @param {string} text @param {Action} [action] One whose form can be filled in again. */
   warn(text, action) {
-    this.#seat.storage.change((kept) => {
+    this.#player.storage.change((kept) => {
       const others = kept.warnings.filter((each) => each.text !== text);
       kept.warnings = [...others, { text, action }].slice(-10);
     });
@@ -65,7 +65,7 @@ export class Outcomes {
   /** @param {Action} action @param {Outcome} outcome */
   #check({ proof, words }, { answers: [answer] = [], is_proposal }) {
     if (!proof || is_proposal) return;
-    const { own, shared } = this.#seat.view;
+    const { own, shared } = this.#player.view;
     const isCalled = Object.keys(own?.cards ?? {}).some((id) => id.startsWith("call-"));
     if (!answer && isCalled) return announce(say("notRolled", { words }), "done");
     if (answer?.origin !== "proved") return this.warn(say("unchecked", { words }));
@@ -82,7 +82,7 @@ export class Outcomes {
     const isShown = numbered.every((face) => shown.includes(String(face)));
     if (!isShown || answer.narrowed)
       return this.warn(say("drawn", { words, faces: faces.slice(0, MOST_COMPARED).join(", ") }));
-    this.#seat.storage.change((kept) => {
+    this.#player.storage.change((kept) => {
       kept.proved = [...kept.proved, `${id} ${place}`].slice(-40);
     });
   }

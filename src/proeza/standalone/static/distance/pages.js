@@ -32,23 +32,23 @@ export function withExtra(button) {
 }
 
 export class Pages {
-  #seat;
+  #player;
   /** What the table on the screen was last given. @type {{scene?: string, cards?: Cards, resting?: string}} */
   #drawn = {};
 
-  /** @param {import("./player.js").Seat} seat */
-  constructor(seat) {
-    this.#seat = seat;
+  /** @param {import("./player.js").Player} player */
+  constructor(player) {
+    this.#player = player;
   }
 
   get home() {
-    return this.#seat.view.own?.home ?? "";
+    return this.#player.view.own?.home ?? "";
   }
 
   /** The name of the bundle that has this page. A player's own sheet comes before the party's. @param {string} path */
   bundleOf(path) {
     return ["own", "composer", "party"].find((name) => {
-      return Object.hasOwn(this.#seat.view.bundles[name]?.pages ?? {}, path);
+      return Object.hasOwn(this.#player.view.bundles[name]?.pages ?? {}, path);
     });
   }
 
@@ -56,7 +56,7 @@ export class Pages {
   page(path) {
     const name = this.bundleOf(path);
     if (!name) return null;
-    const page = cleanPage(this.#seat.view.bundles[name].pages[path]);
+    const page = cleanPage(this.#player.view.bundles[name].pages[path]);
     if (path !== this.home) return page;
     for (const part of [...this.#tableParts({}).body.children]) {
       page.getElementById(part.id)?.replaceWith(part);
@@ -66,7 +66,7 @@ export class Pages {
 
   /** The composer with nothing chosen, as a part of a page. */
   resting() {
-    const [frame, part] = [this.#seat.view.bundles.own?.pages[this.home] ?? "", cleanPart("")];
+    const [frame, part] = [this.#player.view.bundles.own?.pages[this.home] ?? "", cleanPart("")];
     const dock = cleanPage(frame).getElementById("dock");
     if (dock) part.body.append(dock);
     return part;
@@ -90,10 +90,12 @@ export class Pages {
 
   /** @param {"screens" | "taps"} kind @param {string} name */
   #found(kind, name) {
-    const { own, composer } = this.#seat.view.bundles;
-    return [own?.[kind], composer?.[kind]].find((each) => each && Object.hasOwn(each, name))?.[
-      name
-    ];
+    // Until a new mission's bundle has come, the last one's screens would roll in the wrong mission.
+    const current = Object.values(this.#player.view.bundles).filter(({ pages }) =>
+      Object.keys(pages).some((path) => path.startsWith(`${this.home}/`)),
+    );
+    const sets = current.map((bundle) => bundle[kind] ?? {});
+    return sets.find((each) => Object.hasOwn(each, name))?.[name];
   }
 
   /** A page was just shown, so nothing is known of what it has. */
@@ -116,7 +118,7 @@ export class Pages {
 
   /** Those that differ from what was `drawn`, which is brought up to date. @param {{scene?: string, cards?: Cards}} drawn */
   #tableParts(drawn) {
-    const { own, shared } = this.#seat.view;
+    const { own, shared } = this.#player.view;
     if (!(own && shared)) return cleanPart("");
     const table = shared.tables[own.table];
     const [scene, cards] = [table.scene + own.clock, { ...table.cards, ...own.cards }];
@@ -136,7 +138,7 @@ export class Pages {
     const entries = String(entryOf(shared.receipts.at(-1)));
     for (const part of page.querySelectorAll("[data-at]")) part.setAttribute("data-at", entries);
     page.getElementById("after")?.setAttribute("value", entries);
-    const { proved } = this.#seat.storage.kept;
+    const { proved } = this.#player.storage.kept;
     for (const [id, [place]] of changed) {
       page.getElementById(id)?.toggleAttribute("data-proved", proved.includes(`${id} ${place}`));
     }

@@ -36,7 +36,7 @@ const REPLY = 12_000;
  * @property {(why: "newer" | "revoked" | "rejoin" | "otherLink") => void} stopped
  */
 
-export class Seat {
+export class Player {
   /** Whether a question or an action has gone unanswered since the narrator was last heard. */
   seemsAway = false;
   storage;

@@ -5,7 +5,7 @@ import { TABLE } from "./envelopes.js";
 import { readLink } from "./link.js";
 import { Outcomes } from "./outcomes.js";
 import { Pages } from "./pages.js";
-import { Seat } from "./player.js";
+import { Player } from "./player.js";
 import { say } from "./status.js";
 import { showWaiting } from "./waiting.js";
 
@@ -33,7 +33,7 @@ export function join(host) {
   /** The table's address when the page on the screen was opened. Blank until one is. */
   let home = "";
   let isStopped = false;
-  const seat = new Seat(link, {
+  const player = new Player(link, {
     changed,
     settled: (action, outcome) => outcomes.settle(action, outcome),
     forked() {
@@ -42,16 +42,17 @@ export function join(host) {
     },
     stopped: stop,
   });
-  const pages = new Pages(seat);
-  const outcomes = new Outcomes(seat, host.checkAnswer);
-  const answers = new Answers(seat, pages, outcomes);
+  const pages = new Pages(player);
+  const outcomes = new Outcomes(player, host.checkAnswer);
+  const answers = new Answers(player, pages, outcomes);
 
   /** @param {string} why */
   function stop(why) {
     isStopped = true;
-    seat.relays.close();
-    if (why === "otherLink") return location.replace(`${SITE}play.html#${seat.storage.kept.link}`);
-    if (why !== "newer") seat.storage.forget();
+    player.relays.close();
+    if (why === "otherLink")
+      return location.replace(`${SITE}play.html#${player.storage.kept.link}`);
+    if (why !== "newer") player.storage.forget();
     // With a new invitation, whoever was shut out starts again as a stranger.
     if (why === "rejoin") location.reload();
     else host.showFailure(why);
@@ -62,8 +63,8 @@ export function join(host) {
     if (isStopped) return;
     const { pathname } = host.address();
     if (home !== pages.home && pages.bundleOf(pages.home)) return arrive(pathname);
-    if (!home) return host.showWord(firstWord(seat.relays));
-    if (topic === TABLE && !seat.seemsAway) narratorIsBack();
+    if (!home) return host.showWord(firstWord(player.relays));
+    if (topic === TABLE && !player.seemsAway) narratorIsBack();
     const parts = topic && pages.news(pathname, topic !== TABLE);
     const isTranslated =
       topic !== TABLE && parts && parts.documentElement.lang !== document.documentElement.lang;
@@ -86,9 +87,9 @@ export function join(host) {
 
   /** A newcomer's first pages are in the narrator's language. @param {string} path */
   function askForOwnLanguage(path) {
-    const { own } = seat.view;
-    if (own?.is_for_many && seat.language !== own.language) {
-      seat.ask({ address: `${path}/more?lang=${seat.language}`, is_fragment: false });
+    const { own } = player.view;
+    if (own?.is_for_many && player.language !== own.language) {
+      player.ask({ address: `${path}/more?lang=${player.language}`, is_fragment: false });
     }
   }
 
@@ -105,7 +106,7 @@ export function join(host) {
   }
 
   function drawStatus() {
-    showWaiting(seat, pages.bundleOf(host.address().pathname), edit);
+    showWaiting(player, pages.bundleOf(host.address().pathname), edit);
   }
 
   /** Opens a refused form again, as it was sent. @param {import("./storage.js").Action} action */
@@ -126,7 +127,7 @@ export function join(host) {
   });
   document.addEventListener("redrawn", () => home && drawStatus());
   addEventListener("storage", () => home && drawStatus());
-  seat.open();
+  player.open();
 
   /** @param {URL} url @param {{method?: string, body?: any, headers?: Record<string, string>}} options */
   return async function request(url, { method, body, headers = {} } = {}) {
@@ -137,7 +138,7 @@ export function join(host) {
       return never();
     }
     if (method === "POST" && url.pathname.endsWith("/leave")) {
-      seat.storage.forget();
+      player.storage.forget();
       location.replace(SITE);
       return never();
     }

@@ -11,14 +11,14 @@ let isUnfolded = false;
 let timer;
 
 /**
- * @param {import("./player.js").Seat} seat
+ * @param {import("./player.js").Player} player
  * @param {string | undefined} bundle The one that the page on the screen is from.
  * @param {(action: import("./storage.js").Action) => void} edit
  */
-export function showWaiting(seat, bundle, edit) {
-  const again = () => showWaiting(seat, bundle, edit);
-  const { outbox, warnings } = seat.storage.kept;
-  const rolls = [...seat.othersRolls()];
+export function showWaiting(player, bundle, edit) {
+  const again = () => showWaiting(player, bundle, edit);
+  const { outbox, warnings } = player.storage.kept;
+  const rolls = [...player.othersRolls()];
   const isOverdue = (/** @type {number} */ time) => Date.now() - time >= GRACE;
   const own = outbox.filter(({ time }) => isOverdue(time));
   const others = rolls.filter(({ came }) => isOverdue(came));
@@ -28,7 +28,7 @@ export function showWaiting(seat, bundle, edit) {
   /** @param {import("./storage.js").Warning} warning */
   function warningLine({ text, action }) {
     const dismiss = () => {
-      seat.storage.change((kept) => {
+      player.storage.change((kept) => {
         kept.warnings = kept.warnings.filter((each) => each.text !== text);
       });
       again();
@@ -61,7 +61,7 @@ export function showWaiting(seat, bundle, edit) {
     },
   );
   showLines([
-    freshness(seat, bundle, own.length > 0),
+    freshness(player, bundle, own.length > 0),
     ...warnings.map(warningLine),
     ...(isUnfolded ? waiting : waiting.slice(0, MOST_SHOWN)),
     ...(waiting.length > MOST_SHOWN ? [fold] : []),
@@ -75,7 +75,7 @@ export function showWaiting(seat, bundle, edit) {
   }
 }
 
-/** @param {import("./player.js").Seat} seat @param {string | undefined} bundle @param {boolean} isWaiting */
+/** @param {import("./player.js").Player} player @param {string | undefined} bundle @param {boolean} isWaiting */
 function freshness({ view, relays: { state }, seemsAway }, bundle, isWaiting) {
   const { own, shared, bundles } = view;
   if (!(own && shared)) return line("link-state unsure", say("connecting"));

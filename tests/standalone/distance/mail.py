@@ -89,7 +89,7 @@ class Friend:
 
     def own(self):
         """Its own part of the latest update, if it has one."""
-        parts = self.host.mail()["update"]["parts"]
+        parts = self.host.mail().get("update", {"parts": ()})["parts"]
         keys = ({"phone": self.key}, {"secret": self.link.secret})
         return next((value for key in keys for to, value in parts if to == key), None)
 

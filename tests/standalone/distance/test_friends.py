@@ -37,6 +37,7 @@ from tests.web.playing import (
     details,
     lighthouse,
     mine,
+    option,
     press,
     roll_dice,
     send,
@@ -286,6 +287,24 @@ def test_a_player_does_what_they_would_on_a_server_in_spanish(phone, narrator, r
     expect(watcher.locator("#clock")).to_contain_text("Caio")
 
 
+def test_stopping_reaches_the_players_though_the_network_was_down(phone, narrator, relay):
+    flaky = relay(latency=0)
+    bruna = seated(phone, narrator, flaky)
+    flaky.is_silent = True
+    go(narrator, "/links").click("#revoke-all button")
+    confirm(narrator)
+    expect(status(narrator)).to_contain_text("Keep this page open")
+    expect(status(narrator)).to_contain_text("No relay answers")
+    flaky.is_silent = False
+    narrator.reload()
+    expect(bruna.locator("#status")).to_contain_text("has revoked")
+    expect(status(narrator)).to_have_count(0)
+    sockets = len(phone.sockets())
+    narrator.reload()
+    expect(narrator.locator("#consent")).to_be_visible()
+    assert len(phone.sockets()) == sockets
+
+
 def test_a_form_refused_long_after_keeps_what_was_typed(phone, narrator, relay):
     bruna, address = seated(phone, narrator, relay()), narrator.url
     narrator.close()
@@ -362,7 +381,9 @@ def test_another_device_takes_over_and_the_players_are_warned_of_a_step_back(
     send(narrator, "#next-turn button")
     expect(narrator.locator(".refusal")).to_contain_text("nothing is recorded here")
 
+    other.reload()
     attack(bruna, "Esqueleto 2")
+    expect(option(bruna, "↻ Longsword → Esqueleto 2")).to_be_visible()
     expect(attacks(go(other), "Bruna")).to_contain_text("Esqueleto 2")
     expect(bruna.locator("[data-proved]")).to_have_count(1)
     expect(attacks(narrator, "Bruna")).to_contain_text("Esqueleto 1")

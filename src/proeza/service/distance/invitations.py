@@ -77,7 +77,7 @@ def set_addresses(campaign: Campaign, site: str, relays: str) -> None:
     site, chosen = read_site(site), read_relays(relays)
     with campaign.backend.writing(campaign.number) as store:
         table = stored_table(store)
-        if table is None or not table.links:
+        if table is None or not table.uses_relays:
             secret, key, device = (new_key(campaign) for _each in range(3))
             table = DistantTable(secret=secret, key=key, site=site, relays=chosen, device=device)
         until = (date.fromisoformat(today(campaign)) + _FAREWELL).isoformat()

@@ -77,7 +77,7 @@ class DistantPhone(Struct, kw_only=True, omit_defaults=True):
 
 
 class DistantTable(Struct, kw_only=True, omit_defaults=True):
-    #: The narrator's signing key and, once a relay has been shown to work, its public half.
+    #: The narrator's signing key and, while some relay has an update for a link, its public half.
     secret: Key
     public: Key | None = None
     #: Opens what the whole table sees. It changes when a link is revoked.
@@ -103,6 +103,11 @@ class DistantTable(Struct, kw_only=True, omit_defaults=True):
     seen: int = 0
     #: The last term that began by giving up entries that players had seen, and the log's length.
     rewound: tuple[int, int] = (0, 0)
+
+    @property
+    def uses_relays(self) -> bool:
+        """With no link left it still does, until the players can learn that."""
+        return bool(self.links or (self.public and self.status == "hosting"))
 
     @property
     def age(self) -> tuple[int, int]:

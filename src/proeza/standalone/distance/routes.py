@@ -31,6 +31,8 @@ class _Mail(Struct):
     letters: list[tuple[Key, str]] = []
     #: The `version` of the last update that was sent.
     sent: str = ""
+    #: Whether some relay has that one.
+    has_arrived: bool = False
 
 
 class DistantHost:
@@ -56,6 +58,10 @@ def _hosted(campaign: Campaign) -> DistantTable | None:
     return table if table and table.status == "hosting" else None
 
 
+def _version(campaign: Campaign, table: DistantTable) -> str:
+    return f"{table.key} {table.age} {campaign.length()}"
+
+
 @post("/c/{uid:str}/mail", status_code=200, writes_no_entry=True)
 async def mail(request: Request) -> dict[str, Any]:
     host, given = await _host(request), msgspec.json.decode(await request.body(), type=_Mail)
@@ -63,13 +69,16 @@ async def mail(request: Request) -> dict[str, Any]:
     if given.has_read:
         follow(campaign, given.notes)
     if given.has_read and (table := _hosted(campaign)):
-        if given.public and not table.public:
+        has_ended = (
+            not table.links and given.has_arrived and given.sent == _version(campaign, table)
+        )
+        if has_ended or (given.public and table.links and not table.public):
             with changing(campaign) as table:
-                table.public = given.public
+                table.public = None if has_ended else given.public
         results = [await host.door.receive(*letter) for letter in given.letters]
-    if (table := distant_table(campaign)) is None:
-        return {"status": "restored"}
-    version = f"{table.key} {table.age} {campaign.length()}"
+    if (table := distant_table(campaign)) is None or not table.uses_relays:
+        return {"status": "ended"}
+    version = _version(campaign, table)
     is_due = given.has_read and table.status == "hosting" and version != given.sent
     return {
         "status": table.status,

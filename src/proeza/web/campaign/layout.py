@@ -137,7 +137,7 @@ def campaign_page(
     """A page that extends `campaign/layout.html`. Its forms get a fresh idempotency `key`."""
     shared = campaign_values(settings_of(request), campaign, request.state.get("missions", ()))
     table = request.state.get("distance")
-    shared["distance"] = table if table and table.links else None
+    shared["distance"] = table if table and table.uses_relays else None
     shared["entries_seen"] = request.state.entries_seen
     shared["on_a_forum"] = request.state.get("on_a_forum", False)
     if shared["standalone"]:  # a server's owner looks after its backups

@@ -29,7 +29,7 @@ const RETRY = 5000;
 export class Host {
   /** When a relay was last found to have an update, or 0 while none has. */
   sentAt = 0;
-  /** The bundles that no relay is known to have yet. @type {Set<string>} */
+  /** The topics whose latest no relay is known to have yet. @type {Set<string>} */
   unsent = new Set();
   /** Whether Python could not do or store what it was asked. */
   isFailing = false;
@@ -117,6 +117,7 @@ export class Host {
       public: this.sentAt && !before?.is_public ? publicOf(this.#secret) : null,
       letters: letters.map(({ phone, letter }) => [phone, JSON.stringify(letter)]),
       sent: this.#sent,
+      has_arrived: !this.unsent.has(TABLE),
     });
     if ([401, 404].includes(response.status)) return this.close(); // the campaign was deleted
     /** @type {Mail} */
@@ -146,6 +147,7 @@ export class Host {
     const tags = [["host", String(term), String(last_link)]];
     const events = await this.#signed(parts, { kind: LATEST, topic: TABLE, tags });
     if (!events.length) throw new RangeError("The update is too large");
+    this.unsent.add(TABLE);
     this.relays.send(events);
     this.#sent = version;
     clearTimeout(this.#quiet);
@@ -225,8 +227,7 @@ export class Host {
     this.unsent.delete(name.split("/")[0]);
     if (name !== `${TABLE}/0`) return;
     this.sentAt = Date.now();
-    if (!this.#mail?.is_public) this.sync();
-    if (this.#mail?.has_links === false) setTimeout(() => this.close(), RETRY);
+    if (!(this.#mail?.is_public && this.#mail.has_links)) this.sync();
   }
 
   /** @param {boolean} onlyNew @returns {NostrFilter[]} */
@@ -270,7 +271,8 @@ export class Host {
     if (event.created_at < (this.#times.get(TABLE) ?? 0)) return;
     // It has taken the place of ours, and its bundles followed it.
     this.#times.set(TABLE, event.created_at);
-    if (this.#mail?.status === "claiming") this.#earliest = event.created_at + 30;
+    const margin = this.#mail?.status === "claiming" ? 30 : 1;
+    this.#earliest = Math.max(this.#earliest, event.created_at + margin);
     if (Date.now() - this.#repeatedAt < RETRY) return;
     [this.#repeatedAt, this.#sent] = [Date.now(), ""];
   }

@@ -209,13 +209,15 @@ export class Relay {
     }
     this.#unconfirmed.delete(id);
     if (refusal.startsWith("replaced")) {
-      if (this.#outbox.get(name) === parcel) this.withdraw(name); // another tab has sent a later one
+      this.#unconfirmed.set(id, name);
+      this.#confirm(id); // another tab has sent a later one
     } else if (/^rate-limited|slow down|too (fast|much)/i.test(refusal)) {
       this.#urgentFrom = Date.now() + Math.min(SLOW_DOWN * ++this.#slowings, LONGEST_WAIT);
       this.#backgroundFrom = Date.now() + BACKGROUND_PAUSE;
       this.#become("slow");
     } else {
       parcel.due = Date.now() + backoff(parcel);
+      if (refusal === "publish timed out") throw new Error("The relay has gone silent");
       this.#become("refusing");
     }
   }

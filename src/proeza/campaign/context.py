@@ -15,7 +15,7 @@ from proeza.campaign.missions.entries import mission_for
 from proeza.campaign.registry import project
 from proeza.campaign.state.current import State, name_at, named
 from proeza.campaign.state.records import Character
-from proeza.campaign.state.store import StoredEntry
+from proeza.campaign.state.store import Store, StoredEntry
 from proeza.campaign.views.viewer import Viewer
 from proeza.dice import Source
 from proeza.rules.game import Clock, Game
@@ -34,6 +34,14 @@ class Environment(Struct, frozen=True):
     now: Callable[[], str]
     random_bytes: Callable[[int], bytes]
     dice: Source
+
+
+def new_commitment(store: Store, environment: Environment) -> str:
+    """The hash of a new secret, which the store keeps until a seat answers."""
+    secret = environment.random_bytes(32)
+    commitment = hashed(secret)
+    store.keep_secret(commitment, secret)
+    return commitment
 
 
 class CommandContext:
@@ -91,13 +99,11 @@ class CommandContext:
         return self._seals[digest] if digest in self._seals else self.state.seal(digest)
 
     def commitment(self) -> str:
-        """The hash of a new secret, which the store keeps until a seat answers."""
+        """For a seat: the one that was promised, or else a new one."""
         if promised := self.promised:
             self.promised = None
             return promised
-        secret = self.environment.random_bytes(32)
-        self.state.store.keep_secret(hashed(secret), secret)
-        return hashed(secret)
+        return new_commitment(self.state.store, self.environment)
 
     def forget_secrets(self, call: Call) -> None:
         """Drop the secrets of the seats that have not answered."""

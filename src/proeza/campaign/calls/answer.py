@@ -66,9 +66,9 @@ class Answer(Command, frozen=True, kw_only=True):
     #: Whether `dice` were read from a pasted thread, and whether they fell before the call was
     #: made. No door offers these as options.
     from_forum: bool = False
+    rolled_first: bool = False
     #: Whether the host had the `nonce` before it made the call. Nor is this an option.
     ahead: bool = False
-    rolled_first: bool = False
 
     def decide(self, context: CommandContext) -> None:
         if self.override or self.everyone:

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from datetime import date, timedelta
 from urllib.parse import quote
 
-from proeza.campaign.log.hashing import hashed
+from proeza.campaign.context import new_commitment
 from proeza.campaign.views.viewer import PUBLIC, Viewer
 from proeza.service.campaign import Campaign
 from proeza.service.distance.record import (
@@ -57,9 +57,7 @@ def changing(campaign: Campaign) -> Iterator[DistantTable]:
             store.take_secret(spent)
         for link in (link for link in table.links if link.role in ("guest", "player")):
             while len(link.commitments) < _COMMITMENTS:
-                secret = campaign.backend.environment.random_bytes(32)
-                store.keep_secret(hashed(secret), secret)
-                link.commitments.append(hashed(secret))
+                link.commitments.append(new_commitment(store, campaign.backend.environment))
         store_table(store, table)
 
 

@@ -1,5 +1,6 @@
 """A link's holder as the narrator's device draws for them."""
 
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from jinja2 import Template
@@ -30,10 +31,15 @@ class Audience(NamedTuple):
 
 class LinkHolder:
     def __init__(
-        self, campaign: Campaign, table: DistantTable, link: DistantLink, settings: Settings
+        self,
+        campaign: Campaign,
+        table: DistantTable,
+        link: DistantLink,
+        missions: Sequence[MissionView],
+        settings: Settings,
     ) -> None:
         self.link, self._table, self._settings = link, table, settings
-        self.missions: tuple[MissionView, ...] = campaign.missions()
+        self.missions = missions
         holder, under_way = as_holder(campaign, link), [m.id for m in self.missions if not m.ended]
         if under_way and link.mission in (0, *under_way):
             self.campaign = holder.narrowed_to(link.mission)
@@ -60,3 +66,8 @@ class LinkHolder:
     def values(self, seen: Campaign) -> dict[str, Any]:
         """What the campaign's templates count on. The phone adds its own tokens to a form."""
         return campaign_values(self._settings, seen, self.missions) | {"csrf": "", "key": ""}
+
+
+def holders_of(campaign: Campaign, table: DistantTable, settings: Settings) -> list[LinkHolder]:
+    missions = campaign.missions()
+    return [LinkHolder(campaign, table, link, missions, settings) for link in table.links]

@@ -14,7 +14,7 @@ from proeza.campaign.views.models import CharacterView, Overview
 from proeza.campaign.views.viewer import Viewer
 from proeza.service.campaign import Campaign
 from proeza.service.distance.record import DistantTable
-from proeza.standalone.distance.audience import LinkHolder, stamp_of
+from proeza.standalone.distance.audience import LinkHolder, holders_of, stamp_of
 from proeza.standalone.distance.guest_pages import GuestPages
 from proeza.standalone.distance.screens import PreparedScreens
 from proeza.standalone.distance.update import sheets_stamps
@@ -38,7 +38,7 @@ class PageBundles:
 
     async def next(self, table: DistantTable, sent: Mapping[str, str]) -> dict[str, Any] | None:
         """The first whose stamp is not the one that was `sent` under its topic, if any."""
-        holders = [LinkHolder(self._campaign, table, k, self._pages.settings) for k in table.links]
+        holders = holders_of(self._campaign, table, self._pages.settings)
         later = None
         for holder in reversed(holders):  # whoever came last has nothing yet
             for order, bundle in enumerate(self._bundles(table, holder)):

@@ -15,7 +15,7 @@ from proeza.service.campaign import Campaign
 from proeza.service.distance.hosts import HostNote, latest_receipts
 from proeza.service.distance.invitations import has_room
 from proeza.service.distance.record import DistantTable
-from proeza.standalone.distance.audience import Audience, LinkHolder, stamp_of
+from proeza.standalone.distance.audience import Audience, LinkHolder, holders_of, stamp_of
 from proeza.standalone.distance.door import MOST_PHONES
 from proeza.web.campaign.layout import home
 from proeza.web.campaign.table.parts import parts_values
@@ -52,7 +52,7 @@ class TableUpdates:
 
     def latest(self, table: DistantTable) -> dict[str, Any]:
         """Each of its `parts` is to be encrypted for someone."""
-        holders = [LinkHolder(self._campaign, table, link, self._settings) for link in table.links]
+        holders = holders_of(self._campaign, table, self._settings)
         by_audience = {holder.audience: holder for holder in holders}
         self._drawn = {key: self._table(holder) for key, holder in by_audience.items()}
         receipts = latest_receipts(self._campaign, PAGE)

@@ -73,7 +73,6 @@ async def _reply(request: Request, campaign: Campaign, form: Form) -> Response:
     newest = written.entries[0].number if written.entries else None
     parts = parts_values(campaign.viewer, cards, overview)
     parts["newest"] = newest
-    is_proposal = any("proposed" in entry.events for entry in written.entries)  # its card says so
     # Against a secret sheet there is no pad, so a player's real dice go in the card's box.
     may_type = overview.players_enter_faces and any(
         call.keeps_numbers and not call.dice_are_secret(0) for call in calls
@@ -88,15 +87,20 @@ async def _reply(request: Request, campaign: Campaign, form: Form) -> Response:
         has_news=cards.entries != after,
         # Proved dice take two steps, since the host must commit before it has the nonce.
         to_answer=own_seats[0] if own_seats and not campaign.viewer.narrates else None,
-        notices=() if is_proposal and not written.repeated else notices_of(written),
+        notices=() if _is_proposal(written) and not written.repeated else notices_of(written),
     )
+
+
+def _is_proposal(written: Written) -> bool:
+    """Its card says that it waits, so it needs no notice."""
+    return any("proposed" in entry.events for entry in written.entries)
 
 
 async def _outcome(request: Request, campaign: Campaign, tapped: Tap, written: Written) -> Response:
     """A distant player's page empties its own composer, and needs only to hear how it went."""
     if tapped.warning and not written.repeated:
         raise ProezaError("wrong_state", tapped.warning, "shown")
-    if any("proposed" in entry.events for entry in written.entries):
+    if _is_proposal(written):
         return done(request, campaign, replace(written, notices=()), is_proposal=True)
     answers = await in_thread(logged_answers, campaign, written)
     return done(request, campaign, written, answers=answers)

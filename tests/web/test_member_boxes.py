@@ -56,14 +56,7 @@ def test_a_refusal_names_the_member_and_the_box(row, cause):
         Joint.read(filled(row, RUI))
 
 
-@pytest.mark.parametrize(
-    "query",
-    [
-        "member=Ana:+a+Brava:B%2B3-2&member=Rui:D",
-        "member.0=Ana:+a+Brava&member.1=B&member.2=3&member.3=2&member.0=Rui&member.1=D",
-    ],
-)
-def test_older_addresses_open(query):
-    options = opened(f"nd=12&{query}")
+def test_an_address_may_give_members_as_the_command_line_does():
+    options = opened("nd=12&member=Ana:+a+Brava:B%2B3-2&member=Rui:D")
     assert Joint.read(options).members == (Member("Ana: a Brava", "B", 3, 2), Member("Rui", "D"))
     assert shown(options) == [("Ana: a Brava", "B", "3", "2"), RUI]

@@ -82,7 +82,7 @@ def test_users_text_stays_text(client):
 
 
 def test_a_member_without_a_class_is_refused(client):
-    rows = {"member.0": ["Ana", "Rui"], "member.1": ["B", ""], "member.3": ["", "2"]}
+    rows = {"member.name": ["Ana", "Rui"], "member.ca": ["B", ""], "member.reducer": ["", "2"]}
     assert send(client, "/?throw=acoes.joint", nd="12", **rows).status_code == 400
 
 

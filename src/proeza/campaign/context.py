@@ -13,13 +13,13 @@ from proeza.campaign.log.events import FORMAT, ClockSet, Entry, Event
 from proeza.campaign.log.hashing import Seal, canonical, hashed
 from proeza.campaign.missions.entries import mission_for
 from proeza.campaign.registry import project
-from proeza.campaign.state.current import State, name_at, named
-from proeza.campaign.state.records import Character
+from proeza.campaign.state.current import State
+from proeza.campaign.state.lookups import name_at, named
+from proeza.campaign.state.records import Actor, Character
 from proeza.campaign.state.store import Store, StoredEntry
 from proeza.campaign.views.viewer import Viewer
 from proeza.dice import Source
 from proeza.rules.game import Clock, Game
-from proeza.sheets.sheet import Sheet
 from proeza.terms.fields import Terms
 from proeza.text import Catalogue, Message, ProezaError
 
@@ -162,7 +162,7 @@ class CommandContext:
         """Whether the viewer's throws and changes in play wait for the narrator's word."""
         return self.state.head.asks_first and not self.viewer.narrates
 
-    def character(self, typed: str | None, field: str = "character") -> tuple[Character, Sheet]:
+    def character(self, typed: str | None, field: str = "character") -> Actor:
         """A character whom the viewer plays. A player with only one need not name them."""
         found = self.state.find(typed) if typed else None
         if found and self.viewer.plays(found[0].id) and (self.viewer.narrates or not found[0].npc):

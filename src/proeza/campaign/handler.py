@@ -24,7 +24,8 @@ from msgspec.structs import fields
 from proeza.campaign.calls.call import Call
 from proeza.campaign.log import events as e
 from proeza.campaign.log.hashing import Unseal
-from proeza.campaign.state.current import State, name_of
+from proeza.campaign.state.current import State
+from proeza.campaign.state.lookups import name_of
 from proeza.campaign.state.records import Character
 from proeza.campaign.verify.findings import Audit
 from proeza.dice import Source

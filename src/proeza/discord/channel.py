@@ -29,7 +29,7 @@ from proeza.rules.perform import take_odds_flag
 from proeza.service.campaign import Campaign
 from proeza.service.throws import odds_query, waits_for_players
 from proeza.terms.campaign_kinds import Assignments, Several
-from proeza.text import Catalogue, Message, ProezaError, all_of
+from proeza.text import Catalogue, ProezaError, all_of, at_most
 
 _ = Catalogue(__name__)
 
@@ -81,9 +81,7 @@ class TiedChannel:
         if not mine:
             shown += text_posts(_("No call is waiting."), self._language)
         if rest := [call.number for call in mine[_MOST_CALLS:]]:
-            numbers: list[int | Message] = [*rest]
-            if beyond := overview.open_calls - len(mine):
-                numbers.append(_("{n} more", n=beyond))
+            numbers = at_most(rest, len(rest), overview.open_calls - _MOST_CALLS)
             more = _("Also waiting, for /campaign answer: {calls}.", calls=all_of(numbers))
             shown += text_posts(more, self._language)
         return Reply(private=shown)

@@ -16,7 +16,7 @@ from proeza.campaign.calls.throw import MakeThrow, Retry, write_calls
 from proeza.campaign.characters.imports import ImportPlan, ImportSheets, Paste
 from proeza.campaign.commands import COMMANDS
 from proeza.campaign.context import AnyCommand, CommandContext, check_allowed
-from proeza.campaign.log.events import Erased, Proposed
+from proeza.campaign.log.events import Proposed
 from proeza.campaign.log.export import ending_backup
 from proeza.campaign.log.hashing import decoded
 from proeza.campaign.maps.editing import ImportMap
@@ -26,7 +26,6 @@ from proeza.campaign.state.current import State, check_from_file, throw_named
 from proeza.campaign.state.records import CallRecord
 from proeza.campaign.state.store import LAST_ENTRY, DraftStore, DurableStore, Store
 from proeza.campaign.travel.arriving import Arrival, ImportCharacters
-from proeza.campaign.travel.file import is_character_file, read_character_file
 from proeza.campaign.travel.packing import character_file
 from proeza.campaign.views.call_models import CallView
 from proeza.campaign.views.card_builder import CardBuilder
@@ -47,8 +46,10 @@ from proeza.rules.game import Game
 from proeza.rules.throw import AnyThrow
 from proeza.service.backend import Backend
 from proeza.service.damage import around_damage, exported, naming_damage
-from proeza.service.distance.record import for_backup, forget_erased
+from proeza.service.distance.record import for_backup
+from proeza.service.erasure import follow_erasures
 from proeza.service.idempotency import earlier_entries, is_used
+from proeza.service.imports import import_of
 from proeza.storage.campaigns import CampaignRow
 from proeza.terms.campaign_kinds import Several
 from proeza.terms.kinds import NAME
@@ -239,19 +240,13 @@ class Campaign:
             for command in commands:
                 context.mission = self.mission
                 command.decide(context)
-            erasures = [event for event in context.events if isinstance(event, Erased)]
-            for erased in erasures:
-                if erased.character is not None:
-                    store.unlink(erased.character)
-            if erasures:
-                new_key = self.backend.environment.random_bytes(32).hex()
-                forget_erased(store, [erased.character for erased in erasures], new_key)
+            has_erased = follow_erasures(store, context.events, self.backend.environment)
             written = Written(
                 tuple(visibility.entries(context.written)), tuple(dict.fromkeys(context.notices))
             )
             game = state.game
         self._game = game
-        if erasures:
+        if has_erased:
             self.backend.database.scrub()
         if written.entries:
             # These views were built for the writer. Live viewers may be handed them as they are
@@ -492,21 +487,3 @@ class Campaign:
                 yield (
                     ending_backup(line, store.posted(), for_backup(store)) if ends_backup else line
                 ) + "\n"
-
-
-def import_of(
-    data: bytes, *, confirm: bool = False, worksheet: str | None = None, title: str = ""
-) -> ImportCharacters | ImportSheets | Paste:
-    """The command that imports a file of characters, a spreadsheet, or a saved forum sheet."""
-    from proeza.readers.decoding import decode
-    from proeza.readers.profiles import is_profile
-    from proeza.readers.tables import read_rows
-
-    text = ""
-    with suppress(ProezaError):  # a workbook, or a fault that the reader of tables will name
-        text = decode(data)
-    if is_character_file(text):
-        return ImportCharacters(read_character_file(text), confirm)
-    if is_profile(text):
-        return Paste(text=text, confirm=confirm)
-    return ImportSheets(read_rows(data, worksheet), confirm, title)

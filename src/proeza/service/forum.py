@@ -33,15 +33,15 @@ from proeza.text import Catalogue, Message, ProezaError, quoted, read_integer
 _ = Catalogue(__name__)
 
 
-def in_its_mission(campaign: Campaign, thread: Thread | None = None) -> Campaign:
-    """The campaign in one mission: the one it is narrowed to, the thread's, or the plain one."""
+def narrowed_to_thread(campaign: Campaign, thread: Thread | None = None) -> Campaign:
+    """The campaign in one mission: the one it is narrowed to, the thread's, or the one in play."""
     with campaign.backend.reading(campaign.number) as store:
         state = campaign.state_in(store)
         mission = mission_of_thread(state, thread or Thread((), ()), campaign.mission)
     return campaign.narrowed_to(mission)
 
 
-def following(campaign: Campaign, thread: Thread) -> Campaign:
+def narrowed_to_last_post(campaign: Campaign, thread: Thread) -> Campaign:
     """The campaign in the mission of the thread's last post, or else where it is."""
     with campaign.backend.reading(campaign.number) as store:
         told = Receipts(campaign.state_in(store)).missions_in(thread)
@@ -150,7 +150,7 @@ def news(
     long: bool = False,
 ) -> ForumNews:
     """All that a mission's thread lacks after an entry or receipt, or else after its bookmark."""
-    campaign = _where(campaign, since or "")
+    campaign = _narrowed_to_entry(campaign, since or "")
     after = _entry_named(campaign, since) if since else bookmark(campaign)
     public = campaign.as_player()
     entries = list(public.entries(after=after))
@@ -209,7 +209,7 @@ def bookmark(campaign: Campaign) -> int:
 
 def mark_posted(campaign: Campaign, until: str, *, may_go_back: bool = True) -> int:
     """Move the bookmark to an entry or receipt, and give the entry where it then stands."""
-    campaign, number = _where(campaign, until), _entry_named(campaign, until)
+    campaign, number = _narrowed_to_entry(campaign, until), _entry_named(campaign, until)
     if not may_go_back and number <= (current := bookmark(campaign)):
         return current
     campaign.viewer.check_narrates()
@@ -227,11 +227,13 @@ def note_posted(campaign: Campaign, thread: Thread) -> None:
         mark_posted(campaign.narrowed_to(mission), str(until), may_go_back=False)
 
 
-def _where(campaign: Campaign, typed: str) -> Campaign:
+def _narrowed_to_entry(campaign: Campaign, typed: str) -> Campaign:
     """The campaign in its mission, which an entry or a receipt may tell."""
     number = _entry_named(campaign, typed) if typed and campaign.mission is None else 0
     return (
-        campaign.narrowed_to(campaign.entry(number).mission) if number else in_its_mission(campaign)
+        campaign.narrowed_to(campaign.entry(number).mission)
+        if number
+        else narrowed_to_thread(campaign)
     )
 
 

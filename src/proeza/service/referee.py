@@ -129,7 +129,9 @@ class Referee:
         One that is here already is brought forward. An older or a diverged export is refused.
         """
         with self._database.writing() as connection:
-            restoration = Restoration(connection, self.games.values(), _checked)
+            restoration = Restoration(
+                connection, self.games.values(), _checked, self.backend.environment
+            )
             restoration.run(export)
         self._database.scrub()  # its new entries may have erased text that was here
         self.backend.changed(restoration.row.number)

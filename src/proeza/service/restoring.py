@@ -6,6 +6,7 @@ from typing import BinaryIO
 
 from sqlalchemy import Connection
 
+from proeza.campaign.context import Environment
 from proeza.campaign.log import events as e
 from proeza.campaign.log.hashing import Seal
 from proeza.campaign.registry import project
@@ -14,6 +15,7 @@ from proeza.campaign.state.store import DurableStore, Store, StoredEntry
 from proeza.campaign.verify.verifier import Verifier
 from proeza.rules.game import Game
 from proeza.service.distance.record import restore_table
+from proeza.service.erasure import follow_erasures
 from proeza.service.replay import replay
 from proeza.storage import campaigns
 from proeza.storage.campaigns import CampaignRow
@@ -32,8 +34,13 @@ class Restoration:
     _state: State
 
     def __init__(
-        self, connection: Connection, games: Iterable[Game], read_name: Callable[[str], str]
+        self,
+        connection: Connection,
+        games: Iterable[Game],
+        read_name: Callable[[str], str],
+        environment: Environment,
     ) -> None:
+        self._environment = environment
         self._connection, self._read_name = connection, read_name
         self._games = {game.key: game for game in games}
         self._scratch = ExitStack()
@@ -71,9 +78,7 @@ class Restoration:
             self._shared += self._state.stored(entry.number).hash == stored.hash
         elif 0 < self._had == self._shared:
             project(self._state, entry, stored, seals)
-            for erased in (event for event in entry.events if isinstance(event, e.Erased)):
-                if erased.character is not None:
-                    self._store.unlink(erased.character)
+            follow_erasures(self._store, entry.events, self._environment)
 
     def _behind(self, length: int) -> ProezaError:
         if length == self._shared:

@@ -6,7 +6,7 @@ and every format escapes it. Forgetting to mark something is therefore safe.
 
 import gettext
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 from pathlib import Path
 from string import Formatter
@@ -153,3 +153,9 @@ def any_of(items: Iterable[Text | int]) -> Message:
     if len(listed) < 2:
         return joined(listed)
     return _("{others} or {last}", others=joined(listed[:-1]), last=listed[-1])
+
+
+def at_most(items: Sequence[Text | int], most: int, total: int = 0) -> list[Text | int]:
+    """The first of these items, then how many more there are: of `total`, if that is given."""
+    more = (total or len(items)) - len(shown := items[:most])
+    return [*shown, _("{n} more", n=more)] if more else [*shown]

@@ -80,7 +80,7 @@ def nearest(typed: str, names: Iterable[str], *, likeness: float = 0.6) -> str |
     return by_fold[close[0]] if close else None
 
 
-def choose(typed: str, options: Mapping[str, T], what: Message) -> T:
+def choose(typed: str, options: Mapping[str, T], what: Message, field: str | None = None) -> T:
     """The option named `typed`, or a refusal that offers the nearest name.
 
     `what` completes "… is not …", as in "a difficulty level".
@@ -97,4 +97,4 @@ def choose(typed: str, options: Mapping[str, T], what: Message) -> T:
         sentences.append(_("Accepted: {names}", names=shown))
     elif options:
         sentences.append(_("Accepted: {names}", names=formula("{all}.", all=any_of(options))))
-    raise ProezaError("unknown_name", joined(sentences, " "))
+    raise ProezaError("unknown_name", joined(sentences, " "), field)

@@ -142,11 +142,7 @@ def submitted(fields: Iterable[Field], form: Form) -> dict[str, Any]:
         kind = field.term.kind
         values: list[object] = [value for value in _all(form, field.key) if value]
         if boxes := kind.boxes:
-            # Older addresses number the boxes.
-            columns = [
-                _all(form, f"{field.key}.{box.key}") or _all(form, f"{field.key}.{index}")
-                for index, box in enumerate(boxes)
-            ]
+            columns = [_all(form, f"{field.key}.{box.key}") for box in boxes]
             values += [
                 {box.key: cell for box, cell in zip(boxes, row, strict=True) if cell}
                 for row in zip_longest(*columns, fillvalue="")

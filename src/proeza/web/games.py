@@ -8,6 +8,7 @@ from proeza import catalog
 from proeza.rules.game import Game
 from proeza.text import Catalogue, ProezaError, fold
 from proeza.web.limits.compute import compute_pool
+from proeza.web.replies.failures import named_by_address
 from proeza.web.settings import settings_of
 from proeza.web.visitors import Request
 
@@ -49,10 +50,8 @@ async def loaded(request: Request, definition: str) -> Game:
 async def keyed(request: Request, key: str) -> Game:
     """The built-in or ready game that an address names."""
     games = settings_of(request).games
-    try:
+    with named_by_address():
         return await compute_pool(request).run(lambda _budget: catalog.named(key, games))
-    except ProezaError as error:
-        raise ProezaError("not_found", error.message) from None
 
 
 def packed(definition: str) -> str:

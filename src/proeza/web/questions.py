@@ -19,7 +19,7 @@ from proeza.terms.per_class import per_class
 from proeza.text import Catalogue, Language, ProezaError, choose, formula
 from proeza.web.forms import Control, controls
 from proeza.web.limits.compute import compute_pool
-from proeza.web.replies.failures import CaughtRefusal
+from proeza.web.replies.failures import CaughtRefusal, named_by_address
 from proeza.web.replies.pages import attachment
 from proeza.web.visitors import Request, Response, language
 
@@ -61,10 +61,8 @@ def named(kinds: Iterable[AnyAdvice], name: str) -> AnyAdvice:
     if not (known := {kind.question.name: kind for kind in kinds}):
         message = _("This game has no throw that succeeds or fails, so there is no advice for it.")
         raise ProezaError("not_found", message)
-    try:
+    with named_by_address():
         return choose(name or next(iter(known), ""), known, _("a question"))
-    except ProezaError as error:
-        raise ProezaError("not_found", error.message) from None
 
 
 def asked_of(kind: AnyAdvice, throw: type[AnyThrow]) -> tuple[Field, ...]:

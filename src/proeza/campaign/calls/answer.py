@@ -13,6 +13,7 @@ from proeza.campaign.context import Command, CommandContext, Verbs
 from proeza.campaign.effects.costs import unpaid
 from proeza.campaign.log import events as e
 from proeza.campaign.log.proved_dice import ProvedDice
+from proeza.campaign.log.values import Origin, ProofSecret
 from proeza.campaign.state.records import Character
 from proeza.dice import GivenDice, Source
 from proeza.rules.campaign_options import Declare, EnteredDice, Override, PostAddress
@@ -127,7 +128,7 @@ class Answer(Command, frozen=True, kw_only=True):
         note_pacing(context, call, seat.index, character, context.name_at(call, seat))
         secret = context.state.store.take_secret(seat.commitment) if seat.commitment else None
         source: Source = context.environment.dice
-        origin: e.Origin = "host"
+        origin: Origin = "host"
         if self.dice is not None:
             faces = ruling.frozen.faces_meant(self.dice, ruling.rules, seat.index)
             source, origin = GivenDice(faces), "entered"
@@ -152,7 +153,7 @@ class Answer(Command, frozen=True, kw_only=True):
         if not (secret and isinstance(source, ProvedDice)):
             return answer
         answer = replace(answer, nonce=self.nonce, ahead=self.ahead)
-        proof = e.ProofSecret(secret=secret.hex(), narrowed=tuple(source.narrowed))
+        proof = ProofSecret(secret=secret.hex(), narrowed=tuple(source.narrowed))
         if sealed:  # anyone could work the faces out from the secret
             return replace(answer, proof=context.seal(proof, secret=True))
         return replace(answer, secret=proof.secret, narrowed=proof.narrowed)

@@ -6,13 +6,14 @@ from typing import Any
 from msgspec import Struct
 from msgspec.structs import replace
 
-from proeza.campaign.calls.sides import Actor, actors_of
+from proeza.campaign.calls.sides import actors_of
 from proeza.campaign.calls.stored_terms import as_thawed
 from proeza.campaign.context import CommandContext
-from proeza.campaign.log import events as e
+from proeza.campaign.log.values import Request
 from proeza.campaign.missions.choosing import name_mission
 from proeza.campaign.rolls.reading import meant_roll, needs_reading, saved_throw
-from proeza.campaign.state.current import call_text, waiting_proposal
+from proeza.campaign.state.lookups import call_text, waiting_proposal
+from proeza.campaign.state.records import Actor
 from proeza.dice.spelling import with_sides
 from proeza.rules.campaign_options import (
     CampaignOptions,
@@ -73,7 +74,7 @@ def proposed_action(context: CommandContext, how: CampaignOptions) -> dict[str, 
     if not how.proposal:
         return {}
     proposal = waiting_proposal(context.state, how.proposal)
-    request = context.unsealed(proposal.request, e.Request)
+    request = context.unsealed(proposal.request, Request)
     if proposal.character is None or proposal.guest or (request and request.kind != "throw"):
         raise ProezaError("usage", _("That proposal is no throw."), "proposal")
     action = call_text(proposal.about, context.unsealed).words.get("action")

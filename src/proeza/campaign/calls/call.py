@@ -12,13 +12,13 @@ from proeza.campaign.log.events import (
     Called,
     Carried,
     Dropped,
-    Identity,
     Recommitted,
     Revealed,
     Ruled,
     Step,
     Voided,
 )
+from proeza.campaign.log.values import Identity
 from proeza.campaign.state.records import CallRecord
 from proeza.campaign.state.store import RecordKind
 from proeza.rules.throw import Throw, ThrowInfo

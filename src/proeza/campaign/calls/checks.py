@@ -12,8 +12,9 @@ from proeza.campaign.handler import EntryScope
 from proeza.campaign.log import events as e
 from proeza.campaign.log.hashing import hashed, held
 from proeza.campaign.log.proved_dice import ProvedDice
+from proeza.campaign.log.values import ProofSecret, RolledDice
 from proeza.campaign.rolls.values import PlainRoll, follows_from
-from proeza.campaign.state.current import basis_of, call_text
+from proeza.campaign.state.lookups import basis_of, call_text
 from proeza.campaign.verify.findings import Audit, wrong
 from proeza.rules.free_roll import FreeRoll
 from proeza.rules.throw import AnyThrow, declarations
@@ -138,7 +139,7 @@ class CallChecks:
 
     def _check_dice(self, call: Call, answer: e.Answered) -> None:
         """What can be told of an answer before its call is ruled, which it may never be."""
-        dice = held(answer.dice, e.RolledDice, self._unseal)
+        dice = held(answer.dice, RolledDice, self._unseal)
         if dice is not None:
             drawn = zip(dice.faces, dice.sides, strict=True)
             possible = all(1 <= face <= sides if sides else abs(face) <= 1 for face, sides in drawn)
@@ -149,7 +150,7 @@ class CallChecks:
                 raise wrong(_NOT_FROM_SECRET)
         elif answer.proof is None:
             self._check_proof(call, answer, answer, dice)
-        elif opened := self._unseal(answer.proof, e.ProofSecret):
+        elif opened := self._unseal(answer.proof, ProofSecret):
             self._check_proof(call, answer, opened, dice)
         elif dice is not None or self._ruling(call) is not None:
             raise wrong(_NOT_FROM_SECRET)
@@ -158,8 +159,8 @@ class CallChecks:
         self,
         call: Call,
         answer: e.Answered,
-        opened: e.Answered | e.ProofSecret,
-        said: e.RolledDice | None,
+        opened: e.Answered | ProofSecret,
+        said: RolledDice | None,
     ) -> None:
         seat, secret = call.open_seat(answer.seat), bytes.fromhex(opened.secret or "")
         if hashed(secret) != seat.commitment:

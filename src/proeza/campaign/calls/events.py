@@ -20,8 +20,9 @@ from proeza.campaign.handler import (
     register,
 )
 from proeza.campaign.log import events as e
+from proeza.campaign.log.values import BASIS, CallText, Identity, ProofSecret, RolledDice, RoundRow
 from proeza.campaign.maps.places import record_search
-from proeza.campaign.state.current import proposers, waiting_proposal
+from proeza.campaign.state.lookups import proposers, waiting_proposal
 from proeza.campaign.state.records import CallRecord
 from proeza.campaign.verify.findings import Audit
 from proeza.text import Catalogue, Message, ProezaError
@@ -61,17 +62,17 @@ class CallHandler(Handler[E]):
 class CalledHandler(CallHandler[e.Called]):
     seals = (
         Sealed("terms", dict, erased_with=None),
-        Sealed("identity", e.Identity, erased_with=None),
-        Sealed("about", e.CallText, erased_with="entry"),
-        Sealed("basis", e.BASIS, erased_with="entry"),
-        Sealed("row", e.RoundRow, erased_with="entry"),
+        Sealed("identity", Identity, erased_with=None),
+        Sealed("about", CallText, erased_with="entry"),
+        Sealed("basis", BASIS, erased_with="entry"),
+        Sealed("row", RoundRow, erased_with="entry"),
     )
     plain = ("throw", "seats", "open_terms")
 
     @cached_property
     def call(self) -> Call:
         # A player's copy of the log lacks a blind call's identity, and the call stays masked.
-        identity = self.unseal(self.event.identity, e.Identity)
+        identity = self.unseal(self.event.identity, Identity)
         called = unmasked(self.event, identity) if identity else self.event
         return Call(
             CallRecord(self.entry.number, self.scope.hash, called, mission=self.entry.mission)
@@ -121,8 +122,8 @@ class _StepHandler(CallHandler[S]):
 @register
 class AnsweredHandler(_StepHandler[e.Answered]):
     seals = (
-        Sealed("dice", e.RolledDice, erased_with=None),
-        Sealed("proof", e.ProofSecret, erased_with=None),
+        Sealed("dice", RolledDice, erased_with=None),
+        Sealed("proof", ProofSecret, erased_with=None),
         Sealed("address", str, erased_with="entry"),
     )
     plain = ("declared", "nonce", "secret", "carried")

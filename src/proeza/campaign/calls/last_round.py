@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from proeza.campaign.log.events import RoundRow
 from proeza.campaign.log.hashing import hashed
+from proeza.campaign.log.values import RoundRow
 from proeza.campaign.state.current import State
 from proeza.rounds.rows import Action
 from proeza.text import fold

@@ -8,15 +8,15 @@ from msgspec.structs import replace
 
 from proeza.campaign.calls.asking import Ask, read_asks
 from proeza.campaign.calls.kept_dice import KeptDice
-from proeza.campaign.calls.sides import Actor, actors_of, opponent_of, secret_sides
+from proeza.campaign.calls.sides import actors_of, opponent_of, secret_sides
 from proeza.campaign.calls.spending import carried_by, offers
 from proeza.campaign.calls.stored_terms import as_thawed
 from proeza.campaign.conditions.active import Active, conditions_of, counting, played, under
 from proeza.campaign.context import CommandContext
-from proeza.campaign.log.events import RoundRow
+from proeza.campaign.log.values import RoundRow
 from proeza.campaign.rolls.reading import MeantRoll, meant_roll, needs_reading
 from proeza.campaign.state.current import State
-from proeza.campaign.state.records import Character
+from proeza.campaign.state.records import Actor, Character
 from proeza.rules.campaign_options import (
     CampaignOptions,
 )

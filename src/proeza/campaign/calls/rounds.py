@@ -14,8 +14,8 @@ from proeza.campaign.calls.spending import offers
 from proeza.campaign.calls.throw import MakeThrow, check_plan, write_calls
 from proeza.campaign.context import CommandContext
 from proeza.campaign.corrections.voiding import void_throw
-from proeza.campaign.log.events import RolledDice
 from proeza.campaign.log.hashing import held
+from proeza.campaign.log.values import RolledDice
 from proeza.campaign.missions.choosing import enter_mission
 from proeza.rounds.rows import Action, ActionRow, read_round
 from proeza.rounds.settle import DryRun

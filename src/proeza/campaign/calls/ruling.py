@@ -4,8 +4,9 @@ from collections.abc import Mapping
 from typing import Any
 
 from proeza.campaign.calls.call import Call, Declared, SeatState
-from proeza.campaign.log.events import RolledDice, Ruled
+from proeza.campaign.log.events import Ruled
 from proeza.campaign.log.hashing import Unseal, held
+from proeza.campaign.log.values import RolledDice
 from proeza.dice import GivenDice, Source
 from proeza.rules.roller import Roller
 from proeza.rules.throw import AnyThrow, Result, declarations

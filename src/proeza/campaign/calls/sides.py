@@ -7,16 +7,14 @@ from msgspec.structs import replace
 
 from proeza.campaign.context import CommandContext
 from proeza.campaign.missions.choosing import enter_mission
-from proeza.campaign.state.current import named, waiting_proposal
-from proeza.campaign.state.records import Character
+from proeza.campaign.state.lookups import named, waiting_proposal
+from proeza.campaign.state.records import Actor, Character
 from proeza.rules.campaign_options import CampaignOptions
 from proeza.rules.throw import AnyThrow
-from proeza.sheets.sheet import Sheet
 from proeza.text import Catalogue, ProezaError, fold, nearest, quoted
 
 _ = Catalogue(__name__)
 
-Actor = tuple[Character, Sheet]
 _EVERYONE = ("all", "everyone", "todos", "todas")
 
 

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 from proeza.campaign.calls.call import Call
 from proeza.campaign.log import events as e
 from proeza.campaign.log.events import Carried, Lapse
+from proeza.campaign.log.values import RolledDice
 from proeza.campaign.state.current import State
 from proeza.campaign.state.records import (
     CampaignRecord,
@@ -96,7 +97,7 @@ def record_answer(state: State, call: Call, answer: e.Answered) -> None:
         return
     clock = state.clock(call.mission)
     dice = answer.dice
-    face = dice.faces[0] if info.die_waits and isinstance(dice, e.RolledDice) else None
+    face = dice.faces[0] if info.die_waits and isinstance(dice, RolledDice) else None
     used = answer.carried.call if answer.carried else None
     with state.changing(number) as character:
         if acts:

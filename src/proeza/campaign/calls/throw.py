@@ -26,10 +26,11 @@ from proeza.campaign.calls.stored_terms import freeze, open_terms, thaw
 from proeza.campaign.conditions.active import is_public
 from proeza.campaign.context import Command, CommandContext, Verbs
 from proeza.campaign.log import events as e
+from proeza.campaign.log.values import Basis, CallText
 from proeza.campaign.missions.choosing import enter_mission
 from proeza.campaign.players.proposals import check_in_play
 from proeza.campaign.players.throws import ONE_CHARACTER, plan_or_propose
-from proeza.campaign.state.current import basis_of, call_text
+from proeza.campaign.state.lookups import basis_of, call_text
 from proeza.campaign.state.records import CallRecord
 from proeza.dice import EDITION as DICE_EDITION
 from proeza.dice import GivenDice, Source
@@ -212,7 +213,7 @@ def _called(
         "" if character and not character.npc else name
         for character, name in zip(plan.characters, plan.names, strict=True)
     ]
-    about = e.CallText(
+    about = CallText(
         words=words,
         trait=plan.trait,
         names=tuple(unlisted) if any(unlisted) else (),
@@ -222,13 +223,13 @@ def _called(
         else (),
         compares=sealed and not throw.info.outcomes and not throw.gives_number,
     )
-    basis: e.Basis | str = plan.basis
+    basis: Basis | str = plan.basis
     if plan.choices or plan.conditions:
-        basis = e.Basis(words=plan.basis, choices=plan.choices, conditions=plan.conditions)
+        basis = Basis(words=plan.basis, choices=plan.choices, conditions=plan.conditions)
     retired = any(character and character.retired for character in plan.characters)
     forced = retired or any(overridden for _declared, overridden in seats)
     # A sealed call always has a basis, and a blind one a text: lacking one would say something.
-    has_text = how.blind or about != e.CallText()
+    has_text = how.blind or about != CallText()
     return e.Called(
         throw=throw.info.name,
         rules=context.state.head.rules_entry,

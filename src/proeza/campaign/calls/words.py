@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from proeza.campaign.calls.call import BlindThrow
 from proeza.campaign.calls.dice_words import own_lines, own_total, rolled_parts, to_roll
 from proeza.campaign.log import events as e
+from proeza.campaign.log.values import Origin
 from proeza.campaign.views.call_models import CallView, SeatView
 from proeza.reports.report import (
     Block,
@@ -29,7 +30,7 @@ from proeza.text import Catalogue, Message, Text, all_of, formula, joined
 _ = Catalogue(__name__)
 
 _MOST_VOIDED_FACES = 10
-ORIGINS: dict[e.Origin, Message] = {
+ORIGINS: dict[Origin, Message] = {
     "proved": _("proved dice"),
     "host": _("rolled by the host"),
     "entered": _("entered by hand"),

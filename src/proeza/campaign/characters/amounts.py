@@ -7,6 +7,7 @@ from msgspec.structs import replace
 from proeza.campaign.characters.renamed import path_now
 from proeza.campaign.handler import Writer
 from proeza.campaign.log import events as e
+from proeza.campaign.log.values import Amount, RolledDice
 from proeza.campaign.state.current import State
 from proeza.campaign.state.records import Character
 from proeza.dice import GivenDice, Source, parse_amount
@@ -14,18 +15,18 @@ from proeza.sheets.changes import remembering_import
 from proeza.sheets.sheet import Sheet
 
 
-def rolled(notation: str, source: Source) -> e.Amount:
+def rolled(notation: str, source: Source) -> Amount:
     dice = parse_amount(notation)
     roll = dice.roll(source)
-    return e.Amount(
+    return Amount(
         total=roll.total,
         notation=dice.text,
-        dice=e.RolledDice(faces=roll.faces, sides=roll.sides),
+        dice=RolledDice(faces=roll.faces, sides=roll.sides),
         origin="entered" if isinstance(source, GivenDice) else "host",
     )
 
 
-def one_way(amount: e.Amount, by: str) -> e.Amount:
+def one_way(amount: Amount, by: str) -> Amount:
     """Damage never heals, and healing never hurts. With `2-1d6`, either may be meant."""
     if re.match(r"[ (]*[-−–]", by):
         return limited(amount, min(amount.total, 0))
@@ -33,7 +34,7 @@ def one_way(amount: e.Amount, by: str) -> e.Amount:
     return amount if subtracts_dice else limited(amount, max(amount.total, 0))
 
 
-def limited(amount: e.Amount, total: int, *, stopped: bool = False) -> e.Amount:
+def limited(amount: Amount, total: int, *, stopped: bool = False) -> Amount:
     if total == amount.total:
         return amount
     return replace(amount, total=total, unlimited=amount.total, stopped=stopped)
@@ -43,7 +44,7 @@ def sheet_changed(
     writer: Writer,
     character: Character,
     sheet: Sheet,
-    amount: e.Amount,
+    amount: Amount,
     reason: str = "",
     cause: int | None = None,
 ) -> e.SheetSaved:
@@ -70,5 +71,5 @@ def introduced(writer: Writer, character: Character, name: str) -> list[e.Event]
 
 def changed_value(state: State, event: e.SheetSaved, entry: int) -> str | None:
     """The number that a change in play was aimed at, as `section.Name`."""
-    amount = state.unsealed(event.amount, e.Amount)
+    amount = state.unsealed(event.amount, Amount)
     return path_now(state, amount.value, entry) if amount and amount.value else None

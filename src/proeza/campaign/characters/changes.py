@@ -8,7 +8,9 @@ from proeza.campaign.conditions.active import named_conditions
 from proeza.campaign.handler import BLANK
 from proeza.campaign.log import events as e
 from proeza.campaign.log.hashing import Unseal
-from proeza.campaign.state.current import State, name_of
+from proeza.campaign.log.values import Amount
+from proeza.campaign.state.current import State
+from proeza.campaign.state.lookups import name_of
 from proeza.campaign.verify.findings import wrong
 from proeza.dice import as_written_today, roll
 from proeza.rules.throw import MEASURES
@@ -32,7 +34,7 @@ def change_words(
     `brief` leaves out where it came from.
     """
     sheet, was = unseal(event.sheet, Sheet), unseal(event.was, Sheet)
-    amount = unseal(event.amount, e.Amount)
+    amount = unseal(event.amount, Amount)
     if amount is None:
         return None
     if not (sheet and was):  # erased, along with a belonging's name
@@ -54,7 +56,7 @@ def change_words(
     return joined(filter(None, parts), " · ")
 
 
-def _cause(event: e.SheetSaved, amount: e.Amount, state: State, unseal: Unseal) -> Text | None:
+def _cause(event: e.SheetSaved, amount: Amount, state: State, unseal: Unseal) -> Text | None:
     if amount.condition:
         return next(
             (each.name for each in named_conditions(state, [amount.condition], unseal)), None
@@ -83,7 +85,7 @@ def _warning(value: Tracked, layout: Layout[Any]) -> Message | None:
     return _("above the maximum") if value.maximum and value.value > value.maximum else None
 
 
-def _limit(amount: e.Amount) -> Message | None:
+def _limit(amount: Amount) -> Message | None:
     if amount.unlimited is None:
         return None
     if amount.stopped and amount.unlimited < 0:
@@ -93,7 +95,7 @@ def _limit(amount: e.Amount) -> Message | None:
     return _("it came to less than zero")
 
 
-def amount_words(amount: e.Amount) -> Iterator[Message]:
+def amount_words(amount: Amount) -> Iterator[Message]:
     if amount.dice and amount.dice.faces and amount.origin:
         faces = amount.dice.faces
         listed = joined([*faces[:_MOST_FACES], *([formula("…")] if faces[_MOST_FACES:] else ())])
@@ -143,7 +145,7 @@ def _values(sheet: Sheet, layout: Layout[Any]) -> dict[tuple[str, Text], int | T
 def check_change(state: State, event: e.SheetSaved, unseal: Unseal, *, was_due: bool) -> None:
     if event.was != state.character(event.character).sheet:
         raise wrong(_NOT_AS_STATED)
-    if (amount := unseal(event.amount, e.Amount)) is None:
+    if (amount := unseal(event.amount, Amount)) is None:
         return
     check_amount(state, amount, unseal)
     before, after = unseal(event.was, Sheet), unseal(event.sheet, Sheet)
@@ -167,14 +169,14 @@ def check_change(state: State, event: e.SheetSaved, unseal: Unseal, *, was_due: 
         raise wrong(_NOT_AS_STATED)
 
 
-def _knows_cause(state: State, event: e.SheetSaved, amount: e.Amount, unseal: Unseal) -> bool:
+def _knows_cause(state: State, event: e.SheetSaved, amount: Amount, unseal: Unseal) -> bool:
     """Whether this copy of the log has all that it takes to tell which effects were due."""
     if amount.condition:
         return any(named_conditions(state, [amount.condition], unseal))
     return not event.cause or state.ruling(state.call(event.cause), unseal) is not None
 
 
-def check_amount(state: State, amount: e.Amount, unseal: Unseal) -> None:
+def check_amount(state: State, amount: Amount, unseal: Unseal) -> None:
     whole = amount.total if amount.unlimited is None else amount.unlimited
     if not min(whole, 0) <= amount.total <= max(whole, 0):
         raise wrong(_NOT_AS_STATED)

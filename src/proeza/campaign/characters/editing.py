@@ -13,9 +13,10 @@ from proeza.campaign.conditions.active import with_formulas
 from proeza.campaign.context import Command, CommandContext, Verbs
 from proeza.campaign.log import events as e
 from proeza.campaign.log.hashing import canonical
+from proeza.campaign.log.values import Request
 from proeza.campaign.players.proposals import propose
 from proeza.campaign.rolls.saving import copy_rolls
-from proeza.campaign.state.records import Character
+from proeza.campaign.state.records import Actor, Character
 from proeza.sheets.changes import edits_between, remembering_import
 from proeza.sheets.derived import with_offsets_fitted
 from proeza.sheets.edits import edit, new_sheet
@@ -45,7 +46,7 @@ def save_sheets(context: CommandContext, sheets: Iterable[tuple[Character | None
     roster = context.state.roster()
     owners = {fold(sheet.name): character.id for character, sheet in roster}
     before = {character.id: sheet for character, sheet in roster}
-    last = len(context.state.store.scan("character"))
+    last = context.state.last_character()
     events = []
     for character, written in sheets:
         if character is None:
@@ -67,9 +68,7 @@ def save_sheets(context: CommandContext, sheets: Iterable[tuple[Character | None
     context.write_changes(events)
 
 
-def save_or_propose(
-    context: CommandContext, was: tuple[Character, Sheet] | None, sheet: Sheet
-) -> None:
+def save_or_propose(context: CommandContext, was: Actor | None, sheet: Sheet) -> None:
     """Save the narrator's sheet. A player's waits for their approval, as the edits that make it."""
     if context.viewer.narrates:
         save_sheets(context, [(was and was[0], sheet)])
@@ -86,7 +85,7 @@ def save_or_propose(
     if edits := edits_between(was[1] if was else Sheet(name=""), sheet, context.game.layout):
         values = tracked(with_formulas(context.state, was[1]), context.game.layout) if was else ()
         stood = {each.path: each.value for each in values}
-        request = e.Request(kind="edit" if was else "add", options=edits, tracked=stood)
+        request = Request(kind="edit" if was else "add", options=edits, tracked=stood)
         propose(context, was and was[0], request)
     else:
         context.notices.append(_("Nothing changed."))
@@ -198,7 +197,7 @@ class Copy(Command, frozen=True, kw_only=True):
         taken = {fold(other.name) for _other, other in context.state.roster()}
         free = (name for n in count(1) if fold(name := f"{stem} {n}") not in taken)
         names = islice(free, self.count)
-        first = len(context.state.store.scan("character")) + 1
+        first = context.state.last_character() + 1
         save_sheets(
             context,
             [

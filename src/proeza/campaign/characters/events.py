@@ -21,7 +21,8 @@ from proeza.campaign.handler import (
     register,
 )
 from proeza.campaign.log import events as e
-from proeza.campaign.state.current import current_scene
+from proeza.campaign.log.values import Amount
+from proeza.campaign.state.lookups import current_scene
 from proeza.campaign.state.records import CallRecord, Character, without_entry
 from proeza.campaign.verify.findings import Audit, wrong
 from proeza.sheets.changes import differences, undone, unedited, within_maxima
@@ -50,7 +51,7 @@ _UPKEEP = (
 class SheetSavedHandler(Handler[e.SheetSaved]):
     seals = (
         Sealed("sheet", Sheet, erased_with="character"),
-        Sealed("amount", e.Amount, erased_with=None),
+        Sealed("amount", Amount, erased_with=None),
         Sealed("reason", str, erased_with="entry"),
     )
     plain = ("was",)
@@ -84,7 +85,7 @@ class SheetSavedHandler(Handler[e.SheetSaved]):
     def _set_causes(self, *, stands: bool) -> None:
         """What a condition did in a turn goes with that turn, and with the condition too."""
         if self.event.cause:
-            amount = self.unseal(self.event.amount, e.Amount)
+            amount = self.unseal(self.event.amount, Amount)
             for cause in (self.event.cause, amount and amount.condition):
                 self.state.set_cause(self.entry.number, cause, stands=stands)
 
@@ -96,7 +97,7 @@ class SheetSavedHandler(Handler[e.SheetSaved]):
 
     def _source(self) -> CallRecord | None:
         """The call from whose ruling the amount was taken."""
-        amount = self.unseal(self.event.amount, e.Amount)
+        amount = self.unseal(self.event.amount, Amount)
         return self.state.call_record(amount.call) if amount and amount.call is not None else None
 
     def undo(self) -> None:

@@ -15,7 +15,7 @@ from proeza.campaign.characters.editing import (
 )
 from proeza.campaign.characters.older_sheets import with_first_import
 from proeza.campaign.context import Command, CommandContext, Verbs
-from proeza.campaign.state.records import Character
+from proeza.campaign.state.records import Actor, Character
 from proeza.sheets.changes import Clash, merged
 from proeza.sheets.paste import paste_sheet
 from proeza.sheets.rows import Imported, import_sheets
@@ -24,7 +24,7 @@ from proeza.tabular.rows import Row
 from proeza.terms.campaign_kinds import Pasted
 from proeza.terms.fields import Term
 from proeza.terms.kinds import NAME
-from proeza.text import Catalogue, Message, fold, formula, joined
+from proeza.text import Catalogue, Message, at_most, fold, formula, joined
 
 _ = Catalogue(__name__)
 
@@ -106,7 +106,7 @@ def _write(context: CommandContext, command: ImportSheets | Paste) -> None:
         save_or_propose(context, was, each.sheet)
 
 
-def _roster(context: CommandContext) -> list[tuple[Character, Sheet]]:
+def _roster(context: CommandContext) -> list[Actor]:
     """The sheets that the viewer may write over."""
     roster = context.state.roster()
     return [pair for pair in roster if context.sees(pair[0]) and context.viewer.plays(pair[0].id)]
@@ -144,5 +144,4 @@ def _clash(sheet: Sheet, clash: Clash) -> Message:
 
 
 def _listed(values: Sequence[Message]) -> Message:
-    more = [_("{n} more", n=len(values) - _MOST_LISTED)] if values[_MOST_LISTED:] else []
-    return joined([*values[:_MOST_LISTED], *more], "; ")
+    return joined(at_most(values, _MOST_LISTED), "; ")

@@ -8,8 +8,8 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from proeza.campaign.characters.renamed import path_now
-from proeza.campaign.log import events as e
 from proeza.campaign.log.hashing import Unseal
+from proeza.campaign.log.values import ConditionDetails
 from proeza.campaign.state.current import State
 from proeza.campaign.state.records import Character, ConditionRecord
 from proeza.rules.effects import MOST_TURNS, Condition
@@ -26,7 +26,7 @@ class Active(Struct, frozen=True):
     """A condition that the reader can see, with what it does under the game in force."""
 
     record: ConditionRecord
-    details: e.ConditionDetails
+    details: ConditionDetails
     name: Text
     #: None for one that was made up, or that the game no longer has.
     defined: Condition | None
@@ -72,7 +72,7 @@ def condition_record(state: State, entry: int) -> ConditionRecord:
 
 def readable(state: State, record: ConditionRecord, unseal: Unseal) -> Active | None:
     """The condition, unless it is secret from this reader or was erased."""
-    if (details := unseal(record.laid.details, e.ConditionDetails)) is None:
+    if (details := unseal(record.laid.details, ConditionDetails)) is None:
         return None
     if not details.key:
         details = replace(

@@ -9,6 +9,7 @@ from proeza.campaign.conditions.active import conditions_of, kind_of, played
 from proeza.campaign.conditions.laying import MOST_CONDITIONS, ended, laid
 from proeza.campaign.context import Command, CommandContext, Verbs
 from proeza.campaign.log import events as e
+from proeza.campaign.log.values import ConditionDetails
 from proeza.campaign.scene.amounts import Cause, Whose, cause_of, characters_named
 from proeza.campaign.state.records import Character
 from proeza.dice.spelling import with_sides
@@ -94,7 +95,7 @@ class SetCondition(Command, frozen=True, kw_only=True):
         found = choose(self.name, known, _("a condition of {name}", name=sheet.name))
         return ended(context, character, found.kind)
 
-    def _details(self, context: CommandContext, sheet: Sheet) -> e.ConditionDetails:
+    def _details(self, context: CommandContext, sheet: Sheet) -> ConditionDetails:
         game = context.game
         known = {name: each for each in game.conditions.values() for name in each.spellings}
         by_fold = {fold(name): each for name, each in known.items()}
@@ -107,7 +108,7 @@ class SetCondition(Command, frozen=True, kw_only=True):
             )
             raise ProezaError("usage", message, "name")
         if defined:
-            return e.ConditionDetails(key=defined.key, turns=self.turns)
+            return ConditionDetails(key=defined.key, turns=self.turns)
         if not (self.confirm or self.set or self.each_turn) and (
             close := nearest(self.name, known, likeness=0.8)
         ):
@@ -118,7 +119,7 @@ class SetCondition(Command, frozen=True, kw_only=True):
             )
             raise ProezaError("unknown_name", message, "confirm", suggestions=(close,))
         each_turn = _by_path(context, sheet, self.each_turn, "each_turn")
-        return e.ConditionDetails(
+        return ConditionDetails(
             modifies={
                 path: Whole().read(by)
                 for path, by in _by_path(context, sheet, self.set, "set").items()

@@ -23,6 +23,7 @@ from proeza.campaign.handler import (
     register,
 )
 from proeza.campaign.log import events as e
+from proeza.campaign.log.values import ConditionDetails
 from proeza.campaign.state.records import ConditionRecord
 from proeza.rules.effects import condition_words
 from proeza.text import Catalogue, Message, ProezaError, formula, joined
@@ -35,7 +36,7 @@ E = TypeVar("E", e.ConditionTurn, e.ConditionEnded)
 @register
 class ConditionLaidHandler(Handler[e.ConditionLaid]):
     seals = (
-        Sealed("details", e.ConditionDetails, erased_with="character"),
+        Sealed("details", ConditionDetails, erased_with="character"),
         Sealed("name", str, erased_with="entry"),
     )
     voiding = Voiding.UNDO

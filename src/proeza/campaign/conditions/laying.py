@@ -3,6 +3,7 @@
 from proeza.campaign.conditions.active import named_conditions
 from proeza.campaign.handler import Writer
 from proeza.campaign.log import events as e
+from proeza.campaign.log.values import ConditionDetails
 from proeza.campaign.state.records import Character
 
 MOST_CONDITIONS = 20
@@ -11,7 +12,7 @@ MOST_CONDITIONS = 20
 def laid(
     writer: Writer,
     character: Character,
-    details: e.ConditionDetails,
+    details: ConditionDetails,
     name: str = "",
     *,
     secret: bool,

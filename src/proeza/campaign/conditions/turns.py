@@ -5,7 +5,8 @@ from collections.abc import Iterator, Sequence
 from proeza.campaign.conditions.active import Active, named_conditions
 from proeza.campaign.log import events as e
 from proeza.campaign.log.hashing import Unseal
-from proeza.campaign.state.current import State, current_scene
+from proeza.campaign.state.current import State
+from proeza.campaign.state.lookups import current_scene
 
 
 def turn_changes(

@@ -9,8 +9,10 @@ from msgspec.structs import replace
 from proeza.campaign.characters.editing import Confirm
 from proeza.campaign.context import Command, CommandContext, Verbs
 from proeza.campaign.log import events as e
+from proeza.campaign.log.values import CallText
 from proeza.campaign.registry import sealed_by, texts_in
-from proeza.campaign.state.current import State, call_text, proposers
+from proeza.campaign.state.current import State
+from proeza.campaign.state.lookups import call_text, proposers
 from proeza.campaign.state.records import CallRecord, Character
 from proeza.sheets.changes import BELONGINGS, differences
 from proeza.sheets.sheet import Sheet
@@ -171,7 +173,7 @@ def _copies(state: State, entry: e.Entry) -> list[int]:
     return sorted(found - {entry.number})
 
 
-def _text(state: State, entry: e.Entry) -> e.CallText:
+def _text(state: State, entry: e.Entry) -> CallText:
     about = (event.about for event in entry.events if isinstance(event, e.Proposed | e.Called))
     return call_text(next(about, None), state.unsealed)
 

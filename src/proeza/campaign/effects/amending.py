@@ -11,6 +11,7 @@ from proeza.campaign.conditions.laying import laid
 from proeza.campaign.context import Command, CommandContext, Verbs
 from proeza.campaign.corrections.voiding import take_back
 from proeza.campaign.log import events as e
+from proeza.campaign.log.values import Amount
 from proeza.rules.effects import MOST_TURNS
 from proeza.terms.campaign_kinds import ENTRY
 from proeza.terms.fields import Term
@@ -62,7 +63,7 @@ class Amend(Command, frozen=True, kw_only=True):
 
     def _amend_amount(self, context: CommandContext, event: e.SheetSaved, path: str) -> None:
         state = context.state
-        was = context.unsealed(event.amount, e.Amount)
+        was = context.unsealed(event.amount, Amount)
         if self.to > 0 > was.total and not self.confirm:
             message = _(
                 "That took {n} away. To take {to} instead, write -{to}; to add it, confirm.",
@@ -78,7 +79,7 @@ class Amend(Command, frozen=True, kw_only=True):
         if not done:
             raise ProezaError("wrong_state", _("That number is no longer on the sheet."))
         if self.to:
-            amount = e.Amount(
+            amount = Amount(
                 total=self.to,
                 cost=was.cost,
                 condition=was.condition,

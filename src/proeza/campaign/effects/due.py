@@ -18,7 +18,9 @@ from proeza.campaign.conditions.laying import MOST_CONDITIONS, ended, laid
 from proeza.campaign.handler import Due, EntryScope, Writer
 from proeza.campaign.log import events as e
 from proeza.campaign.log.hashing import Unseal
-from proeza.campaign.state.current import State, call_text, name_at
+from proeza.campaign.log.values import Amount, ConditionDetails
+from proeza.campaign.state.current import State
+from proeza.campaign.state.lookups import call_text, name_at
 from proeza.campaign.verify.findings import wrong
 from proeza.dice import GivenDice, Source
 from proeza.rules.effects import value_label
@@ -44,7 +46,7 @@ def after_ruling(state: State, call: Call, unseal: Unseal) -> Iterator[Due]:
             continue
         name = names[effect.side]
         if effect.condition:
-            details = e.ConditionDetails(key=effect.condition, turns=effect.turns)
+            details = ConditionDetails(key=effect.condition, turns=effect.turns)
             yield Laying(call.number, number, details, name, call.hidden)
         else:
             path = path_now(state, effect.value, call.number)
@@ -81,11 +83,9 @@ class ValueChange(Struct, frozen=True):
 
     def _done_to(
         self, play: InPlay[Any], sheet: Sheet, dice: Source
-    ) -> tuple[Sheet, e.Amount] | None:
+    ) -> tuple[Sheet, Amount] | None:
         number = read_integer(self.by)
-        amount = (
-            one_way(rolled(self.by, dice), self.by) if number is None else e.Amount(total=number)
-        )
+        amount = one_way(rolled(self.by, dice), self.by) if number is None else Amount(total=number)
         done = play.applied(sheet, self.path, amount.total, is_cost=self.is_cost)
         if done is None:
             return None
@@ -111,7 +111,7 @@ class ValueChange(Struct, frozen=True):
         before, play = state.sheet(seal), in_play(state, character, unseal)
         if play.applied(before, self.path, 0) is None:
             return False
-        if not (event and is_its and (amount := unseal(event.amount, e.Amount))):
+        if not (event and is_its and (amount := unseal(event.amount, Amount))):
             raise wrong(_NOT_DONE)
         due = self._done_to(play, before, GivenDice(amount.dice.faces if amount.dice else ()))
         after = unseal(event.sheet, Sheet)
@@ -129,7 +129,7 @@ class Laying(Struct, frozen=True):
 
     cause: int
     character: int
-    details: e.ConditionDetails
+    details: ConditionDetails
     name: str
     hidden: bool
 
@@ -152,7 +152,7 @@ class Laying(Struct, frozen=True):
             self.character,
             self.cause,
         ):
-            if scope.unseal(event.details, e.ConditionDetails) in (None, self.details):
+            if scope.unseal(event.details, ConditionDetails) in (None, self.details):
                 return True
         elif state.seal(state.character(self.character).sheet) is None:
             return False

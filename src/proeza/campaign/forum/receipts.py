@@ -6,10 +6,11 @@ from proeza.campaign.forum.thread import Receipt, Thread
 from proeza.campaign.handler import EntryScope, News
 from proeza.campaign.log import events as e
 from proeza.campaign.log.hashing import receipt
-from proeza.campaign.missions.choosing import plain_mission, which_mission
+from proeza.campaign.missions.choosing import implied_mission, which_mission
 from proeza.campaign.missions.entries import heard_in
 from proeza.campaign.registry import news_of
-from proeza.campaign.state.current import State, mission_name
+from proeza.campaign.state.current import State
+from proeza.campaign.state.lookups import mission_name
 from proeza.text import Catalogue, Message, ProezaError
 
 _ = Catalogue(__name__)
@@ -90,23 +91,23 @@ class Receipts:
 
 
 def mission_of_thread(state: State, thread: Thread, said: int | None) -> int:
-    """The mission that was `said`, or else that of the thread's last post, or the plain one."""
+    """The mission that was `said`, or else that of the thread's last post, or the one in play."""
     told = Receipts(state).missions_in(thread) if state.head.has_missions else []
     if said is None:
-        return told[-1] if told else plain_thread(state)
+        return told[-1] if told else mission_being_played(state)
     if told and said not in told:
         raise ProezaError("usage", below_a_post_of(state, told[-1]), "mission")
     return said
 
 
-def plain_thread(state: State) -> int:
+def mission_being_played(state: State) -> int:
     """The one thread that is being played, or else the one that was played last."""
     under_way = [each.id for each in state.missions() if not each.ended]
     if not under_way:
         return state.entry(state.store.length).mission
     if state.calls_listed("pending", 0):
         raise which_mission(state, under_way)
-    return plain_mission(state)
+    return implied_mission(state)
 
 
 def below_a_post_of(state: State, mission: int) -> Message:

@@ -15,7 +15,8 @@ from proeza.campaign.forum.receipts import Receipts
 from proeza.campaign.forum.thread import ForumRoll
 from proeza.campaign.log import events as e
 from proeza.campaign.log.hashing import held
-from proeza.campaign.state.current import call_text
+from proeza.campaign.log.values import RolledDice
+from proeza.campaign.state.lookups import call_text
 from proeza.campaign.state.store import StoredEntry
 from proeza.dice import GivenDice
 from proeza.rules.throw import declarations
@@ -260,7 +261,7 @@ class SeatLookup:
         return list(dict.fromkeys(map(plain_faces, (posted, *others))))
 
     def _by_hand(self, entry: int, answer: e.Answered) -> EnteredFaces | None:
-        dice = held(answer.dice, e.RolledDice, self._state.unsealed)
+        dice = held(answer.dice, RolledDice, self._state.unsealed)
         call = self.call(answer.call)
         if answer.origin != "entered" or dice is None or call.mission != self.mission:
             return None

@@ -7,8 +7,8 @@ from typing import Annotated, Any
 import msgspec
 from msgspec import Meta, Struct
 
-from proeza.campaign.log.events import Hash, Number
 from proeza.campaign.log.hashing import Seal
+from proeza.campaign.log.values import Hash, Number
 from proeza.campaign.state.store import StoredEntry
 
 _Hex128 = Annotated[str, Meta(pattern="^[0-9a-f]{32}$")]

@@ -3,6 +3,7 @@
 import re
 from base64 import b32encode
 from collections.abc import Callable
+from functools import cache
 from hashlib import sha256
 from typing import Any, TypeAlias, TypeVar
 
@@ -17,7 +18,7 @@ T = TypeVar("T")
 #: What the first entry holds in place of a previous hash.
 NO_HASH = "0" * 64
 _LARGEST = 2**53 - 1
-_DECODERS: dict[type, msgspec.json.Decoder[Any]] = {}
+_decoder: Callable[..., msgspec.json.Decoder[Any]] = cache(msgspec.json.Decoder)
 _SORTED = msgspec.json.Encoder(order="sorted")
 # With every digit as 0 and whatever may come before a number as a colon, the search is quick.
 _OUTLINE = bytes.maketrans(b"123456789,[e", b"000000000::.")
@@ -59,10 +60,8 @@ def _utf16(key: str) -> bytes:
 
 
 def decoded(data: bytes, shape: type[T]) -> T:
-    """JSON as a value of this type, with a decoder that is built once."""
-    if shape not in _DECODERS:
-        _DECODERS[shape] = msgspec.json.Decoder(shape)
-    value: T = _DECODERS[shape].decode(data)
+    """JSON as a value of this type."""
+    value: T = _decoder(shape).decode(data)
     return value
 
 

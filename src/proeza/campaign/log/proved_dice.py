@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
-from proeza.campaign.log.events import Narrowed
+from proeza.campaign.log.values import Narrowed
 from proeza.dice import KeyedDice
 from proeza.dice.limits import MOST_SIDES
 

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 
 from proeza.campaign.context import Command, CommandContext, Verbs
 from proeza.campaign.log import events as e
+from proeza.campaign.log.values import PlaceDetails
 from proeza.campaign.maps.places import (
     MapName,
     PlaceName,
@@ -31,7 +32,7 @@ _ = Catalogue(__name__)
 MOST_PLACES = 5000
 
 #: A find as it was, if it is not new, and as it is to be, if it is not removed.
-_Edit = tuple[Spot | None, e.PlaceDetails | None]
+_Edit = tuple[Spot | None, PlaceDetails | None]
 _Rename = Annotated[str, Term(NAME, _("New name"), _("What to call it from now on."))]
 _Remove = Annotated[bool, Term(Flag(), _("Remove"), _("Remove it. Its searches stay in the log."))]
 
@@ -58,7 +59,7 @@ def _write(context: CommandContext, edits: Iterable[_Edit]) -> None:
     context.write_changes(events)
 
 
-def _find(details: e.PlaceDetails) -> str:
+def _find(details: PlaceDetails) -> str:
     return fold(details.terms["of"])
 
 
@@ -81,17 +82,17 @@ class ImportMap(Struct, frozen=True, omit_defaults=True):
         context.notices += notices
         spots = places(context.state)
         name = _map_called(spots, NAME.read(self.name))
-        old, new = defaultdict[str, list[Spot]](list), defaultdict[str, list[e.PlaceDetails]](list)
+        old, new = defaultdict[str, list[Spot]](list), defaultdict[str, list[PlaceDetails]](list)
         for spot in spots:
             if spot[1].map == name:
                 old[fold(spot[1].name)].append(spot)
         for row in read:
-            details = e.PlaceDetails(map=name, name=row.name, terms=row.terms, guard=row.guard)
+            details = PlaceDetails(map=name, name=row.name, terms=row.terms, guard=row.guard)
             new[fold(row.name)].append(details)
         _write(context, [edit for key in new for edit in _paired(context, old[key], new[key])])
 
 
-def _paired(context: CommandContext, old: list[Spot], new: list[e.PlaceDetails]) -> Iterator[_Edit]:
+def _paired(context: CommandContext, old: list[Spot], new: list[PlaceDetails]) -> Iterator[_Edit]:
     """A place's rows with the finds that they correct: by name, and the others in order."""
     by_name, listed = {_find(spot[1]): spot for spot in old}, set(map(_find, new))
     others = (spot for spot in old if _find(spot[1]) not in listed)
@@ -138,7 +139,7 @@ class EditPlace(Command, frozen=True, kw_only=True):
             blank = replace(here[0][1], guard=None)
         else:
             here = []
-            blank = e.PlaceDetails(map=map_name or _only_map(spots), name=self.place, terms={})
+            blank = PlaceDetails(map=map_name or _only_map(spots), name=self.place, terms={})
         if self.remove:
             gone = [with_find(here, self.of)] if self.of else here
             _write(context, [(spot, None) for spot in gone])
@@ -170,7 +171,7 @@ class EditPlace(Command, frozen=True, kw_only=True):
             raise ProezaError("ambiguous_name", message, "of")
         return next(iter(unnamed or here), None)
 
-    def _changed(self, context: CommandContext, details: e.PlaceDetails) -> e.PlaceDetails:
+    def _changed(self, context: CommandContext, details: PlaceDetails) -> PlaceDetails:
         given = {
             "notation": self.notation,
             "tens": False if self.units else self.tens,

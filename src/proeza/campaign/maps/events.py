@@ -15,6 +15,7 @@ from proeza.campaign.handler import (
     register,
 )
 from proeza.campaign.log import events as e
+from proeza.campaign.log.values import PlaceDetails
 from proeza.campaign.maps.places import maps_of
 from proeza.campaign.state.records import PlaceRecord
 from proeza.campaign.verify.findings import Audit, check_dice_edition
@@ -68,12 +69,12 @@ class _PlaceHandler(Handler[E]):
 
 @register
 class PlaceSavedHandler(_PlaceHandler[e.PlaceSaved]):
-    seals = (Sealed("value", e.PlaceDetails, erased_with=None),)
+    seals = (Sealed("value", PlaceDetails, erased_with=None),)
     news = News.SETUP
 
     def check(self, audit: Audit) -> None:
         check_dice_edition(self.event.dice_edition)
-        if audit.whole and (details := self.unseal(self.event.value, e.PlaceDetails)):
+        if audit.whole and (details := self.unseal(self.event.value, PlaceDetails)):
             maps_of(self.state.game).describe(details.terms)
 
     def apply(self) -> None:
@@ -86,7 +87,7 @@ class PlaceSavedHandler(_PlaceHandler[e.PlaceSaved]):
         self.state.put("place", place.id, place)
 
     def words(self) -> Message:
-        if (details := self.unseal(self.event.value, e.PlaceDetails)) is None:
+        if (details := self.unseal(self.event.value, PlaceDetails)) is None:
             return _IN_SECRET
         said = _("Map {map}: {place}", map=details.map, place=details.name)
         return self.marked(said, self.event.value)

@@ -6,9 +6,8 @@ from msgspec.structs import replace
 
 from proeza.campaign.calls.call import Call
 from proeza.campaign.calls.stored_terms import in_todays_notation
-from proeza.campaign.log import events as e
-from proeza.campaign.log.events import PlaceDetails
 from proeza.campaign.log.hashing import Seal
+from proeza.campaign.log.values import PlaceDetails
 from proeza.campaign.state.current import State
 from proeza.campaign.state.records import PlaceRecord
 from proeza.rules.game import Game, MapFormat
@@ -24,14 +23,14 @@ PlaceName = Annotated[str, Term(NAME, _("Place"), _("The place's name."), "argum
 MapName = Annotated[str, Term(NAME, _("Map"), _("The map, if several have such a place."))]
 
 
-def places(state: State) -> list[tuple[PlaceRecord, e.PlaceDetails]]:
+def places(state: State) -> list[tuple[PlaceRecord, PlaceDetails]]:
     every = [place for place in state.all("place", PlaceRecord) if not place.removed]
     seals = state.store.seals([place.value for place in every])
     return [(p, _details(state, p, seals[p.value])) for p in every if p.value in seals]
 
 
-def _details(state: State, place: PlaceRecord, seal: Seal) -> e.PlaceDetails:
-    details = seal.read(e.PlaceDetails)
+def _details(state: State, place: PlaceRecord, seal: Seal) -> PlaceDetails:
+    details = seal.read(PlaceDetails)
     terms = in_todays_notation(maps_of(state.game).search, details.terms, place.dice_edition)
     return replace(details, terms=terms)
 

@@ -1,9 +1,10 @@
-"""Which mission a command is for: the one that it names, or else the one that is plain."""
+"""Which mission a command is for: the one that it names, or else the one that is implied."""
 
 from collections.abc import Iterable, Sequence
 
 from proeza.campaign.context import CommandContext
-from proeza.campaign.state.current import State, current_scene, mission_name, name_of
+from proeza.campaign.state.current import State
+from proeza.campaign.state.lookups import current_scene, mission_name, name_of
 from proeza.campaign.state.records import Character, MissionRecord
 from proeza.campaign.state.store import RecordKind
 from proeza.text import Catalogue, ProezaError, any_of, choose, fold, quoted
@@ -23,11 +24,7 @@ def by_name(state: State) -> dict[str, MissionRecord]:
 def mission_named(state: State, typed: str) -> int:
     if fold(typed) in OUTSIDE:
         return 0
-    try:
-        return choose(typed, by_name(state), _("a mission here")).id
-    except ProezaError as error:
-        error.field = "mission"
-        raise
+    return choose(typed, by_name(state), _("a mission here"), "mission").id
 
 
 def name_mission(context: CommandContext, typed: str) -> None:
@@ -40,7 +37,7 @@ def enter_mission(context: CommandContext, characters: Iterable[Character | None
     """The mission in which these characters now act, which the context then keeps."""
     state, acting = context.state, [each for each in characters if each]
     if context.mission is None:
-        context.mission = plain_mission(state, acting)
+        context.mission = implied_mission(state, acting)
     if not context.mission:
         return 0
     mission = state.mission(context.mission)
@@ -56,7 +53,7 @@ def enter_mission(context: CommandContext, characters: Iterable[Character | None
     return mission.id
 
 
-def plain_mission(state: State, characters: Sequence[Character] = ()) -> int:
+def implied_mission(state: State, characters: Sequence[Character] = ()) -> int:
     """The one mission that these characters are in, or 0 if they are in none. Else it asks."""
     missions = [each for each in state.missions() if not each.ended]
     if party := {each.id for each in characters if not each.npc}:
@@ -74,12 +71,12 @@ def plain_mission(state: State, characters: Sequence[Character] = ()) -> int:
 
 
 def mission_with_the_scene(state: State) -> int:
-    """The one mission that has a scene in play, or else the one that is plain."""
+    """The one mission that has a scene in play, or else the one that is implied."""
     threads = (0, *(each.id for each in state.missions()))
     playing = [number for number in threads if current_scene(state, number)[1].order]
     if playing[1:]:
         raise which_mission(state, playing)
-    return playing[0] if playing else plain_mission(state)
+    return playing[0] if playing else implied_mission(state)
 
 
 def only_mission_in(state: State, listing: RecordKind) -> int:

@@ -14,7 +14,7 @@ from proeza.campaign.players.proposals import check_in_play
 from proeza.campaign.scene.amounts import characters_named
 from proeza.campaign.scene.rewards import Reward
 from proeza.campaign.scene.turns import SetScene
-from proeza.campaign.state.current import call_text, current_scene
+from proeza.campaign.state.lookups import call_text, current_scene
 from proeza.campaign.state.records import MissionRecord
 from proeza.terms.campaign_kinds import Assignments, Several
 from proeza.terms.fields import Term

@@ -2,7 +2,7 @@
 
 from proeza.campaign.handler import EntryScope
 from proeza.campaign.log.events import MissionSet
-from proeza.campaign.state.current import current_scene
+from proeza.campaign.state.lookups import current_scene
 from proeza.campaign.state.records import Character
 
 

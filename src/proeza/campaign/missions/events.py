@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from proeza.campaign.handler import Handler, News, Sealed, Voiding, nothing_to_check, register
 from proeza.campaign.log import events as e
-from proeza.campaign.state.current import mission_name
+from proeza.campaign.state.lookups import mission_name
 from proeza.campaign.state.records import MissionRecord
 from proeza.text import Catalogue, Message, ProezaError, all_of
 

@@ -12,10 +12,11 @@ from proeza.campaign.calls.throw import write_calls
 from proeza.campaign.characters.editing import edited, save_sheets
 from proeza.campaign.context import Command, CommandContext, Verbs
 from proeza.campaign.log import events as e
+from proeza.campaign.log.values import Request
 from proeza.campaign.scene.belongings import Give
 from proeza.campaign.scene.values import Adjust
-from proeza.campaign.state.current import waiting_proposal
-from proeza.campaign.state.records import Character, Proposal
+from proeza.campaign.state.lookups import waiting_proposal
+from proeza.campaign.state.records import Actor, Proposal
 from proeza.rules.campaign_options import CampaignOptions, Override
 from proeza.sheets.changes import remembering_import
 from proeza.sheets.edits import NAME as NAME_COLUMN
@@ -56,7 +57,7 @@ class Approve(Command, frozen=True, kw_only=True):
     def decide(self, context: CommandContext) -> None:
         state = context.state
         proposal = waiting_proposal(state, self.entry)
-        if (request := context.unsealed(proposal.request, e.Request)) is None:
+        if (request := context.unsealed(proposal.request, Request)) is None:
             erased = _("That proposal was erased. Void it.")
             message = _("That is an action in words. Make the throw for it, or void it.")
             raise ProezaError("wrong_state", erased if proposal.request else message, "entry")
@@ -84,8 +85,8 @@ class Approve(Command, frozen=True, kw_only=True):
         self,
         context: CommandContext,
         proposal: Proposal,
-        request: e.Request,
-        actor: tuple[Character, Sheet],
+        request: Request,
+        actor: Actor,
     ) -> None:
         character, sheet = actor
         if request.kind == "claim":
@@ -101,16 +102,16 @@ class Approve(Command, frozen=True, kw_only=True):
             options |= {"override": self.override} if command is Adjust else {}
             command.read(options | {"character": [sheet.name]}).decide(context)
 
-    def _add(self, context: CommandContext, proposal: Proposal, request: e.Request) -> None:
+    def _add(self, context: CommandContext, proposal: Proposal, request: Request) -> None:
         blank = new_sheet(
             request.options[NAME_COLUMN.spellings[0]], context.game.layout, context.state.rules()
         )
         sheet = self._edited(context, blank, request)
-        number = len(context.state.store.scan("character")) + 1
+        number = context.state.last_character() + 1
         context.along += [*_claimed(context, proposal, number), e.Approved(proposal=self.entry)]
         save_sheets(context, [(None, sheet)])
 
-    def _edited(self, context: CommandContext, sheet: Sheet, request: e.Request) -> Sheet:
+    def _edited(self, context: CommandContext, sheet: Sheet, request: Request) -> Sheet:
         proposed = edit(
             sheet, request.options, context.game.layout, context.state.rules(), confirm=True
         )
@@ -126,7 +127,7 @@ class Approve(Command, frozen=True, kw_only=True):
         return replace(edited(context, proposed, self.set, confirm=True), npc=False)
 
     def _throw(
-        self, context: CommandContext, proposal: Proposal, request: e.Request, name: str
+        self, context: CommandContext, proposal: Proposal, request: Request, name: str
     ) -> None:
         kind = context.state.throw(request.throw)
         terms = kind.given_terms(self.set or {})

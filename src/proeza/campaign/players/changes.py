@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from typing import Literal, cast
 
-from proeza.campaign.calls.sides import Actor
 from proeza.campaign.context import Command, CommandContext
-from proeza.campaign.log import events as e
+from proeza.campaign.log.values import Request
 from proeza.campaign.players.proposals import check_in_play, propose
+from proeza.campaign.state.records import Actor
 
 
 def is_proposed(
@@ -24,7 +24,7 @@ def is_proposed(
         check_in_play(character, sheet.name)
     if not (always or context.must_ask):
         return False
-    request = e.Request(kind=cast("Literal['adjust', 'give']", command.verb), options=options)
+    request = Request(kind=cast("Literal['adjust', 'give']", command.verb), options=options)
     for character, _sheet in actors:
         propose(context, character, request)
     return True

@@ -5,8 +5,9 @@ from collections.abc import Iterable
 from proeza.campaign.characters.events import CharacterHandler
 from proeza.campaign.handler import Handler, News, Sealed, Voiding, nothing_to_check, register
 from proeza.campaign.log import events as e
+from proeza.campaign.log.values import CallText, Request
 from proeza.campaign.players.words import proposal_words
-from proeza.campaign.state.current import waiting_proposal
+from proeza.campaign.state.lookups import waiting_proposal
 from proeza.campaign.state.records import Proposal
 from proeza.text import Catalogue, Message
 
@@ -16,8 +17,8 @@ _ = Catalogue(__name__)
 @register
 class ProposedHandler(Handler[e.Proposed]):
     seals = (
-        Sealed("about", e.CallText, erased_with="entry"),
-        Sealed("request", e.Request, erased_with="entry"),
+        Sealed("about", CallText, erased_with="entry"),
+        Sealed("request", Request, erased_with="entry"),
         Sealed("guest", str, erased_with="entry"),
     )
     voiding, check = Voiding.DECLINE, nothing_to_check

@@ -4,8 +4,9 @@ from typing import Annotated
 
 from proeza.campaign.context import Command, CommandContext, Verbs
 from proeza.campaign.log import events as e
+from proeza.campaign.log.values import CallText, Request
 from proeza.campaign.missions.choosing import enter_mission, name_mission
-from proeza.campaign.state.current import named
+from proeza.campaign.state.lookups import named
 from proeza.campaign.state.records import Character
 from proeza.rules.campaign_options import InMission
 from proeza.terms.campaign_kinds import CharacterName
@@ -35,9 +36,7 @@ class Propose(Command, frozen=True, kw_only=True):
         name_mission(context, self.mission)
         character, sheet = context.character(self.character)
         check_in_play(character, sheet.name)
-        propose(
-            context, character, about=e.CallText(words={"action": self.action}, trait=self.trait)
-        )
+        propose(context, character, about=CallText(words={"action": self.action}, trait=self.trait))
 
 
 class ClaimCharacter(Command, frozen=True, kw_only=True):
@@ -62,7 +61,7 @@ class ClaimCharacter(Command, frozen=True, kw_only=True):
         if context.viewer.plays(character.id):
             raise ProezaError("already_exists", _("You play {name} already.", name=sheet.name))
         options = {"player": self.player, "taken": bool(character.guests)}
-        propose(context, character, e.Request(kind="claim", options=options))
+        propose(context, character, Request(kind="claim", options=options))
 
 
 def check_in_play(character: Character, name: str) -> None:
@@ -73,8 +72,8 @@ def check_in_play(character: Character, name: str) -> None:
 def propose(
     context: CommandContext,
     character: Character | None,
-    request: e.Request | None = None,
-    about: e.CallText | None = None,
+    request: Request | None = None,
+    about: CallText | None = None,
     opponent: int | None = None,
 ) -> None:
     """Write a proposal. One that brings the player a character also says who they are."""
@@ -96,7 +95,7 @@ def propose(
         context.mission = 0  # whichever narrator sees it may answer it
     proposed = e.Proposed(
         character=number,
-        about=context.seal(about or e.CallText()),
+        about=context.seal(about or CallText()),
         request=context.seal(request) if request else None,
         guest=context.seal(context.viewer.guest, secret=True) if joins else None,
         opponent=opponent,

@@ -4,12 +4,13 @@ from msgspec.structs import replace
 
 from proeza.campaign.calls.asking import Ask
 from proeza.campaign.calls.planning import PlannedCall, own_part, plan_ask
-from proeza.campaign.calls.sides import Actor, opponent_of
+from proeza.campaign.calls.sides import opponent_of
 from proeza.campaign.conditions.active import played
 from proeza.campaign.context import CommandContext
 from proeza.campaign.effects.costs import unpaid
-from proeza.campaign.log import events as e
+from proeza.campaign.log.values import CallText, Request
 from proeza.campaign.players.proposals import check_in_play, propose
+from proeza.campaign.state.records import Actor
 from proeza.rules.throw import declarations
 from proeza.rules.trials import dry_run
 from proeza.sheets.edits import find
@@ -48,9 +49,9 @@ def plan_or_propose(context: CommandContext, ask: Ask) -> list[PlannedCall]:
             "usage", _("This throw waits for the narrator. Enter its faces after that."), "dice"
         )
     terms = dict(ask.options)
-    about = e.CallText(words={"action": action} if (action := terms.pop("action", "")) else {})
+    about = CallText(words={"action": action} if (action := terms.pop("action", "")) else {})
     opponent = opponent_of(context, kind, ask.options, how)
-    request = e.Request(
+    request = Request(
         kind="throw",
         throw=kind.info.name,
         options=as_json(terms),

@@ -4,9 +4,10 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from proeza.campaign.handler import BLANK
-from proeza.campaign.log import events as e
 from proeza.campaign.log.hashing import Unseal
-from proeza.campaign.state.current import State, call_text, name_of
+from proeza.campaign.log.values import Request
+from proeza.campaign.state.current import State
+from proeza.campaign.state.lookups import call_text, name_of
 from proeza.campaign.state.records import Proposal
 from proeza.rules.effects import signed
 from proeza.rules.game import Game
@@ -17,7 +18,7 @@ _ = Catalogue(__name__)
 
 
 def proposal_words(state: State, proposal: Proposal, unseal: Unseal) -> Message:
-    about, request = call_text(proposal.about, unseal), unseal(proposal.request, e.Request)
+    about, request = call_text(proposal.about, unseal), unseal(proposal.request, Request)
     name = name_of(state, proposal.character, unseal) if proposal.character else BLANK
     action, game = about.words.get("action"), state.game
     if request is None:
@@ -72,13 +73,13 @@ def _change(options: Mapping[str, Any], game: Game) -> Iterator[Text]:
     yield str(options.get("reason", ""))
 
 
-def _throw(request: e.Request, game: Game) -> Iterator[Text]:
+def _throw(request: Request, game: Game) -> Iterator[Text]:
     yield throw_words(request.throw, request.options, game)
     if needs := needed(request, game):
         yield _("waits for: {terms}", terms=all_of(field.title for field in needs))
 
 
-def needed(request: e.Request, game: Game) -> tuple[Field, ...]:
+def needed(request: Request, game: Game) -> tuple[Field, ...]:
     kind = game.by_name.get(request.throw)
     return tuple(field for field in kind.fields() if field.key in request.needs) if kind else ()
 

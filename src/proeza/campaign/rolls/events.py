@@ -18,6 +18,7 @@ from proeza.campaign.handler import (
 )
 from proeza.campaign.log import events as e
 from proeza.campaign.log.hashing import Seal
+from proeza.campaign.log.values import SavedRoll
 from proeza.campaign.players.words import throw_words
 from proeza.campaign.state.current import State
 from proeza.campaign.verify.findings import Audit, check_dice_edition
@@ -55,7 +56,7 @@ def kept_rolls(
     kept = []
     for digest in seals:
         if (seal := state.seal(digest)) and sees(seal):
-            roll = seal.read(e.SavedRoll)
+            roll = seal.read(SavedRoll)
             kept.append(KeptRoll(seal=digest, secret=not seal.open, **asdict(roll)))
     return kept
 
@@ -84,21 +85,21 @@ class _RollHandler(Handler[E]):
 
     def words(self) -> Message:
         event = self.event
-        if (roll := self.unseal(event.roll, e.SavedRoll)) is None:
+        if (roll := self.unseal(event.roll, SavedRoll)) is None:
             return _("A change to a saved roll that is secret, or was erased.")
         whose = _("Whole table") if event.character is None else self.name_of(event.character)
         return self.marked(joined([whose, self.words_of(roll)], " · "), event.roll)
 
-    def _dice(self, roll: e.SavedRoll) -> Text:
+    def _dice(self, roll: SavedRoll) -> Text:
         return roll.notation or throw_words(roll.throw, roll.terms, self.state.game)
 
     @abstractmethod
-    def words_of(self, roll: e.SavedRoll) -> Message: ...
+    def words_of(self, roll: SavedRoll) -> Message: ...
 
 
 @register
 class RollSavedHandler(_RollHandler[e.RollSaved]):
-    seals = (Sealed("roll", e.SavedRoll, erased_with="entry"),)
+    seals = (Sealed("roll", SavedRoll, erased_with="entry"),)
     plain = ("origin",)
     voiding = Voiding.UNDO
     apply, undo = _RollHandler._keep, _RollHandler._drop
@@ -106,7 +107,7 @@ class RollSavedHandler(_RollHandler[e.RollSaved]):
     def check(self, audit: Audit) -> None:
         check_dice_edition(self.event.dice_edition)
 
-    def words_of(self, roll: e.SavedRoll) -> Message:
+    def words_of(self, roll: SavedRoll) -> Message:
         return _("Roll saved as {name}: {dice}", name=roll.name, dice=self._dice(roll))
 
 
@@ -116,5 +117,5 @@ class RollRemovedHandler(_RollHandler[e.RollRemoved]):
     voiding, check = Voiding.UNDO, nothing_to_check
     apply, undo = _RollHandler._drop, _RollHandler._keep
 
-    def words_of(self, roll: e.SavedRoll) -> Message:
+    def words_of(self, roll: SavedRoll) -> Message:
         return _("Saved roll removed: {name} ({dice})", name=roll.name, dice=self._dice(roll))

@@ -10,7 +10,7 @@ from proeza.campaign.conditions.active import with_formulas
 from proeza.campaign.context import CommandContext
 from proeza.campaign.rolls.events import KeptRoll, kept_rolls
 from proeza.campaign.rolls.values import PlainRoll, is_plain, with_numbers
-from proeza.campaign.state.records import Character
+from proeza.campaign.state.records import Actor
 from proeza.dice import EDITION, parse
 from proeza.rules.game import Game
 from proeza.sheets.numbers import SheetNumber, sheet_numbers
@@ -42,9 +42,7 @@ def name_key(name: str) -> str:
     return "-".join(map(fold, re.split("[-−–](?=[ 0-9])", name)))
 
 
-def meant_roll(
-    context: CommandContext, text: str, actor: tuple[Character, Sheet] | None
-) -> MeantRoll:
+def meant_roll(context: CommandContext, text: str, actor: Actor | None) -> MeantRoll:
     """The roll for one character, or for nobody."""
     try:
         return _meant(context, text, actor)
@@ -67,9 +65,7 @@ def meant_roll(
     raise refusal
 
 
-def saved_throw(
-    context: CommandContext, text: str, actor: tuple[Character, Sheet] | None
-) -> KeptRoll | None:
+def saved_throw(context: CommandContext, text: str, actor: Actor | None) -> KeptRoll | None:
     """The saved throw of this name or, with no saved roll of it, the game's weapon."""
     saved, rest = _saved_in(text, _rolls_of(context, actor))
     if saved is None:
@@ -106,7 +102,7 @@ def numbers_of(context: CommandContext, sheet: Sheet) -> list[SheetNumber]:
     )
 
 
-def _meant(context: CommandContext, text: str, actor: tuple[Character, Sheet] | None) -> MeantRoll:
+def _meant(context: CommandContext, text: str, actor: Actor | None) -> MeantRoll:
     numbers = numbers_of(context, actor[1]) if actor else []
     saved, rest = _saved_in(text, _rolls_of(context, actor))
     # With a roll and a value both called Força, `Força+1d20` is the value.
@@ -123,9 +119,7 @@ def _meant(context: CommandContext, text: str, actor: tuple[Character, Sheet] | 
     return MeantRoll(plain, secret=is_npc and bool(plain.basis) and not shown)
 
 
-def _rolls_of(
-    context: CommandContext, actor: tuple[Character, Sheet] | None
-) -> dict[str, KeptRoll]:
+def _rolls_of(context: CommandContext, actor: Actor | None) -> dict[str, KeptRoll]:
     """By name, the rolls at hand. A character's own goes before the table's."""
     seals = context.state.head.rolls + (actor[0].rolls if actor else ())
     return {name_key(r.name): r for r in kept_rolls(context.state, seals, context.viewer.sees)}
@@ -171,12 +165,12 @@ def _for_nobody(context: CommandContext, text: str) -> ProezaError | None:
     return misspelt
 
 
-def likeliest_users(context: CommandContext, text: str) -> list[tuple[Character, Sheet]]:
+def likeliest_users(context: CommandContext, text: str) -> list[Actor]:
     """The few characters with the most names that the text has. Reading it for all takes long."""
     roster, typed = context.state.roster(), fold(text)
     context.state.store.seals([seal for character, _sheet in roster for seal in character.rolls])
 
-    def names_used(pair: tuple[Character, Sheet]) -> int:
+    def names_used(pair: Actor) -> int:
         rolls = kept_rolls(context.state, pair[0].rolls, context.viewer.sees)
         values = (name for section in pair[1].sections.values() for name in section)
         return sum(fold(name) in typed for name in (*values, *(roll.name for roll in rolls)))

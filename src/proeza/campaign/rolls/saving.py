@@ -8,19 +8,18 @@ from msgspec.structs import replace
 
 from proeza.campaign.calls.asking import read_ask
 from proeza.campaign.calls.planning import own_part
-from proeza.campaign.calls.sides import Actor
 from proeza.campaign.context import Command, CommandContext, Verbs
 from proeza.campaign.log import events as e
+from proeza.campaign.log.values import SavedRoll
 from proeza.campaign.rolls.events import KeptRoll, kept_rolls, seals_of
 from proeza.campaign.rolls.reading import likeliest_users, name_key, numbers_of, weapon_named
 from proeza.campaign.rolls.values import is_plain, with_numbers
-from proeza.campaign.state.records import Character
+from proeza.campaign.state.records import Actor, Character
 from proeza.dice import EDITION as DICE_EDITION
 from proeza.dice.formulas.sheet_values import with_names
 from proeza.dice.spelling import with_sides
 from proeza.rules.campaign_options import CampaignOptions
 from proeza.rules.effects import LONGEST_ROLL_NAME
-from proeza.sheets.sheet import Sheet
 from proeza.terms.campaign_kinds import Assignments, CharacterName
 from proeza.terms.fields import Term, as_json
 from proeza.terms.kinds import NAME, Flag, Words
@@ -99,7 +98,7 @@ class SaveRoll(Command, frozen=True, kw_only=True):
         saved = e.RollSaved(character=number, roll=seal, dice_edition=DICE_EDITION)
         context.write([*replaced, saved])
 
-    def _dice(self, context: CommandContext, owner: Actor | None) -> e.SavedRoll:
+    def _dice(self, context: CommandContext, owner: Actor | None) -> SavedRoll:
         """They must be a roll for someone who could use them."""
         if self.throw or self.set:
             raise ProezaError("usage", _("Save either dice or a throw with its terms."), "throw")
@@ -111,11 +110,11 @@ class SaveRoll(Command, frozen=True, kw_only=True):
             except ProezaError as error:
                 refusals.append(error)
             else:
-                return e.SavedRoll(name=self.name, notation=notation, dice_edition=DICE_EDITION)
+                return SavedRoll(name=self.name, notation=notation, dice_edition=DICE_EDITION)
         refusals[0].field = "notation"
         raise refusals[0]
 
-    def _throw(self, context: CommandContext, owner: Actor | None) -> e.SavedRoll:
+    def _throw(self, context: CommandContext, owner: Actor | None) -> SavedRoll:
         weapon = weapon_named(context.game, self.throw or self.name)
         if not (weapon or self.throw):
             raise ProezaError(
@@ -137,7 +136,7 @@ class SaveRoll(Command, frozen=True, kw_only=True):
             except ProezaError as error:
                 if error.code != "missing_term":  # which can be given as it is rolled
                     raise
-        return e.SavedRoll(
+        return SavedRoll(
             name=self.name,
             notation="",
             dice_edition=DICE_EDITION,
@@ -172,7 +171,7 @@ def copy_rolls(context: CommandContext, original: Character, copies: Sequence[in
     events = [
         e.RollSaved(
             character=number,
-            roll=context.seal(context.unsealed(roll.seal, e.SavedRoll), secret=roll.secret),
+            roll=context.seal(context.unsealed(roll.seal, SavedRoll), secret=roll.secret),
             dice_edition=DICE_EDITION,
         )
         for roll in _kept(context, original.id)
@@ -199,7 +198,7 @@ def renamed_rolls(context: CommandContext, renamed: Mapping[str, str]) -> list[e
             terms = {k: _renamed(value, names) for k, value in kept.terms.items()}
             if (notation, terms) != (kept.notation, kept.terms):
                 roll = replace(
-                    context.unsealed(kept.seal, e.SavedRoll), notation=notation, terms=terms
+                    context.unsealed(kept.seal, SavedRoll), notation=notation, terms=terms
                 )
                 seal = context.seal(roll, secret=kept.secret)
                 events.append(e.RollRemoved(character=owner, roll=kept.seal))
@@ -212,7 +211,7 @@ def _renamed(term: object, names: Mapping[str, str]) -> object:
     return next(matches, term)
 
 
-def _owner(context: CommandContext, typed: str) -> tuple[Character, Sheet] | None:
+def _owner(context: CommandContext, typed: str) -> Actor | None:
     """The table's rolls are the narrator's to change. A player's are their character's."""
     return context.character(typed) if typed or not context.viewer.narrates else None
 

@@ -5,11 +5,12 @@ from contextlib import contextmanager
 from typing import Annotated
 
 from proeza.campaign.calls.call import Call
-from proeza.campaign.calls.sides import Actor
 from proeza.campaign.characters.amounts import changed_value
 from proeza.campaign.context import CommandContext
 from proeza.campaign.effects.due import ValueChange, after_ruling
 from proeza.campaign.log import events as e
+from proeza.campaign.log.values import Amount
+from proeza.campaign.state.records import Actor
 from proeza.dice import GivenDice, Source
 from proeza.rules.throw import MEASURES, Measure
 from proeza.terms.campaign_kinds import ENTRY, OneOrSeveral
@@ -113,12 +114,12 @@ def check_not_taken(context: CommandContext, call: Call, actor: Actor, path: str
                 raise ProezaError("wrong_state", message, "confirm")
 
 
-def measured(context: CommandContext, call: Call, measure: Measure, *, taken: bool) -> e.Amount:
+def measured(context: CommandContext, call: Call, measure: Measure, *, taken: bool) -> Amount:
     number = context.ruling(call).result().measures().get(measure)
     if number is None:
         message = _("The ruling of call {n} has no {what}.", n=call.number, what=MEASURES[measure])
         raise ProezaError("wrong_state", message, "by")
-    return e.Amount(total=-number if taken else number, call=call.number, measure=measure)
+    return Amount(total=-number if taken else number, call=call.number, measure=measure)
 
 
 def check_not_disclosed(

@@ -6,7 +6,7 @@ from proeza.campaign.calls.answer import CallNumber
 from proeza.campaign.calls.stored_terms import thaw
 from proeza.campaign.characters.amounts import one_way, rolled, sheet_changed
 from proeza.campaign.context import Command, CommandContext, Verbs
-from proeza.campaign.log import events as e
+from proeza.campaign.log.values import Amount
 from proeza.campaign.players.changes import is_proposed
 from proeza.campaign.scene.amounts import (
     Cause,
@@ -20,7 +20,7 @@ from proeza.campaign.scene.amounts import (
     measure_in,
     ruled_call,
 )
-from proeza.campaign.state.current import call_text
+from proeza.campaign.state.lookups import call_text
 from proeza.rules.campaign_options import EnteredDice
 from proeza.sheets.tracked import with_belonging
 from proeza.terms.campaign_kinds import CharacterName, HowMuch
@@ -60,7 +60,7 @@ class Give(Command, frozen=True, kw_only=True):
             for character, sheet in actors:
                 by = self.amount
                 amount = (
-                    e.Amount(total=by) if isinstance(by, int) else one_way(rolled(by, source), by)
+                    Amount(total=by) if isinstance(by, int) else one_way(rolled(by, source), by)
                 )
                 changed = with_belonging(sheet, self.thing, amount.total)
                 events.append(
@@ -89,7 +89,7 @@ class Take(Command, frozen=True, kw_only=True):
             message = _("Call {n} found nothing that has a name.", n=call.number)
             raise ProezaError("wrong_state", message)
         for entry, seal in call.amounts:
-            if context.unsealed(seal, e.Amount).measure is None:
+            if context.unsealed(seal, Amount).measure is None:
                 raise ProezaError(
                     "wrong_state", _("That was already taken, in entry {n}.", n=entry)
                 )
@@ -100,5 +100,5 @@ class Take(Command, frozen=True, kw_only=True):
             check_not_disclosed(context, call, [(character, sheet)])
         thing, count = found
         changed = with_belonging(sheet, thing[:LONGEST_NAME].strip(), count)
-        amount = e.Amount(total=count, call=call.number)
+        amount = Amount(total=count, call=call.number)
         context.write([sheet_changed(context, character, changed, amount)])

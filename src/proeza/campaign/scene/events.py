@@ -24,6 +24,7 @@ from proeza.campaign.handler import (
     register,
 )
 from proeza.campaign.log import events as e
+from proeza.campaign.log.values import Amount
 from proeza.campaign.state.records import SceneRecord, without_entry
 from proeza.campaign.verify.findings import Audit, wrong
 from proeza.rules.game import Clock
@@ -112,7 +113,7 @@ class SceneSetHandler(Handler[e.SceneSet]):
 
     def check(self, audit: Audit) -> None:
         rolls = {x.character: x.amount for x in self.entry.events if isinstance(x, e.OrderRolled)}
-        amounts = (self.unseal(rolls.get(number), e.Amount) for number in self.event.order)
+        amounts = (self.unseal(rolls.get(number), Amount) for number in self.event.order)
         totals = [amount.total for amount in amounts if amount]
         if totals != sorted(totals, reverse=True):
             raise wrong(_("Its order is not that of its rolls."))
@@ -176,19 +177,19 @@ class IntroducedHandler(Handler[e.Introduced]):
 
 @register
 class OrderRolledHandler(Handler[e.OrderRolled]):
-    seals = (Sealed("amount", e.Amount, erased_with=None),)
+    seals = (Sealed("amount", Amount, erased_with=None),)
     voiding, news = Voiding.ALONG, News.STORY
     characters = its_character
 
     def check(self, audit: Audit) -> None:
-        if amount := self.unseal(self.event.amount, e.Amount):
+        if amount := self.unseal(self.event.amount, Amount):
             check_amount(self.state, amount, self.unseal)
 
     def apply(self) -> None:
         """The order that it led to is in the entry's `SceneSet`."""
 
     def words(self) -> Message | None:
-        if (amount := self.unseal(self.event.amount, e.Amount)) is None:
+        if (amount := self.unseal(self.event.amount, Amount)) is None:
             return None
         name = self.name_of(self.event.character)
         rolled = _("Initiative of {name}: {n}", name=name, n=amount.total)

@@ -11,8 +11,10 @@ from proeza.campaign.characters.editing import Who
 from proeza.campaign.conditions.turns import turn_changes
 from proeza.campaign.context import Command, CommandContext, Verbs
 from proeza.campaign.log import events as e
+from proeza.campaign.log.values import Amount
 from proeza.campaign.missions.choosing import enter_mission, name_mission
-from proeza.campaign.state.current import State, current_scene
+from proeza.campaign.state.current import State
+from proeza.campaign.state.lookups import current_scene
 from proeza.campaign.state.records import SceneRecord
 from proeza.dice import as_written_today, parse_amount
 from proeza.rules.campaign_options import InMission
@@ -24,13 +26,13 @@ from proeza.text import Catalogue, ProezaError, all_of
 _ = Catalogue(__name__)
 
 
-def in_play(state: State, order: Sequence[int]) -> tuple[int, ...]:
+def not_retired(state: State, order: Sequence[int]) -> tuple[int, ...]:
     """The order without those who have been retired since it was set."""
     return tuple(number for number in order if not state.character(number).retired)
 
 
 def by_rolls(
-    order: Sequence[int], rolls: Mapping[int, e.Amount], earlier: Mapping[int, e.Amount]
+    order: Sequence[int], rolls: Mapping[int, Amount], earlier: Mapping[int, Amount]
 ) -> list[int]:
     """The order with each who has just rolled put before the first who is known to be lower."""
     known = {number: _rank(amount) for number, amount in {**earlier, **rolls}.items()}
@@ -43,20 +45,18 @@ def by_rolls(
     return placed
 
 
-def _rank(amount: e.Amount) -> tuple[int, int]:
+def _rank(amount: Amount) -> tuple[int, int]:
     """The total and, for a tie, the most that it could have been, which tells the higher bonus."""
     return amount.total, parse_amount(as_written_today(amount.notation, 1)).high
 
 
-def earlier_rolls(state: State, mission: int) -> dict[int, e.Amount]:
+def earlier_rolls(state: State, mission: int) -> dict[int, Amount]:
     """The latest roll for the order of each who has made one in the scene in play."""
-    rolls: dict[int, e.Amount] = {}
+    rolls: dict[int, Amount] = {}
     number = state.thread(mission).scene
     while (record := state.get("scene", number, SceneRecord)) and record.scene.order:
         for event in state.entry(number).events:
-            if isinstance(event, e.OrderRolled) and (
-                roll := state.unsealed(event.amount, e.Amount)
-            ):
+            if isinstance(event, e.OrderRolled) and (roll := state.unsealed(event.amount, Amount)):
                 rolls.setdefault(event.character, roll)
         number = record.earlier
     return rolls
@@ -74,7 +74,7 @@ def turn_events(
     Whoever has lost an action serves it in place of their turn. Once all have acted, a new round
     starts, so the clock is returned too.
     """
-    order, done, served = in_play(state, order), set(acted) - {first}, Counter[int]()
+    order, done, served = not_retired(state, order), set(acted) - {first}, Counter[int]()
     events: list[e.Event] = []
     while order:
         turn = first or next((number for number in order if number not in done), None)

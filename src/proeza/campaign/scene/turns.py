@@ -3,15 +3,23 @@
 from collections.abc import Sequence
 from typing import Annotated
 
-from proeza.campaign.calls.sides import Actor
 from proeza.campaign.characters.amounts import rolled
 from proeza.campaign.conditions.active import played
 from proeza.campaign.context import Command, CommandContext, Verbs
 from proeza.campaign.log import events as e
+from proeza.campaign.log.values import Amount
 from proeza.campaign.missions.choosing import enter_mission, mission_with_the_scene, name_mission
+from proeza.campaign.players.proposals import check_in_play
 from proeza.campaign.scene.amounts import characters_named, dice_from
-from proeza.campaign.scene.rounds import by_rolls, earlier_rolls, in_play, write_scene, write_turn
-from proeza.campaign.state.current import current_scene
+from proeza.campaign.scene.rounds import (
+    by_rolls,
+    earlier_rolls,
+    not_retired,
+    write_scene,
+    write_turn,
+)
+from proeza.campaign.state.lookups import current_scene
+from proeza.campaign.state.records import Actor
 from proeza.dice import parse
 from proeza.rules.campaign_options import EnteredDice, InMission
 from proeza.sheets.edits import find
@@ -89,21 +97,20 @@ class SetScene(Command, frozen=True, kw_only=True):
 
     def _members(self, context: CommandContext, scene: e.SceneSet) -> list[Actor]:
         known = {pair[0].id: pair for pair in context.state.roster()}
-        present = [known[n] for n in in_play(context.state, scene.order) if n in known]
+        present = [known[n] for n in not_retired(context.state, scene.order) if n in known]
         named = characters_named(context, self.characters) or present
         members = {pair[0].id: pair for pair in (*named, *characters_named(context, self.add))}
         for character, sheet in characters_named(context, self.remove):
             if members.pop(character.id, None) is None:
                 raise _not_in_scene(sheet, "remove")
         for character, sheet in members.values():
-            if character.retired:
-                raise ProezaError("rule_forbids", _("{name} is retired.", name=sheet.name))
+            check_in_play(character, sheet.name)
         if len(members) > MOST_IN_A_SCENE:
             message = _("A scene has at most {n} characters.", n=MOST_IN_A_SCENE)
             raise ProezaError("limit_exceeded", message)
         return list(members.values())
 
-    def _rolls(self, context: CommandContext, members: Sequence[Actor]) -> dict[int, e.Amount]:
+    def _rolls(self, context: CommandContext, members: Sequence[Actor]) -> dict[int, Amount]:
         """Each one's roll for the order, or none if it is set by hand."""
         with dice_from(context, self.dice) as source:
             if not (self.roll or self.trait):
@@ -145,7 +152,7 @@ class NextTurn(Command, frozen=True, kw_only=True):
         first = None
         if self.character:
             character, sheet = context.character(self.character)
-            if (first := character.id) not in in_play(context.state, scene.order):
+            if (first := character.id) not in not_retired(context.state, scene.order):
                 raise _not_in_scene(sheet, "character")
         elif self.wait:
             raise ProezaError("missing_term", _("Say which character."), "character")

@@ -4,12 +4,11 @@ from typing import Annotated
 
 from msgspec.structs import replace
 
-from proeza.campaign.calls.sides import Actor
 from proeza.campaign.characters.amounts import limited, one_way, rolled, sheet_changed
 from proeza.campaign.characters.older_sheets import was_a_counter
 from proeza.campaign.conditions.active import in_play, with_formulas
 from proeza.campaign.context import Command, CommandContext, Verbs
-from proeza.campaign.log import events as e
+from proeza.campaign.log.values import Amount
 from proeza.campaign.players.changes import is_proposed
 from proeza.campaign.scene.amounts import (
     Cause,
@@ -25,6 +24,7 @@ from proeza.campaign.scene.amounts import (
     measured,
     ruled_call,
 )
+from proeza.campaign.state.records import Actor
 from proeza.dice import parse
 from proeza.rules.campaign_options import EnteredDice
 from proeza.sheets.changes import with_value
@@ -94,8 +94,8 @@ class Adjust(Command, frozen=True, kw_only=True):
         return any((each.section, each.name) == found[:2] for each in tracked(sheet, layout))
 
     def _changed(
-        self, context: CommandContext, actor: Actor, amount: e.Amount
-    ) -> tuple[Sheet, e.Amount]:
+        self, context: CommandContext, actor: Actor, amount: Amount
+    ) -> tuple[Sheet, Amount]:
         """The new sheet, and the amount as far as the value's maximum lets it go."""
         state, (character, sheet) = context.state, actor
         layout, play = state.game.layout, in_play(state, character, state.unsealed)
@@ -113,12 +113,12 @@ class Adjust(Command, frozen=True, kw_only=True):
         sheet, rest = play.absorbed(sheet, name, amount.total)
         return play.adjusted(sheet, self.value, rest), amount
 
-    def _amounts(self, context: CommandContext, actors: list[Actor]) -> list[e.Amount]:
+    def _amounts(self, context: CommandContext, actors: list[Actor]) -> list[Amount]:
         """What each character's value changes by. Dice are rolled for each of them."""
         measure = measure_in(self.by)
         with dice_from(context, self.dice) as source:
             if isinstance(self.by, int):
-                return [e.Amount(total=self.by)] * len(actors)
+                return [Amount(total=self.by)] * len(actors)
             if measure is None or self.call is None:
                 return [one_way(rolled(self.by, source), self.by) for _actor in actors]
             call = ruled_call(context, self.call)
@@ -157,5 +157,5 @@ class Track(Command, frozen=True, kw_only=True):
                 changed = with_value(changed, section, name, value)
                 changed = with_offset(changed, name, -sheet.offsets.get(name, 0))
             if tracked(with_formulas(context.state, changed), layout) != tracked(shown, layout):
-                events.append(sheet_changed(context, character, changed, e.Amount(total=0)))
+                events.append(sheet_changed(context, character, changed, Amount(total=0)))
         context.write_changes(events)

@@ -15,7 +15,17 @@ from proeza.sheets.refitting import Refit, has_place, homes_of, refit, unused_va
 from proeza.terms.campaign_kinds import ENTRY, Assignments, Pasted
 from proeza.terms.fields import Term, Terms, as_json, given
 from proeza.terms.kinds import Flag
-from proeza.text import Catalogue, Message, ProezaError, Text, all_of, choose, fold, formula
+from proeza.text import (
+    Catalogue,
+    Message,
+    ProezaError,
+    Text,
+    all_of,
+    at_most,
+    choose,
+    fold,
+    formula,
+)
 
 _ = Catalogue(__name__)
 
@@ -236,6 +246,4 @@ def _of_sheets(refits: Sequence[Refit]) -> Iterator[Message]:
 
 
 def _some(names: Sequence[Text]) -> Message:
-    distinct = list(dict.fromkeys(names))
-    more = [_("{n} more", n=len(distinct) - _MOST_NAMED)] if distinct[_MOST_NAMED:] else []
-    return all_of([*distinct[:_MOST_NAMED], *more])
+    return all_of(at_most(list(dict.fromkeys(names)), _MOST_NAMED))

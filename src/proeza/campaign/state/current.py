@@ -13,17 +13,12 @@ from proeza.campaign.calls.ruling import Ruling
 from proeza.campaign.calls.stored_terms import in_todays_notation
 from proeza.campaign.definitions import cached_game
 from proeza.campaign.log.events import (
-    BASIS,
     BLIND,
     FROM_FILE,
-    Basis,
     Called,
-    CallText,
     Carried,
     Entry,
     GameSet,
-    Proposed,
-    SceneSet,
     Seat,
     SheetSaved,
     Voided,
@@ -32,12 +27,12 @@ from proeza.campaign.log.events import (
 )
 from proeza.campaign.log.hashing import Seal, Unseal, decoded, held
 from proeza.campaign.state.records import (
+    Actor,
     CallRecord,
     CampaignRecord,
     Character,
     MissionRecord,
     Proposal,
-    SceneRecord,
 )
 from proeza.campaign.state.store import RecordKind, Store, StoredEntry
 from proeza.dice import EDITION as DICE_EDITION
@@ -310,6 +305,10 @@ class State:
     def character(self, number: int) -> Character:
         return decoded(self.check_character(number), Character)
 
+    def last_character(self) -> int:
+        """The number of the one who joined last, or 0."""
+        return len(self.store.scan("character"))
+
     def check_character(self, number: int) -> bytes:
         """A character's record as it is stored, or a refusal."""
         if (record := self.store.get("character", number)) is None:
@@ -374,7 +373,7 @@ class State:
     def _characters(self) -> list[Character]:
         return [each for each in self.all("character", Character) if not each.removed]
 
-    def roster(self, layout: Layout[Any] | None = None) -> list[tuple[Character, Sheet]]:
+    def roster(self, layout: Layout[Any] | None = None) -> list[Actor]:
         """Every character who has not been erased or removed, in the order they joined."""
         characters = self._characters()
         seals = self.store.seals([character.sheet for character in characters])
@@ -384,7 +383,7 @@ class State:
             if character.sheet in seals
         ]
 
-    def find(self, name: str) -> tuple[Character, Sheet] | None:
+    def find(self, name: str) -> Actor | None:
         """The character of exactly this name, found without reading every sheet whole."""
         characters, key = self._characters(), fold(name)
         seals = self.store.seals([character.sheet for character in characters])
@@ -432,70 +431,7 @@ class State:
         ]
 
 
-def call_text(digest: str | None, unseal: Unseal) -> CallText:
-    """The text of a call or a proposal. It is blank if it is erased or secret."""
-    text: CallText | None = unseal(digest, CallText)
-    return text or CallText()
-
-
-def basis_of(called: Called, unseal: Unseal) -> Basis:
-    """What a call took from the sheets. It is blank if it is erased or secret."""
-    basis: Basis | str | None = unseal(called.basis, BASIS)
-    return basis if isinstance(basis, Basis) else Basis(words=basis or "")
-
-
-def name_at(state: State, call: Call, seat: SeatState, unseal: Unseal) -> str:
-    """Who sits at a seat, as far as `unseal` lets on. It is blank for a side with no name."""
-    about = unseal(call.called.about, CallText)
-    if about and seat.index < len(about.names) and about.names[seat.index]:
-        return str(about.names[seat.index])
-    return "" if seat.character is None else name_of(state, seat.character, unseal)
-
-
-def name_of(state: State, character: int, unseal: Unseal) -> str:
-    """A character's name as the reader knows it, or their number if it is erased or secret."""
-    record = state.character(character)
-    sheet = unseal(record.sheet, Sheet)
-    return str(sheet.name if sheet else unseal(record.known_as, str) or f"#{character}")
-
-
-def mission_name(state: State, mission: int, unseal: Unseal) -> str:
-    """Blank outside any mission, and its number if the name was erased."""
-    return str(unseal(state.mission(mission).name, str) or f"#{mission}") if mission else ""
-
-
-def named(
-    typed: str, roster: Iterable[tuple[Character, Sheet]], field: str = "character"
-) -> tuple[Character, Sheet]:
-    """The character of this name, or a refusal with the nearest one."""
-    try:
-        return choose(typed, {pair[1].name: pair for pair in roster}, _("a character here"))
-    except ProezaError as error:
-        error.field = field
-        raise
-
-
 def check_from_file(head: CampaignRecord) -> None:
     if head.system != FROM_FILE:
         message = _("This campaign's game is not from a file. Change its house rules instead.")
         raise ProezaError("wrong_state", message)
-
-
-def waiting_proposal(state: State, entry: int) -> Proposal:
-    proposal = state.get("proposal", entry, Proposal)
-    if proposal is None:
-        raise ProezaError("not_found", _("Entry {n} is not a proposal that waits.", n=entry))
-    return proposal
-
-
-def proposers(state: State, called: Called) -> list[int]:
-    """The character whose proposal a call takes up, if any. Another may be the one who rolls."""
-    events = state.entry(called.proposal).events if called.proposal else ()
-    return [event.character for event in events if isinstance(event, Proposed) and event.character]
-
-
-def current_scene(state: State, mission: int) -> tuple[int, SceneSet]:
-    """The entry that last set the scene, and the scene. Its order is empty if none is in play."""
-    entry = state.thread(mission).scene
-    record = state.get("scene", entry, SceneRecord) if entry else None
-    return entry, record.scene if record else SceneSet()

@@ -6,6 +6,7 @@ from msgspec import Struct
 
 from proeza.campaign.log.events import Called, ConditionLaid, SceneSet, Step
 from proeza.rules.game import Clock
+from proeza.sheets.sheet import Sheet
 
 
 class CampaignRecord(Struct, kw_only=True):
@@ -150,3 +151,7 @@ class CallRecord(Struct, frozen=True):
 
 def without_entry(seals: tuple[tuple[int, str], ...], entry: int) -> tuple[tuple[int, str], ...]:
     return tuple(pair for pair in seals if pair[0] != entry)
+
+
+#: A character with their sheet.
+Actor = tuple[Character, Sheet]

@@ -10,6 +10,7 @@ from msgspec.structs import replace
 from proeza.campaign.characters.editing import save_sheets
 from proeza.campaign.context import CommandContext
 from proeza.campaign.log import events as e
+from proeza.campaign.log.values import LastChange, Travels
 from proeza.campaign.state.current import State
 from proeza.campaign.state.records import Character
 from proeza.campaign.travel.checking import checked
@@ -64,7 +65,7 @@ class Arrival(Struct, frozen=True, kw_only=True):
 
     character: Character | None
     sheet: Sheet
-    travels: e.Travels
+    travels: Travels
     extras: ExtrasChange
     #: What is different afterwards, in words.
     changes: Sequence[Message] = ()
@@ -145,7 +146,7 @@ class ImportCharacters(Struct, frozen=True, omit_defaults=True):
             )
 
         own = packed(state, character, sheet)
-        now = e.LastChange(copy=copy_name(state, character.id), entry=context.next_number)
+        now = LastChange(copy=copy_name(state, character.id), entry=context.next_number)
         merge = merged(own, _if_diverged(own, theirs, layout), layout, now, takes)
         extras = extras_change(state, character, theirs, ask)
         warnings = []
@@ -180,7 +181,7 @@ class ImportCharacters(Struct, frozen=True, omit_defaults=True):
 
 
 def _copy_names(state: State, character: Character) -> list[str]:
-    travels = state.unsealed(character.travels, e.Travels)
+    travels = state.unsealed(character.travels, Travels)
     return [copy_name(state, character.id), *(travels.copies if travels else ())]
 
 
@@ -192,8 +193,8 @@ def _if_diverged(own: Traveller, theirs: Traveller, layout: Layout[Any]) -> Trav
             fork = f"{name}/{copy.trail[-1]}"
             parts = parts_of(theirs.sheet, layout)
             added = {key: x.value for key, x in parts.items() if isinstance(x.value, int)}
-            change = e.LastChange(copy=fork, entry=copy.entry)
-            travels = e.Travels(
+            change = LastChange(copy=fork, entry=copy.entry)
+            travels = Travels(
                 copies={fork: replace(copy, added=added)},
                 changes=dict.fromkeys(theirs.travels.changes, change),
             )
@@ -226,7 +227,7 @@ def _told(arrival: Arrival) -> Iterator[Message]:
 
 
 def _write(context: CommandContext, arrivals: Sequence[Arrival]) -> None:
-    last, written = len(context.state.store.scan("character")), len(context.written)
+    last, written = context.state.last_character(), len(context.written)
     numbers = [each.character.id if each.character else (last := last + 1) for each in arrivals]
     for number, each in zip(numbers, arrivals, strict=True):
         if each.has_news:

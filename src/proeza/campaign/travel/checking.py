@@ -2,7 +2,7 @@
 
 from msgspec.structs import replace
 
-from proeza.campaign.log.events import SavedRoll
+from proeza.campaign.log.values import SavedRoll
 from proeza.campaign.rolls.saving import MOST_SAVED
 from proeza.campaign.scene.notes import MOST_NOTES
 from proeza.campaign.travel.file import Extra, Traveller, damaged

@@ -11,6 +11,7 @@ from proeza.campaign.handler import (
     register,
 )
 from proeza.campaign.log import events as e
+from proeza.campaign.log.values import Travels
 from proeza.campaign.state.current import State
 from proeza.sheets.sheet import Sheet
 from proeza.text import Catalogue, Message
@@ -20,7 +21,7 @@ _ = Catalogue(__name__)
 
 @register
 class ArrivedHandler(Handler[e.Arrived]):
-    seals = (Sealed("travels", e.Travels, erased_with="character"),)
+    seals = (Sealed("travels", Travels, erased_with="character"),)
     plain = ("was",)
     voiding, news = Voiding.UNDO, News.NONE
     characters, check = its_character, nothing_to_check

@@ -8,9 +8,11 @@ from msgspec import Struct
 from proeza.campaign.context import CommandContext
 from proeza.campaign.corrections.voiding import take_back
 from proeza.campaign.log import events as e
+from proeza.campaign.log.values import SavedRoll
 from proeza.campaign.rolls.saving import MOST_SAVED
 from proeza.campaign.scene.notes import MOST_NOTES
-from proeza.campaign.state.current import State, name_of
+from proeza.campaign.state.current import State
+from proeza.campaign.state.lookups import name_of
 from proeza.campaign.state.records import Character
 from proeza.campaign.travel.file import Extra, Traveller
 from proeza.campaign.travel.packing import extras_given, opened
@@ -65,7 +67,7 @@ def extras_change(
     return ExtrasChange(added=added, removed=removed)
 
 
-def _dice(roll: e.SavedRoll) -> Text:
+def _dice(roll: SavedRoll) -> Text:
     return roll.notation or joined(f"{key}={value}" for key, value in roll.terms.items())
 
 

@@ -7,7 +7,7 @@ import msgspec
 from msgspec import Meta, Struct
 
 from proeza.campaign.characters.editing import MOST_CHARACTERS
-from proeza.campaign.log.events import ExtraId, SavedRoll, Travels
+from proeza.campaign.log.values import ExtraId, SavedRoll, Travels
 from proeza.sheets.sheet import Sheet
 from proeza.text import Catalogue, ProezaError
 

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 from msgspec.structs import replace
 
-from proeza.campaign.log.events import CopyState, LastChange, Travels
+from proeza.campaign.log.values import CopyState, LastChange, Travels
 from proeza.campaign.travel.file import Traveller
 from proeza.campaign.travel.packing import value_of
 from proeza.sheets.changes import within_maxima

@@ -6,7 +6,9 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from proeza.campaign.log import events as e
-from proeza.campaign.state.current import State, named
+from proeza.campaign.log.values import CopyState, LastChange, SavedRoll, Travels
+from proeza.campaign.state.current import State
+from proeza.campaign.state.lookups import named
 from proeza.campaign.state.records import Character
 from proeza.campaign.travel.file import FORMAT, CharacterFile, Extra, Traveller
 from proeza.sheets.parts import SheetPart, parts_of
@@ -77,7 +79,7 @@ def opened(state: State, given: GivenExtra) -> Extra | None:
         return None
     extra = Extra(id=given.id, secret=not sealed.open)
     if isinstance(given.event, e.RollSaved):
-        roll = state.unsealed(given.seal, e.SavedRoll)
+        roll = state.unsealed(given.seal, SavedRoll)
         return replace(extra, roll=roll) if roll else None
     if not (text := state.unsealed(given.seal, str)):
         return None
@@ -85,11 +87,11 @@ def opened(state: State, given: GivenExtra) -> Extra | None:
     return replace(extra, note=text) if is_note else replace(extra, forum_name=text)
 
 
-def _travels(state: State, character: Character, sheet: Sheet, entries: list[e.Entry]) -> e.Travels:
+def _travels(state: State, character: Character, sheet: Sheet, entries: list[e.Entry]) -> Travels:
     """Those of the last import, with what has been done here since."""
     here, layout = copy_name(state, character.id), state.game.layout
-    arrived = state.unsealed(character.travels, e.Travels) or e.Travels()
-    changes, before = dict[str, e.LastChange](), dict[str, SheetPart]()
+    arrived = state.unsealed(character.travels, Travels) or Travels()
+    changes, before = dict[str, LastChange](), dict[str, SheetPart]()
     for entry in entries:
         for event in entry.events:
             if isinstance(event, e.Arrived) and event.travels == character.travels:
@@ -97,7 +99,7 @@ def _travels(state: State, character: Character, sheet: Sheet, entries: list[e.E
             elif isinstance(event, e.SheetSaved) and event.character == character.id:
                 saved = state.unsealed(event.sheet, Sheet)
                 after = parts_of(saved, layout) if saved else before
-                change = e.LastChange(copy=here, entry=entry.number, by_play=bool(event.amount))
+                change = LastChange(copy=here, entry=entry.number, by_play=bool(event.amount))
                 changed = (k for k in before | after if value_of(before, k) != value_of(after, k))
                 changes |= dict.fromkeys(changed, change)
                 before = after
@@ -108,8 +110,8 @@ def _travels(state: State, character: Character, sheet: Sheet, entries: list[e.E
         added[key] = added.get(key, 0) - amount
     own = {key: amount for key, amount in added.items() if amount}
     trail = tuple(entry.page[:8] for entry in entries[-_LONGEST_TRAIL:])
-    now = e.CopyState(entry=entries[-1].number, trail=trail, added=own)
-    return e.Travels(copies=others | {here: now}, changes=changes)
+    now = CopyState(entry=entries[-1].number, trail=trail, added=own)
+    return Travels(copies=others | {here: now}, changes=changes)
 
 
 def value_of(parts: dict[str, SheetPart], key: str) -> int | str | None:

@@ -13,7 +13,7 @@ from proeza.dice import EDITION as DICE_EDITION
 from proeza.reports.report import Line, Report, Verdict, line, note, notice
 from proeza.sheets.sheet import Sheet
 from proeza.terms.fields import as_json
-from proeza.text import Catalogue, Message, ProezaError, all_of
+from proeza.text import Catalogue, Message, ProezaError, all_of, at_most
 
 _ = Catalogue(__name__)
 
@@ -65,8 +65,7 @@ class Verification(Struct, frozen=True, kw_only=True):
                 _.plural("{n} rule overridden", "{n} rules overridden", self.overrides),
             )
         if self.off_sheet:
-            rest = self.off_sheet - len(self.off_sheet_entries)
-            where = all_of([*self.off_sheet_entries, *([_("{n} more", n=rest)] if rest else [])])
+            where = all_of(at_most(self.off_sheet_entries, _MOST_NAMED, self.off_sheet))
             yield notice(
                 _.plural(
                     "{n} throw used a number that is not on the sheet: entry {where}.",

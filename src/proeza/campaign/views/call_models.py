@@ -5,7 +5,8 @@ from typing import Annotated, Any, Literal, NotRequired, TypedDict
 from msgspec import Meta, Struct
 
 from proeza.campaign.calls.call import Status
-from proeza.campaign.log.events import Carried, Narrowed, Origin, RolledDice
+from proeza.campaign.log.events import Carried
+from proeza.campaign.log.values import Narrowed, Origin, RolledDice
 from proeza.reports.report import Verdict
 from proeza.rules.throw import AnyThrow, Result
 from proeza.terms.fields import Terms, as_json, json_of

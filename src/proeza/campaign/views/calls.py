@@ -11,7 +11,9 @@ from proeza.campaign.calls.stored_terms import in_todays_notation, thaw
 from proeza.campaign.conditions.active import named_conditions
 from proeza.campaign.log import events as e
 from proeza.campaign.log.hashing import Unseal, held
-from proeza.campaign.state.current import State, basis_of, call_text, mission_name, name_at
+from proeza.campaign.log.values import Amount, CallText, ProofSecret, RolledDice
+from proeza.campaign.state.current import State
+from proeza.campaign.state.lookups import basis_of, call_text, mission_name, name_at
 from proeza.campaign.views.call_models import (
     CallView,
     Change,
@@ -41,7 +43,7 @@ def call_view(state: State, viewer: Viewer, unseal: Unseal, call: Call, now: Cal
     throw, result, progress = _explained(state, unseal, call, now, text, seats)
     outcome = call.ruled.outcome if call.ruled else None
     today = now.ruled.outcome if now.status == "ruled" and now.ruled else None
-    amounts = [(n, amount) for n, seal in now.amounts if (amount := unseal(seal, e.Amount))]
+    amounts = [(n, amount) for n, seal in now.amounts if (amount := unseal(seal, Amount))]
     change = _change(call, now, unseal)
     when = {type(step): number for number, step in now.steps}
     return CallView(
@@ -72,7 +74,7 @@ def call_view(state: State, viewer: Viewer, unseal: Unseal, call: Call, now: Cal
         remark=call.ruled.remark if call.ruled else None,
         now=Now(now.status, today, _verdict(kind, today, text), change),
         voided_dice=tuple(
-            VoidedAnswer(a.seat, a.origin, held(a.dice, e.RolledDice, unseal))
+            VoidedAnswer(a.seat, a.origin, held(a.dice, RolledDice, unseal))
             for a in call.voided_answers
             if not a.extra
         ),
@@ -136,7 +138,7 @@ def masked_view(state: State, viewer: Viewer, unseal: Unseal, call: Call, now: C
     )
 
 
-def _target(kind: type[AnyThrow], called: e.Called, text: e.CallText) -> SeatView | None:
+def _target(kind: type[AnyThrow], called: e.Called, text: CallText) -> SeatView | None:
     field = kind.opponent_field()
     name = text.words.get(field.key, "") if field else ""
     if not name and called.opponent is None:
@@ -162,7 +164,7 @@ def _explained(
     unseal: Unseal,
     call: Call,
     now: Call,
-    text: e.CallText,
+    text: CallText,
     seats: tuple[SeatView, ...],
 ) -> tuple[AnyThrow | None, Result[Any] | None, Message | None]:
     """The throw, its result and a group's progress, for a viewer who may see the terms.
@@ -222,7 +224,7 @@ def _own_sides(state: State, call: Call, now: Call, seats: tuple[SeatView, ...])
     return OwnSides(called.secret_sides, throw, call.ruled.total if call.ruled else None)
 
 
-def _verdict(kind: type[AnyThrow], outcome: str | None, text: e.CallText) -> Verdict | None:
+def _verdict(kind: type[AnyThrow], outcome: str | None, text: CallText) -> Verdict | None:
     if outcome is None:
         return None
     if text.compares:
@@ -273,7 +275,7 @@ def _seat(
             declared=seat.declared,
         )
     first = seat.answers[0]
-    opened = unseal(first.proof, e.ProofSecret) or first
+    opened = unseal(first.proof, ProofSecret) or first
     if opened.secret and first.nonce and seat.commitment:
         known["proof"] = Proof(seat.commitment, opened.secret, first.nonce, opened.narrowed)
     return SeatView(

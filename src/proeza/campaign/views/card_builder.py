@@ -10,7 +10,8 @@ from proeza.campaign.calls.summary import summary
 from proeza.campaign.characters.events import ON_SECRET_CHARACTER
 from proeza.campaign.handler import EntryScope, Handler
 from proeza.campaign.log import events as e
-from proeza.campaign.state.current import State, current_scene
+from proeza.campaign.state.current import State
+from proeza.campaign.state.lookups import current_scene
 from proeza.campaign.state.records import CallRecord
 from proeza.campaign.state.store import DurableStore, StoredEntry
 from proeza.campaign.views.call_models import CallView

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from proeza.campaign.calls.call import BlindThrow
 from proeza.campaign.handler import News
-from proeza.campaign.log.events import Request
+from proeza.campaign.log.values import Request
 from proeza.campaign.players.words import throw_words
 from proeza.campaign.views.call_models import CallReply, CallView
 from proeza.reports.report import Link, Report, note, notice

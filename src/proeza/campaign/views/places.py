@@ -3,10 +3,11 @@
 from typing import Any
 
 from proeza.campaign.calls.call import Call
-from proeza.campaign.log import events as e
 from proeza.campaign.log.hashing import Unseal
+from proeza.campaign.log.values import Amount
 from proeza.campaign.maps.places import finds, is_shown, maps_of, passed_guard, places
-from proeza.campaign.state.current import State, call_text, name_at
+from proeza.campaign.state.current import State
+from proeza.campaign.state.lookups import call_text, name_at
 from proeza.campaign.views.models import Find, PlaceView
 from proeza.campaign.views.viewer import Viewer
 
@@ -39,8 +40,7 @@ def place_views(state: State, viewer: Viewer, unseal: Unseal) -> list[PlaceView]
 
 
 def _words(call: Call, unseal: Unseal) -> dict[str, str]:
-    text = call_text(call.called.about, unseal)
-    return text.words
+    return call_text(call.called.about, unseal).words
 
 
 def _as_searched(state: State, call: Call, unseal: Unseal) -> tuple[str, dict[str, Any]]:
@@ -49,7 +49,7 @@ def _as_searched(state: State, call: Call, unseal: Unseal) -> tuple[str, dict[st
 
 
 def _find(state: State, call: Call, unseal: Unseal) -> Find:
-    words, amounts = _words(call, unseal), (unseal(seal, e.Amount) for _n, seal in call.amounts)
+    words, amounts = _words(call, unseal), (unseal(seal, Amount) for _n, seal in call.amounts)
     return Find(
         entry=call.number,
         outcome=call.ruled.outcome if call.ruled else "",

@@ -18,12 +18,14 @@ from proeza.campaign.handler import EntryScope, Voiding, voiding_of
 from proeza.campaign.log import events as e
 from proeza.campaign.log.events import call_numbers
 from proeza.campaign.log.hashing import Seal, receipt
+from proeza.campaign.log.values import Request
 from proeza.campaign.missions.entries import heard_in
 from proeza.campaign.players.words import needed, proposal_words
 from proeza.campaign.registry import event_lines
 from proeza.campaign.rolls.events import kept_rolls
-from proeza.campaign.state.current import State, call_text, current_scene, mission_name, name_of
-from proeza.campaign.state.records import CallRecord, Character
+from proeza.campaign.state.current import State
+from proeza.campaign.state.lookups import call_text, current_scene, mission_name, name_of
+from proeza.campaign.state.records import Actor, CallRecord, Character
 from proeza.campaign.state.store import StoredEntry
 from proeza.campaign.views.call_models import CallView
 from proeza.campaign.views.calls import call_view, masked_view
@@ -61,11 +63,11 @@ class _PublicSheets(State):
         seal = super().seal(digest)
         return seal if seal and seal.open else None
 
-    def find(self, name: str) -> tuple[Character, Sheet] | None:
+    def find(self, name: str) -> Actor | None:
         found = super().find(name)
         return None if found is None or found[0].npc else found
 
-    def roster(self, layout: Layout[Any] | None = None) -> list[tuple[Character, Sheet]]:
+    def roster(self, layout: Layout[Any] | None = None) -> list[Actor]:
         return [pair for pair in super().roster(layout) if not pair[0].npc]
 
 
@@ -263,7 +265,7 @@ class Visibility:
             if is_elsewhere or (number and state.character(number).retired):
                 continue
             about = call_text(proposal.about, self.unsealed)
-            request = self.unsealed(proposal.request, e.Request)
+            request = self.unsealed(proposal.request, Request)
             yield ProposalView(
                 entry=proposal.entry,
                 character=number,

@@ -29,7 +29,7 @@ from proeza.cli.posting import LONG, show_block
 from proeza.readers.decoding import decode
 from proeza.readers.threads import read_thread
 from proeza.reports.report import Block, Report, line
-from proeza.service.forum import for_posting, in_its_mission, match_rolls, note_posted
+from proeza.service.forum import for_posting, match_rolls, narrowed_to_thread, note_posted
 from proeza.text import Catalogue
 
 _ = Catalogue(__name__)
@@ -63,7 +63,7 @@ def _in_campaign(console: Console, thread: Thread, options: Options, games: Game
     answers = Doubts.read({field.key: options.get(field.key) for field in Doubts.fields()})
     public_url = public_address(options)
     with open_campaign(options, games) as whole:
-        campaign = in_its_mission(whole, thread)
+        campaign = narrowed_to_thread(whole, thread)
         choices = answers.choices(campaign.game)
         matching = match_rolls(campaign, thread, choices)
         written = None

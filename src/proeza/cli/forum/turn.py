@@ -33,7 +33,7 @@ from proeza.reports.report import Block, Heading, Report, line, note
 from proeza.service.forum import (
     TurnOutcome,
     TurnPreview,
-    in_its_mission,
+    narrowed_to_thread,
     news,
     note_posted,
     preview_turn,
@@ -103,7 +103,7 @@ def _run(console: Console, options: Options, games: Games) -> None:
     with contents(options[FILE.key]) as data:
         thread = read_thread(decode(data))
     with open_campaign(options, games) as whole:
-        campaign = in_its_mission(whole, thread)
+        campaign = narrowed_to_thread(whole, thread)
         note_posted(campaign, thread)
         choices, outcomes = asked.choices(campaign.game), asked.outcomes()
         turn = RecordTurn(thread, choices, asked.address, outcomes=outcomes, publishes=True)

@@ -96,8 +96,7 @@ def _row(raw: object) -> Mapping[str, object]:
         parts = asdict(_member(raw, 1))
     except ProezaError:
         return {"name": raw}
-    # An older address has a question mark for a blank CA.
-    return {key: part for key, part in parts.items() if part != ("?" if key == "ca" else 0)}
+    return {key: part for key, part in parts.items() if part != 0 or key == "ca"}
 
 
 def _parts(raw: object) -> Mapping[str, object]:

@@ -12,7 +12,7 @@ from proeza.service.campaign import Campaign
 from proeza.service.distance.invitations import as_holder
 from proeza.service.distance.record import DistantLink, DistantTable
 from proeza.text import Language
-from proeza.web.campaign.layout import campaign_values, in_own_mission
+from proeza.web.campaign.layout import campaign_values, narrowed_to_own_mission
 from proeza.web.settings import Settings
 from proeza.web.templating import template_environment
 
@@ -44,7 +44,7 @@ class LinkHolder:
         if under_way and link.mission in (0, *under_way):
             self.campaign = holder.narrowed_to(link.mission)
         else:
-            self.campaign = in_own_mission(holder, self.missions)
+            self.campaign = narrowed_to_own_mission(holder, self.missions)
         self.public = self.campaign.seen_by(PUBLIC)
         self.audience = Audience(link.language, self.campaign.mission)
 

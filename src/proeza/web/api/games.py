@@ -17,12 +17,13 @@ from proeza.service.campaign import Campaign
 from proeza.terms.campaign_kinds import ENTRY, Assignments, Pasted
 from proeza.terms.fields import Field, Term, Terms, schema
 from proeza.terms.kinds import NAME
-from proeza.text import Catalogue, Language, ProezaError
+from proeza.text import Catalogue, Language
 from proeza.web.api.openapi import TABLE, Json, in_query, operation
 from proeza.web.api.requests import CAMPAIGN, WITH_A_GAME, as_holder, json_object, query, reply
 from proeza.web.api.throws import ThrowReply, performed
 from proeza.web.games import keyed, loaded
 from proeza.web.hosting import in_thread
+from proeza.web.replies.failures import named_by_address
 from proeza.web.settings import settings_of
 from proeza.web.visitors import Request, Response, language
 
@@ -80,10 +81,8 @@ def _described(
 
 
 def _throw_of(game: Game, name: str) -> type[AnyThrow]:
-    try:
+    with named_by_address():
         return game.throw_named(name)
-    except ProezaError as error:
-        raise ProezaError("not_found", error.message) from None
 
 
 _LIST = operation("games", "The built-in and ready games.", reply=list[ListedGame])

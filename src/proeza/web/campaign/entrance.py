@@ -66,6 +66,13 @@ def _let_in(
     return response
 
 
+async def _let_in_as_narrator(
+    request: Request, campaign: Campaign, notice: Message | None = None
+) -> Response:
+    _link, token = await with_write_lock(request, issue_link, campaign, "narrator")
+    return _let_in(request, campaign, token, notice)
+
+
 @get("/join")
 async def invitation(request: Request) -> Response:
     """The token is after the `#`, which a browser never sends, so a link preview learns nothing."""
@@ -159,8 +166,7 @@ async def create(request: Request) -> Response:
     game = await _chosen_game(request, form)
     campaign = await create_campaign(request, text_in(form, "name"), game, None, by_owner=owns)
     await with_write_lock(request, set_on_a_forum, campaign, is_on=bool(text_in(form, "forum")))
-    _link, token = await with_write_lock(request, issue_link, campaign, "narrator")
-    return _let_in(request, campaign, token)
+    return await _let_in_as_narrator(request, campaign)
 
 
 async def _chosen_game(request: Request, form: Form) -> Game:
@@ -190,10 +196,9 @@ async def restore(request: Request) -> Response:
         advice = _NAME_TAKEN if (error.code, error.field) == ("already_exists", "name") else advice
         message = joined([error.message, advice], " ") if advice else error.message
         raise ProezaError("invalid_file", message, "file") from None
-    _link, token = await with_write_lock(request, issue_link, campaign, "narrator")
     entries = await in_thread(campaign.length)
     notice = _("The campaign is now as in the backup, up to entry {n}.", n=entries)
-    response = _let_in(request, campaign, token, notice)
+    response = await _let_in_as_narrator(request, campaign, notice)
     backups.note_backup(request, response, campaign, entries)
     return response
 
@@ -221,8 +226,7 @@ async def samples(request: Request) -> Response:
     held = await in_thread(_held, request, campaign.id)
     if held and held.viewer.narrates:
         return leave_for(request, home(campaign))
-    _link, token = await with_write_lock(request, issue_link, campaign, "narrator")
-    return _let_in(request, campaign, token)
+    return await _let_in_as_narrator(request, campaign)
 
 
 @post("/campaigns/{uid:str}/narrate", status_code=200)
@@ -231,8 +235,7 @@ async def narrate(request: Request) -> Response:
     await _check_owner(request)
     for campaign in await in_thread(referee_of(request).campaigns):
         if campaign.id == request.path_params["uid"]:
-            _link, token = await with_write_lock(request, issue_link, campaign, "narrator")
-            return _let_in(request, campaign, token)
+            return await _let_in_as_narrator(request, campaign)
     raise ProezaError("not_found", _("There is no such campaign."))
 
 

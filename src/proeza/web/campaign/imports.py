@@ -10,7 +10,8 @@ from msgspec.structs import replace
 
 from proeza.campaign.characters.imports import ImportSheets, Paste
 from proeza.campaign.travel.arriving import ImportCharacters
-from proeza.service.campaign import Campaign, import_of
+from proeza.service.campaign import Campaign
+from proeza.service.imports import import_of
 from proeza.text import Catalogue, ProezaError
 from proeza.web.campaign.layout import (
     authenticate,

@@ -69,7 +69,7 @@ async def authenticate(request: Request) -> Campaign:
             if request.method == "POST" and not request.route_handler.opt.get("writes_no_entry"):
                 check_may_write(table)
         entries, request.state.missions = campaign.length_and_missions()
-        return _in_its_mission(request, campaign), entries
+        return _narrowed_by_address(request, campaign), entries
 
     # Counted before the page reads anything, so that its live updates miss nothing.
     campaign, request.state.entries_seen = await in_thread(enter)
@@ -78,17 +78,17 @@ async def authenticate(request: Request) -> Campaign:
     return campaign
 
 
-def _in_its_mission(request: Request, campaign: Campaign) -> Campaign:
+def _narrowed_by_address(request: Request, campaign: Campaign) -> Campaign:
     """The mission is in the address, so that each tab keeps its own. A player starts in theirs."""
     missions: Sequence[MissionView] = request.state.missions
     if typed := request.path_params["uid"].partition("-")[2]:
         if typed not in ("0", *(str(each.id) for each in missions)):
             raise ProezaError("not_found", _("There is no such mission."))
         return campaign.narrowed_to(int(typed))
-    return in_own_mission(campaign, missions)
+    return narrowed_to_own_mission(campaign, missions)
 
 
-def in_own_mission(campaign: Campaign, missions: Sequence[MissionView]) -> Campaign:
+def narrowed_to_own_mission(campaign: Campaign, missions: Sequence[MissionView]) -> Campaign:
     """Where the viewer starts: in their latest mission, or outside the missions."""
     under_way = [each for each in missions if not each.ended]
     own = [each.id for each in under_way if set(each.cast) & set(campaign.viewer.characters)]

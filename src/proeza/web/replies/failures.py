@@ -2,6 +2,8 @@
 
 import logging
 import traceback
+from collections.abc import Iterator
+from contextlib import contextmanager
 from types import TracebackType
 from typing import Self
 
@@ -93,3 +95,14 @@ class CaughtRefusal:
     def status(self) -> int:
         """The HTTP status of the page that shows it."""
         return status_of(self.error) if self.error else 200
+
+
+@contextmanager
+def named_by_address() -> Iterator[None]:
+    """A name that is refused in this block came in the address, so there is no such page."""
+    try:
+        yield
+    except ProezaError as error:
+        if error.code != "unknown_name":
+            raise
+        raise ProezaError("not_found", error.message) from None

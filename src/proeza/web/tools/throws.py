@@ -19,7 +19,7 @@ from proeza.text import Catalogue, Message, ProezaError, choose, percent
 from proeza.web.forms import Form, controls, query_string, submitted
 from proeza.web.games import AddressedGame, addressed_game
 from proeza.web.limits.compute import compute_pool
-from proeza.web.replies.failures import status_of
+from proeza.web.replies.failures import named_by_address, status_of
 from proeza.web.replies.pages import page
 from proeza.web.settings import settings_of
 from proeza.web.tools.ruling import ruling_for
@@ -90,12 +90,10 @@ async def _chosen(request: Request) -> tuple[AddressedGame | None, type[AnyThrow
     if request.scope["path"] == "/roll" and not (name or "game" in request.query_params):
         name = first_game(settings_of(request).games, language(request)).throws[0].info.name
     found = await addressed_game(request, name)
-    try:
+    with named_by_address():
         return found, choose(
             name or found.game.throws[0].info.name, found.game.by_name, _("a throw")
         )
-    except ProezaError as error:
-        raise ProezaError("not_found", error.message) from None
 
 
 def _address(game: AddressedGame | None, throw: type[AnyThrow], options: Mapping[str, Any]) -> str:

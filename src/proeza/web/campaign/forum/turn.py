@@ -16,7 +16,13 @@ from proeza.dice import SERVER_BUDGET
 from proeza.readers.decoding import MEGABYTE, MOST_BYTES, decode
 from proeza.readers.threads import MOST_IN_A_REQUEST, read_thread
 from proeza.service.campaign import Campaign
-from proeza.service.forum import following, mark_posted, news, note_posted, preview_calls
+from proeza.service.forum import (
+    mark_posted,
+    narrowed_to_last_post,
+    news,
+    note_posted,
+    preview_calls,
+)
 from proeza.service.idempotency import digest
 from proeza.text import Catalogue, ProezaError
 from proeza.web.campaign.composer.prompts import Prompts
@@ -99,7 +105,9 @@ class _Turn:
                 self._thread = read_thread(decode(paste), MOST_IN_A_REQUEST)
         if caught.error:
             self._errors["paste"] = caught.error
-        self._campaign = following(campaign, self._thread) if request.state.missions else campaign
+        self._campaign = (
+            narrowed_to_last_post(campaign, self._thread) if request.state.missions else campaign
+        )
         if self._thread.receipts:
             note_posted(self._campaign, self._thread)
 

@@ -12,6 +12,7 @@ import doctest
 import re
 import shlex
 import shutil
+from importlib.metadata import version
 from itertools import pairwise
 from pathlib import Path
 from typing import get_args
@@ -143,3 +144,14 @@ def test_every_house_rule_and_throw_is_described(game):
     assert [command for command in commands if command not in manual] == []
     # The game's guide names the rule beside its ruling; tests/web/test_guides.py checks that.
     assert f"/rules-{game.key}.md" in manual
+
+
+def test_contributing_names_the_scripts_that_there_are():
+    named = re.findall(r"([\w-]+\.js)`", (ROOT / "CONTRIBUTING.md").read_text(encoding="utf-8"))
+    scripts = (path for path in (ROOT / "src").rglob("*.js") if "vendor" not in path.parts)
+    assert set(named) == {path.name for path in scripts}
+
+
+def test_the_changelog_starts_with_this_version():
+    headings = re.findall(r"(?m)^## (.+)", (ROOT / "CHANGELOG.md").read_text(encoding="utf-8"))
+    assert headings[0] == version("proeza")

@@ -63,8 +63,7 @@ def test_every_option_that_is_named_alone_is_some_commands():
     taken = {flag(field) for leaf in leaves(root()) for field in leaf.fields}
     shown = {code.split()[0] for code in CODE if re.match("--[a-z]", code)}
     assert len(shown) > 60
-    others = {"--force", "--relays"}  # pipx's, and the site's build's
-    assert shown - taken == {"--help", "--dificultad", *others}
+    assert shown - taken == {"--help", "--dificultad", "--relays"}  # the last is the site's build's
 
 
 def rows_of(page):

@@ -19,7 +19,8 @@ from proeza.campaign.handler import (
     nothing_to_check,
     register,
 )
-from proeza.campaign.log.events import CallText, Digest, Noted
+from proeza.campaign.log.events import Noted
+from proeza.campaign.log.values import CallText, Digest
 
 WHOLE = {
     "plain": ("origin",),

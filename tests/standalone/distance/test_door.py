@@ -347,3 +347,10 @@ def test_a_site_is_known_by_any_of_its_pages(typed):
 def test_what_is_no_site_is_refused(typed):
     with refused("invalid_value", "address of a site"):
         invitations.read_site(typed)
+
+
+def test_an_erasure_that_comes_in_a_backup_takes_the_link_too(local, host, bruna, restore):
+    elsewhere = restore(exported(host.campaign)).campaign
+    elsewhere.do("erase", character="Bruna")
+    local.restore(exported(elsewhere))
+    assert host.table.links == []

@@ -6,6 +6,8 @@ from html.parser import HTMLParser
 import pytest
 
 from proeza.gamefiles import check_examples, read_file, read_game, ready_games, ready_text
+from proeza.gamefiles.editing.first_game import first_text
+from proeza.gamefiles.editing.questions import Answers
 from proeza.service.access import issue_link
 from proeza.web.games import packed
 from tests.campaign.games.league import LEAGUE
@@ -107,15 +109,34 @@ def test_looking_at_every_part_changes_nothing(client):
 
 
 def test_a_text_is_changed_in_the_language_of_the_page(client):
-    editor = Editor(client, ready_text("2d6"), "es").do("open game").do("preview", name_es="Mío")
-    assert editor.tables["name"] == {
-        "pt": "2d6 com três faixas",
-        "es": "Mío",
-        "en": "2d6 with three bands",
-    }
+    text = ready_text("2d6").replace("2d6 com três faixas", "Meu")
+    editor = Editor(client, text, "es").do("open game").do("preview", name_es="Mío")
+    assert editor.tables["name"] == {"pt": "Meu", "es": "Mío", "en": "2d6 with three bands"}
     assert "Siguen como estaban" in editor.page
     assert editor.do("preview", name_pt="", name_en=" ").tables["name"] == "Mío"
     assert editor.do("open rules", name_en="Mine").tables["name"] == {"es": "Mío", "en": "Mine"}
+
+
+def test_a_ready_game_that_is_renamed_keeps_its_old_name_in_no_language(client):
+    editor = Editor(client, ready_text("2d6"), "es").do("open game").do("preview", name_es="Mío")
+    assert editor.do("open rules").tables["name"] == "Mío"
+
+
+def test_the_damage_follows_a_change_to_what_a_success_is(client):
+    answers = {"against": "difficulty", "has_life": True, "damage": "weapon", "dice": "1d20"}
+    editor = Editor(client, first_text(Answers.read(answers), "en")).do("open throw-1-outcome-0")
+    assert editor.box("when") == "total >= difficulty"
+    assert "total &gt;= 7" in editor.do("preview", when="7+").error_at("when")
+    attack = read_game(editor.do("open rules", when="total >= difficulty + 5").text).throws[1]
+    results = [attack.of(difficulty=10).resolve(dice=dice) for dice in ([14], [15, 4])]
+    assert [(each.outcome, each.total) for each in results] == [("failure", 0), ("success", 4)]
+
+
+def test_words_for_a_comparison_are_not_taken_for_a_band(client):
+    editor = Editor(client, SMALL).do("open throw-0-outcome-0")
+    error = editor.do("preview", when="total greater than 14").error_at("when")
+    assert "greater" in error
+    assert "= 14" not in error
 
 
 def test_a_change_of_language_keeps_what_was_typed(client):

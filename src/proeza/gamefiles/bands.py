@@ -26,6 +26,8 @@ def band(text: str, subject: str) -> Message | None:
     if not (found := _BAND.fullmatch(text) if len(text) <= _LONGEST else None):
         return None
     name, low = found["left"] or subject, int(found["low"])
+    if re.search(r"\w \w", name):  # words, as in `total maior que 14`
+        return None
     if found["open"] or not found["high"]:
         sign = {"+": ">=", "-": "<="}.get(found["open"], "=")
         return joined([f"{name} {sign} {low}"])

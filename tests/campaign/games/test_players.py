@@ -4,7 +4,7 @@ import pytest
 
 import proeza
 from proeza.campaign.calls.throw import MakeThrow
-from tests.campaign.games.league import league_table, life, value
+from tests.campaign.games.league import LEAGUE, league_table, life, value
 from tests.campaign.tables import data, refused, told, verified
 
 
@@ -240,3 +240,37 @@ def test_healing_while_a_proposal_waits_stops_at_the_maximum(league, bruna):
     league.do("adjust", character="Bruna", value="Vida", by=4)
     league.do("approve", entry=waiting(league).entry)
     assert life(league, "Bruna") == (18, 18)
+
+
+def test_an_attack_on_somebody_whom_the_players_have_not_met_waits_and_uses_their_sheet(league):
+    with_default = LEAGUE.replace('of = "opponent" }', 'of = "opponent", default = 1 }')
+    league.do("set-game", definition=with_default)
+    league.as_player("Bruna").throw("golpe", opponent="Orc", atributo="Físico")
+    call = data(league.do("approve", entry=waiting(league).entry))["entry"]
+    league.do("answer", call=call, dice=[6])  # 6 + 4 misses the Orc's guard of 11
+    assert league.call(call).outcome == "erro"
+
+
+def rename_values(league):
+    renamed = LEAGUE.replace("Vida", "Saude").replace("Reflexos", "Pressa")
+    league.do("set-game", definition=renamed, rename={"Vida": "Saude", "Reflexos": "Pressa"})
+
+
+def test_waiting_proposals_follow_a_renamed_value(league, bruna):
+    bruna.throw("teste", atributo="reflexos", alvo=12)
+    bruna.do("edit", character="Bruna", set={"Reflexos": 5})
+    league.do("adjust", character="Bruna", value="Vida", by=-4)
+    bruna.do("adjust", character="Bruna", value="Vida", by=-2)
+    rename_values(league)
+    throw, *others = league.overview().proposals
+    call = data(league.do("approve", entry=throw.entry))["entry"]
+    for proposal in others:
+        league.do("approve", entry=proposal.entry)
+    assert league.call(call).trait == "Pressa"
+    assert (value(league, "Bruna", "Pressa"), value(league, "Bruna", "Saude")) == (5, 12)
+
+
+def test_an_earlier_change_reads_as_it_did_after_its_value_is_renamed(league):
+    entry = data(league.do("adjust", character="Bruna", value="Vida", by=-4))["entry"]
+    rename_values(league)
+    assert "Vida 18 → 14/18" in told(league.entry(entry))

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from proeza.campaign.calls.words import ORIGINS
+from proeza.campaign.characters.renamed import layout_then
 from proeza.campaign.conditions.active import named_conditions
 from proeza.campaign.handler import BLANK
 from proeza.campaign.log import events as e
@@ -27,7 +28,7 @@ _NOT_AS_STATED = _("It does not change the sheet by what it says.")
 
 
 def change_words(
-    event: e.SheetSaved, state: State, unseal: Unseal, *, brief: bool = False
+    event: e.SheetSaved, entry: int, state: State, unseal: Unseal, *, brief: bool = False
 ) -> Message | None:
     """A change made in play, as in `Iria: Vida 12 → 8/12 · margin of call 7`, if it can be seen.
 
@@ -40,11 +41,11 @@ def change_words(
     if not (sheet and was):  # erased, along with a belonging's name
         by = formula("{name}: {n}", name=name_of(state, event.character, unseal), n=amount.total)
         return joined(filter(None, [by, *amount_words(amount), unseal(event.reason, str)]), " · ")
-    layout = state.game.layout
+    layout = layout_then(state, entry)
     was, sheet = (as_played(each, layout, state.rules(), amount.modifiers) for each in (was, sheet))
     now = {(each.section, each.name): each for each in tracked(sheet, layout)}
     changed = [(x, now.get(x[:2])) for x in differences(was, sheet) if x.section != OFFSETS]
-    said = [_difference(*pair, layout) for pair in changed] or [*_tracking(was, sheet, state)]
+    said = [_difference(*pair, layout) for pair in changed] or [*_tracking(was, sheet, layout)]
     parts: list[Text | None] = [
         formula("{name}: {changes}", name=sheet.name, changes=joined(said or [_("no change")])),
         None if brief else _cause(event, amount, state, unseal),
@@ -71,12 +72,12 @@ def _difference(change: Difference, value: Tracked | None, layout: Layout[Any]) 
     return formula("{name} {old} → {new}", name=name, old=change.old, new=new)
 
 
-def _tracking(was: Sheet, sheet: Sheet, state: State) -> Iterator[Message]:
-    before, after = tracked(was, state.game.layout), tracked(sheet, state.game.layout)
-    yield from (each.words(state.game.layout) for each in after if each not in before)
+def _tracking(was: Sheet, sheet: Sheet, layout: Layout[Any]) -> Iterator[Message]:
+    before, after = tracked(was, layout), tracked(sheet, layout)
+    yield from (each.words(layout) for each in after if each not in before)
     for each in before:
         if all(each.path != other.path for other in after):
-            yield _("{name} is no longer tracked", name=state.game.layout.label(each.name))
+            yield _("{name} is no longer tracked", name=layout.label(each.name))
 
 
 def _warning(value: Tracked, layout: Layout[Any]) -> Message | None:
@@ -111,10 +112,8 @@ def at_zero(value: Tracked, layout: Layout[Any]) -> Message:
     return _("{name} at zero or less", name=layout.label(value.name))
 
 
-def edit_words(event: e.SheetSaved, sheet: Sheet, was: Sheet | None, state: State) -> Message:
-    if event.was is None:
-        return _("{name} joins the campaign.", name=sheet.name)
-    layout = state.game.layout
+def edit_words(sheet: Sheet, was: Sheet | None, entry: int, state: State) -> Message:
+    layout = layout_then(state, entry)
     old, new = (_values(as_played(x, layout, state.rules()), layout) for x in (was or sheet, sheet))
     texts = {section.key for section in layout.sections if section.text}
 

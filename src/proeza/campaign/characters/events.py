@@ -93,7 +93,7 @@ class SheetSavedHandler(Handler[e.SheetSaved]):
         return self.event.cause or (call.entry if (call := self._source()) else None)
 
     def brief_words(self) -> Message | None:
-        return change_words(self.event, self.state, self.unseal, brief=True)
+        return change_words(self.event, self.entry.number, self.state, self.unseal, brief=True)
 
     def _source(self) -> CallRecord | None:
         """The call from whose ruling the amount was taken."""
@@ -160,14 +160,15 @@ class SheetSavedHandler(Handler[e.SheetSaved]):
 
     def words(self) -> Message:
         event = self.event
-        if changed := change_words(event, self.state, self.unseal):
+        if changed := change_words(event, self.entry.number, self.state, self.unseal):
             return self.marked(changed, event.sheet)
         if event.amount and event.npc and self.state.character(event.character).known_as:
             return _("The sheet of {name} changed.", name=self.name_of(event.character))
         if sheet := self.unseal(event.sheet, Sheet):
-            return self.marked(
-                edit_words(event, sheet, self.unseal(event.was, Sheet), self.state), event.sheet
-            )
+            if event.was is None:
+                return self.marked(_("{name} joins the campaign.", name=sheet.name), event.sheet)
+            was = self.unseal(event.was, Sheet)
+            return self.marked(edit_words(sheet, was, self.entry.number, self.state), event.sheet)
         return ON_SECRET_CHARACTER if event.npc else _("A sheet, since erased.")
 
 

@@ -10,6 +10,7 @@ from proeza.campaign.calls.asking import proposed_action, read_ask
 from proeza.campaign.calls.planning import plan_ask
 from proeza.campaign.calls.throw import write_calls
 from proeza.campaign.characters.editing import edited, save_sheets
+from proeza.campaign.characters.renamed import request_now
 from proeza.campaign.context import Command, CommandContext, Verbs
 from proeza.campaign.log import events as e
 from proeza.campaign.log.values import Request
@@ -61,6 +62,7 @@ class Approve(Command, frozen=True, kw_only=True):
             erased = _("That proposal was erased. Void it.")
             message = _("That is an action in words. Make the throw for it, or void it.")
             raise ProezaError("wrong_state", erased if proposal.request else message, "entry")
+        request = request_now(state, request, self.entry)
         if request.kind != "throw" and (self.number or self.hidden or self.roll):
             raise ProezaError("usage", _("That proposal is no throw."), "entry")
         if request.kind == "add":

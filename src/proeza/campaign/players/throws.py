@@ -75,8 +75,8 @@ def _oversteps(context: CommandContext, ask: Ask, actor: Actor) -> bool:
     picked = {pick.term.fills for pick in kind.info.picks}
 
     def is_theirs(field: Field, value: object) -> bool:
-        if field.term.role == "opponent":
-            return True
+        if field.term.role == "opponent":  # a stranger's numbers are the narrator's to give
+            return not value or opponent_of(context, kind, ask.options, ask.how) is not None
         if field.term.seat or field.key in kind.info.narrators:
             return False
         if field.term.role != "sheet":

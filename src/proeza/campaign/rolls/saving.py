@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from proeza.campaign.calls.asking import read_ask
 from proeza.campaign.calls.planning import own_part
+from proeza.campaign.characters.renamed import new_name
 from proeza.campaign.context import Command, CommandContext, Verbs
 from proeza.campaign.log import events as e
 from proeza.campaign.log.values import SavedRoll
@@ -23,7 +24,7 @@ from proeza.rules.effects import LONGEST_ROLL_NAME
 from proeza.terms.campaign_kinds import Assignments, CharacterName
 from proeza.terms.fields import Term, as_json
 from proeza.terms.kinds import NAME, Flag, Words
-from proeza.text import Catalogue, ProezaError, choose, fold, quoted
+from proeza.text import Catalogue, ProezaError, choose, quoted
 
 _ = Catalogue(__name__)
 
@@ -195,7 +196,7 @@ def renamed_rolls(context: CommandContext, renamed: Mapping[str, str]) -> list[e
     for owner in (None, *(character.id for character, _sheet in roster)):
         for kept in _kept(context, owner):
             notation = kept.notation and with_names(kept.notation, names)
-            terms = {k: _renamed(value, names) for k, value in kept.terms.items()}
+            terms = {k: new_name(value, names) for k, value in kept.terms.items()}
             if (notation, terms) != (kept.notation, kept.terms):
                 roll = replace(
                     context.unsealed(kept.seal, SavedRoll), notation=notation, terms=terms
@@ -204,11 +205,6 @@ def renamed_rolls(context: CommandContext, renamed: Mapping[str, str]) -> list[e
                 events.append(e.RollRemoved(character=owner, roll=kept.seal))
                 events.append(e.RollSaved(character=owner, roll=seal, dice_edition=DICE_EDITION))
     return events
-
-
-def _renamed(term: object, names: Mapping[str, str]) -> object:
-    matches = (new for old, new in names.items() if old != new and fold(old) == fold(str(term)))
-    return next(matches, term)
 
 
 def _owner(context: CommandContext, typed: str) -> Actor | None:

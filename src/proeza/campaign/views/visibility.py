@@ -13,6 +13,7 @@ from typing import Any
 from proeza.campaign.calls.call import Call
 from proeza.campaign.calls.spending import spendable
 from proeza.campaign.calls.words import declined_notice, entry_report, void_notice
+from proeza.campaign.characters.renamed import request_now
 from proeza.campaign.conditions.active import Active, conditions_of, under
 from proeza.campaign.handler import EntryScope, Voiding, voiding_of
 from proeza.campaign.log import events as e
@@ -272,7 +273,7 @@ class Visibility:
                 name=name_of(state, number, self.unsealed) if number else "",
                 action=about.words.get("action", ""),
                 trait=about.trait,
-                request=request,
+                request=request and request_now(state, request, proposal.entry),
                 words=proposal_words(state, proposal, self.unsealed),
                 needs=needed(request, state.game) if request else (),
                 opponent=proposal.opponent,

@@ -7,12 +7,14 @@ from typing import Any, ClassVar, TypeAlias
 from msgspec import Struct
 
 from proeza.dice.formulas.names import in_language
+from proeza.gamefiles import read_game, ready_games
 from proeza.gamefiles.editing.document import Document
 from proeza.gamefiles.editing.renaming import follow_trait, rename
 from proeza.gamefiles.parsing.mistakes import KeyPath
 from proeza.gamefiles.reasons import yes_or_no
 from proeza.terms.kinds import NO, YES
 from proeza.text import (
+    LANGUAGES,
     Catalogue,
     Language,
     Message,
@@ -82,6 +84,31 @@ class FormulaBox(TextBox, frozen=True):
 
     def shown(self, document: Document, path: KeyPath) -> str:
         return in_language(super().shown(document, path), self.main)
+
+
+class OutcomeBox(FormulaBox, frozen=True):
+    """When an outcome happens. If a hidden step says so, for the damage to share, it is that."""
+
+    def shown(self, document: Document, path: KeyPath) -> str:
+        return in_language(one_line(document.get(condition_at(document, path))), self.main)
+
+    def write(self, document: Document, path: KeyPath, typed: str) -> None:
+        at, own = condition_at(document, path), (*path, self.key)
+        if at != own:
+            (tried := document.copy()).set(at, typed)
+            try:
+                read_game(tried.text)
+            except ProezaError:  # the mistake belongs at this box
+                at = own
+        document.set(at, typed or None)
+
+
+def condition_at(document: Document, outcome: KeyPath) -> KeyPath:
+    """Where the formula is that says when the outcome happens."""
+    when = one_line(document.get((*outcome, "when")))
+    steps = ((*outcome[:2], holder, when, "formula") for holder in ("steps", "closing"))
+    shared = (path for path in steps if when.startswith("_") and document.get(path))
+    return next(shared, (*outcome, "when"))
 
 
 class ListBox(TextBox, frozen=True):
@@ -259,6 +286,18 @@ class WordingBox(TextBox, frozen=True, kw_only=True):
 
     def _at(self, path: KeyPath) -> KeyPath:
         return (*path, self.key) if self.key else path
+
+
+class GameNameBox(WordingBox, frozen=True, kw_only=True):
+    """A ready game that is given another name loses its old one in every language."""
+
+    def write(self, document: Document, path: KeyPath, typed: str) -> None:
+        names = translations(document.get(self._at(path)), self.main)
+        ready = (set(map(title.text, LANGUAGES)) for title in ready_games().values())
+        if typed and self.language == self.main and set(names.values()) in ready:
+            document.set(self._at(path), typed)
+        else:
+            super().write(document, path, typed)
 
 
 class KeyBox(TextBox, frozen=True, kw_only=True):

@@ -1,5 +1,6 @@
 import pytest
 
+from proeza.gamefiles import ready_game
 from proeza.sheets.paste import paste_sheet
 from proeza.text import ProezaError
 from tests.sheets.tables import ACOES, AEDOS, RULES, said, sample
@@ -98,3 +99,16 @@ def test_items_under_one_heading_for_all_lists_are_sorted_by_sign(between):
         {"PV": 9},
     ]
     assert "help or hinder, and by how much? “Corda 1”, “Mochila”." in question.text()
+
+
+def test_a_name_that_is_a_skill_already_stays_one():
+    (old,) = paste_sheet("Nombre: Guardián\nHabilidades: Lanza 11", [], AEDOS, None).sheets
+    (new,) = paste_sheet("Nombre: Guardián\nLanza 13", [old], AEDOS, None).sheets
+    assert (new.sections["skills"], new.sections["attributes"]) == ({"Lanza": 13}, {})
+
+
+def test_a_monsters_block_gives_its_life_and_its_skills():
+    game, block = ready_game("d20"), "Pontos de Vida 7 (2d6 + 1)\nPerícias Furtividade +6"
+    (goblin,) = paste_sheet(block, [], game.layout, game.rules(), name="Goblin").sheets
+    values = {name: n for own in goblin.sections.values() for name, n in own.items()}
+    assert values == {"PV": 7, "Furtividade": 6}

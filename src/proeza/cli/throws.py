@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from proeza.cli.commands import CliCommand, CliGroup, Games, Options
 from proeza.cli.console import Console
@@ -21,30 +21,28 @@ from proeza.cli.rules import RULES, rules_in
 from proeza.dice import DEFAULT_BUDGET
 from proeza.rules.campaign_options import throw_fields
 from proeza.rules.perform import perform, request_fields, take_odds_flag
-from proeza.rules.throw import Odds, Throw
+from proeza.rules.throw import AnyThrow, Odds
 from proeza.terms.fields import Field
 
 if TYPE_CHECKING:
     from proeza.rules.game import Game
 
 
-def throw_command(throw: type[Throw[Any, Any]], games: Games) -> CliCommand:
+def throw_command(throw: type[AnyThrow], games: Games) -> CliCommand:
     alone, recorded = _options(throw)
     info, run = throw.info, partial(make_throw, throw, games)
     fields = [*alone, *recorded]
     return CliCommand(info.command, info.summary, fields, run, aliases=info.words.values())
 
 
-def _options(throw: type[Throw[Any, Any]]) -> tuple[list[Field], list[Field]]:
+def _options(throw: type[AnyThrow]) -> tuple[list[Field], list[Field]]:
     """The options that need no campaign, and those that do."""
     alone = {field.key: field for field in (*request_fields(throw), RULES)}
     recorded = [f for f in (CAMPAIGN, *throw_fields(throw), DB, PUBLIC_URL) if f.key not in alone]
     return list(alone.values()), recorded
 
 
-def make_throw(
-    throw: type[Throw[Any, Any]], games: Games, console: Console, options: Options
-) -> None:
+def make_throw(throw: type[AnyThrow], games: Games, console: Console, options: Options) -> None:
     if CAMPAIGN.key in options:
         _in_campaign(console, throw, options, games)
         return
@@ -60,7 +58,7 @@ def make_throw(
 
 def _in_campaign(
     console: Console,
-    throw: type[Throw[Any, Any]],
+    throw: type[AnyThrow],
     options: Options,
     games: Games,
 ) -> None:

@@ -184,6 +184,8 @@ RELATIONS: dict[str, Callable[[int, int], bool]] = {
     "<>": operator.ne,
 }
 
+#: How the relations that take two keys to type are printed.
+PRINTED_RELATIONS: Final = {">=": "≥", "<=": "≤", "<>": "≠"}
 OPERATIONS: dict[str, Callable[[int, int], int]] = {
     "+": operator.add,
     "-": operator.sub,

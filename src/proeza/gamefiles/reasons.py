@@ -6,14 +6,13 @@ from msgspec.structs import replace
 
 from proeza.dice.formulas import Formula, Worked, work_out_condition
 from proeza.dice.formulas.tree import Count, Extreme, Name, Part
-from proeza.dice.tree import Comparison, FunctionCall, Negation
+from proeza.dice.tree import PRINTED_RELATIONS, Comparison, FunctionCall, Negation
 from proeza.gamefiles.procedure import Procedure
 from proeza.text import Catalogue, Message, formula, joined
 
 _ = Catalogue(__name__)
 
 _MOST_FACTS = 3
-_SIGNS = {">=": "≥", "<=": "≤", "<>": "≠"}
 
 
 def reason(condition: Formula, procedure: Procedure, sides: Sequence[Worked]) -> Message | None:
@@ -142,4 +141,4 @@ class _PlainFacts(_Facts):
 
 
 def _sign(relation: str) -> Message:
-    return formula(_SIGNS.get(relation, relation))
+    return formula(PRINTED_RELATIONS.get(relation, relation))

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 from markupsafe import Markup
 
+from proeza.dice.rolling import Mark
 from proeza.render.parts import SEPARATOR, face, reason, web_address, written
 from proeza.reports.report import (
     Block,
@@ -13,7 +14,6 @@ from proeza.reports.report import (
     Heading,
     Line,
     Link,
-    Mark,
     Part,
     Report,
     Table,

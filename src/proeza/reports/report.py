@@ -4,13 +4,13 @@ from typing import TYPE_CHECKING, Literal, TypeAlias
 
 from msgspec import Struct
 
+from proeza.dice.rolling import Mark
 from proeza.text import Text
 
 if TYPE_CHECKING:
     from fractions import Fraction
 
 Tone = Literal["triumph", "good", "mixed", "bad", "disaster", "neutral"]
-Mark = Literal["dropped", "rerolled", "exploded", "counted"]
 
 
 class Die(Struct, frozen=True):

@@ -3,10 +3,9 @@
 import re
 from collections.abc import Iterable, Sequence
 from itertools import groupby, islice
-from typing import Any
 
 from proeza.rules.game import Game
-from proeza.rules.throw import Throw
+from proeza.rules.throw import AnyThrow
 from proeza.tabular.cells import cleaned, without_decimals
 from proeza.tabular.columns import Column, Headings, Records, read_records
 from proeza.tabular.rows import Row
@@ -37,7 +36,7 @@ _DICE = re.compile(r"\d*[dD]\d\S*")
 _ROWS_SEARCHED = 30
 
 
-def terms_of(throw: type[Throw[Any, Any]]) -> list[Field]:
+def terms_of(throw: type[AnyThrow]) -> list[Field]:
     return [*throw.fields(), *throw.info.picks]
 
 
@@ -92,7 +91,7 @@ class RoundColumns:
         """The column that holds the term with this key."""
         return self._columns.get(key or "", key)
 
-    def fields(self, throw: type[Throw[Any, Any]]) -> dict[str, Field]:
+    def fields(self, throw: type[AnyThrow]) -> dict[str, Field]:
         """A throw's terms by column."""
         fields = (*terms_of(throw), *self.extra)
         return {self._columns[field.key]: field for field in fields if field.key in self._columns}

@@ -10,7 +10,7 @@ from msgspec import Struct
 from proeza.dice import read_faces
 from proeza.rounds.columns import FACES, GROUP, THROW, WHO, RoundColumns
 from proeza.rules.game import Game, GroupRows
-from proeza.rules.throw import Throw
+from proeza.rules.throw import AnyThrow
 from proeza.tabular.cells import read_dice, without_decimals
 from proeza.tabular.columns import Record
 from proeza.tabular.rows import Row
@@ -31,7 +31,7 @@ class ActionRow(Struct):
 
     record: Record
     columns: RoundColumns
-    kind: type[Throw[Any, Any]]
+    kind: type[AnyThrow]
     options: dict[str, Any]
     faces: tuple[int, ...] | None
     faces_column: str
@@ -57,7 +57,7 @@ class Action(Struct):
     party: GroupRows | None = None
     shared: dict[str, Any] = {}
 
-    def together(self, party: GroupRows, throws: Sequence[Throw[Any, Any]]) -> Throw[Any, Any]:
+    def together(self, party: GroupRows, throws: Sequence[AnyThrow]) -> AnyThrow:
         """The group's throw, from those of its members."""
         terms = {field.key for field in party.throw.fields()}
         shared = {key: value for key, value in self.shared.items() if key in terms}
@@ -106,7 +106,7 @@ class _Reader:
         self._named = columns.game.throw_named
         self._given = self._named(throw) if throw else None
 
-    def _kind_in(self, record: Record) -> type[Throw[Any, Any]] | None:
+    def _kind_in(self, record: Record) -> type[AnyThrow] | None:
         with record.at(THROW) as typed:
             return self._named(typed) if typed else None
 
@@ -137,7 +137,7 @@ class _Reader:
                     values[column] = kind.read(raw)
         return values, faces, faces_column
 
-    def _strays(self, values: dict[str, Any], kind: type[Throw[Any, Any]]) -> list[str]:
+    def _strays(self, values: dict[str, Any], kind: type[AnyThrow]) -> list[str]:
         """The columns that say something, and that this throw has no term for."""
         return [
             column
@@ -146,7 +146,7 @@ class _Reader:
         ]
 
     def _options(
-        self, record: Record, values: dict[str, Any], kind: type[Throw[Any, Any]]
+        self, record: Record, values: dict[str, Any], kind: type[AnyThrow]
     ) -> dict[str, Any]:
         for column in self._strays(values, kind):
             message = _("This does not apply to the row's throw ({throw}).", throw=kind.info.title)
@@ -154,10 +154,10 @@ class _Reader:
         fields = self._fields[kind]
         return {fields[column].key: value for column, value in values.items() if column in fields}
 
-    def _likeliest(self, record: Record) -> type[Throw[Any, Any]]:
+    def _likeliest(self, record: Record) -> type[AnyThrow]:
         """The first throw that has terms for the most of what the row says."""
 
-        def strays(kind: type[Throw[Any, Any]]) -> float:
+        def strays(kind: type[AnyThrow]) -> float:
             try:
                 return len(self._strays(self._cells(record, self._fields[kind])[0], kind))
             except ProezaError:  # reported when the row is read as the throw that is chosen

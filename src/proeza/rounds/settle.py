@@ -7,7 +7,7 @@ from proeza.dice import GivenDice, SecureDice, SeededDice, Source
 from proeza.rounds.rows import Action, ActionRow, Round
 from proeza.rules.game import Game
 from proeza.rules.roller import Roller
-from proeza.rules.throw import Result, Throw
+from proeza.rules.throw import AnyThrow, Result
 from proeza.terms.fields import Terms
 from proeza.terms.kinds import Seed
 from proeza.text import Catalogue, Message, ProezaError, quoted
@@ -27,7 +27,7 @@ class DryRun:
         self._rules, self._most_work = rules, most_work
         self._dice = self._work = 0
 
-    def check(self, part: ActionRow, throw: Throw[Any, Any]) -> None:
+    def check(self, part: ActionRow, throw: AnyThrow) -> None:
         self._spend(_WORK_OF_A_ROW + throw.info.work + sum(map(len, part.record.cells.values())))
         result: Result[Any] = throw.resolve(
             dice=part.faces, seed="" if part.faces is None else None, rules=self._rules
@@ -76,9 +76,7 @@ def settle(
     return SettledRound(results, list(dict.fromkeys(notices)))
 
 
-def _sources(
-    action: Action, throw: Throw[Any, Any], rules: Terms, dice: Source
-) -> Sequence[Source]:
+def _sources(action: Action, throw: AnyThrow, rules: Terms, dice: Source) -> Sequence[Source]:
     sources = [
         dice if part.faces is None else GivenDice(throw.faces_meant(part.faces, rules))
         for part in action.parts

@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from proeza.reports.heat_map import HeatGrid
 from proeza.reports.report import Block, Report
-from proeza.rules.throw import R, Throw
+from proeza.rules.throw import AnyThrow, R
 from proeza.terms.fields import Field, Term, Terms, given
 from proeza.terms.kinds import Whole, Words
 from proeza.text import Catalogue, Message, ProezaError
@@ -33,7 +33,7 @@ class Question(Struct, frozen=True, kw_only=True):
     summary: Message
     words: dict[str, str] = {}
     #: The throws that it can be asked of. The first one that fits the options is meant.
-    throws: tuple[type[Throw[Any, Any]], ...]
+    throws: tuple[type[AnyThrow], ...]
     #: Terms that are not asked for, since the advice varies them, each with a value to stand in.
     varies: dict[str, object] = {}
     #: A heat map is about no particular character, and can also be drawn.
@@ -98,8 +98,8 @@ class Advice(Terms, Generic[R], frozen=True, kw_only=True):
         options: Mapping[str, object],
         *,
         characters: int = 0,
-        meant: type[Throw[Any, Any]] | None = None,
-    ) -> tuple[Self, type[Throw[Any, Any]], dict[str, Any]]:
+        meant: type[AnyThrow] | None = None,
+    ) -> tuple[Self, type[AnyThrow], dict[str, Any]]:
         """The question, the throw (the first that fits, unless `meant`), and its options."""
         terms = given(options, cls.asked(from_sheets=characters > 0))
         advice = cls.read({field.key: terms.pop(field.key, None) for field in cls.fields()})
@@ -121,7 +121,7 @@ class Advice(Terms, Generic[R], frozen=True, kw_only=True):
         options: Mapping[str, object],
         rules: Any,
         budget: int,
-        meant: type[Throw[Any, Any]] | None = None,
+        meant: type[AnyThrow] | None = None,
     ) -> AdviceResult:
         """The answer to a door's options, outside any campaign."""
         advice, throw, terms = cls.split(options, meant=meant)
@@ -134,5 +134,5 @@ class Advice(Terms, Generic[R], frozen=True, kw_only=True):
         return AdviceResult(self.question, tuple(blocks), facts, heat)
 
 
-def _keys(throw: type[Throw[Any, Any]]) -> set[str]:
+def _keys(throw: type[AnyThrow]) -> set[str]:
     return {field.key for field in (*throw.info.picks, *throw.fields())}

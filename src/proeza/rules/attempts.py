@@ -3,10 +3,9 @@
 from collections.abc import Iterator
 from fractions import Fraction
 from itertools import takewhile
-from typing import Any
 
 from proeza.reports.report import Block, Chart, Line, line, note
-from proeza.rules.throw import Odds, Outcome, Throw, bar
+from proeza.rules.throw import AnyThrow, Odds, Outcome, bar
 from proeza.terms.fields import Terms
 from proeza.text import Catalogue, fraction_text, percent
 
@@ -15,7 +14,7 @@ _ = Catalogue(__name__)
 _MOST_BARS = 10
 
 
-def within(throw: Throw[Any, Any], attempts: int, rules: Terms, budget: int) -> Odds:
+def within(throw: AnyThrow, attempts: int, rules: Terms, budget: int) -> Odds:
     """Odds of success by the last try, easing a point after each failure while that is allowed.
 
     What was declared, such as destiny, goes with the first try alone.

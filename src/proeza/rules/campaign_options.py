@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING, Annotated, Any
 
-from proeza.rules.throw import Throw
+from proeza.rules.throw import AnyThrow
 from proeza.terms.campaign_kinds import ENTRY, Address, Several
 from proeza.terms.fields import Field, Term, Terms
 from proeza.terms.kinds import NAME, Flag, GivenFaces
@@ -76,7 +76,7 @@ class CampaignOptions(Terms, frozen=True, kw_only=True):
 
 
 @per_class
-def throw_fields(throw: type[Throw[Any, Any]]) -> tuple[Field, ...]:
+def throw_fields(throw: type[AnyThrow]) -> tuple[Field, ...]:
     """Every option of this throw in a campaign. What a sheet can give is no longer required."""
     terms = [
         Field(f.name, f.key, f.term, default=f.default) if f.term.role == "sheet" else f

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from proeza.dice import Expression, Roll, check_drawn, parse
 from proeza.dice.reading import reading
-from proeza.dice.tree import Parsed
+from proeza.dice.tree import PRINTED_RELATIONS, Parsed
 from proeza.reports.faces import shown
 from proeza.reports.gist import Gist
 from proeza.reports.report import Block, Chart, Report, Verdict, line, note
@@ -24,7 +24,6 @@ if TYPE_CHECKING:
 _ = Catalogue(__name__)
 
 COMPARED = {1: Outcome(_("Success"), "good"), 0: Outcome(_("Failure"), "bad")}
-_SIGNS = {">=": "≥", "<=": "≤", "<>": "≠"}
 _NEGATED = {">": "<=", ">=": "<", "<": ">=", "<=": ">", "=": "<>", "<>": "="}
 _MOST_FACES = 100
 
@@ -159,7 +158,7 @@ def _verdict(roll: Roll) -> Verdict:
         return Verdict(formula("{total}", total=roll.total))
     left, relation, right = roll.compared
     true = relation if roll.total else _NEGATED[relation]
-    sign = formula(_SIGNS.get(true, true))
+    sign = formula(PRINTED_RELATIONS.get(true, true))
     reason = _(
         "{left} {sign} {right}, margin {margin}",
         left=left,

@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from proeza.rules.advice import Advice
 from proeza.rules.effects import Condition, Weapon
-from proeza.rules.throw import Throw, ThrowInfo
+from proeza.rules.throw import AnyThrow, ThrowInfo
 from proeza.sheets.sheet import Layout, Place
 from proeza.tabular.rows import Row
 from proeza.terms.fields import Terms
@@ -74,11 +74,11 @@ class MapFormat(Struct, frozen=True):
     """
 
     read: Callable[[Iterable[Row]], tuple[list[Place], list[Message]]]
-    search: type[Throw[Any, Any]]
+    search: type[AnyThrow]
     #: The terms of a place in a few words.
     describe: Callable[[dict[str, Any]], Message]
     #: The throw that may have to succeed before a search.
-    guard: type[Throw[Any, Any]]
+    guard: type[AnyThrow]
     #: Its terms from a cell, or None for no such throw; and the cell that gives those terms.
     read_guard: Callable[[str], dict[str, Any] | None]
     write_guard: Callable[[dict[str, Any]], str]
@@ -87,9 +87,9 @@ class MapFormat(Struct, frozen=True):
 class GroupRows(Struct, frozen=True):
     """How the rows of a round that share a group become one `throw`."""
 
-    throw: type[Throw[Any, Any]]
+    throw: type[AnyThrow]
     #: Each row is first read as this throw, as if its character acted alone.
-    member: type[Throw[Any, Any]]
+    member: type[AnyThrow]
     #: The terms and picks in which the rows may differ.
     own: tuple[str, ...]
     #: The options that those throws give to the group's.
@@ -113,7 +113,7 @@ class Erratum(Struct, frozen=True):
 
     edition: int
     #: A subclass of today's throw that keeps the old behaviour.
-    throw: type[Throw[Any, Any]]
+    throw: type[AnyThrow]
 
 
 class Game(Struct, frozen=True, kw_only=True, weakref=True, dict=True):
@@ -123,7 +123,7 @@ class Game(Struct, frozen=True, kw_only=True, weakref=True, dict=True):
     title: Message
     summary: Message
     rules: type[Terms]
-    throws: tuple[type[Throw[Any, Any]], ...]
+    throws: tuple[type[AnyThrow], ...]
     layout: Layout[Any] = Layout(sections=())
     bookkeeper: Bookkeeper[Any] = Bookkeeper()
     maps: MapFormat | None = None
@@ -143,7 +143,7 @@ class Game(Struct, frozen=True, kw_only=True, weakref=True, dict=True):
     #: The text of the file that describes the game, unless it is written in Python.
     definition: str | None = None
 
-    def throw_named(self, typed: str) -> type[Throw[Any, Any]]:
+    def throw_named(self, typed: str) -> type[AnyThrow]:
         """A throw by its command, its full name or its title, in any of the languages."""
         for names in (_commands, _titles):
             for throw in self.throws:
@@ -152,14 +152,14 @@ class Game(Struct, frozen=True, kw_only=True, weakref=True, dict=True):
         commands = {throw.info.command: throw for throw in self.throws}
         return choose(typed, commands, _("a throw of this game"))
 
-    def as_of(self, edition: int, throw: type[Throw[Any, Any]]) -> type[Throw[Any, Any]]:
+    def as_of(self, edition: int, throw: type[AnyThrow]) -> type[AnyThrow]:
         """The class that rules on this throw as that edition did."""
         name = throw.info.name
         old = [e for e in self.errata if e.edition >= edition and e.throw.info.name == name]
         return min(old, key=lambda erratum: erratum.edition).throw if old else throw
 
     @cached_property
-    def by_name(self) -> dict[str, type[Throw[Any, Any]]]:
+    def by_name(self) -> dict[str, type[AnyThrow]]:
         """Its throws, by their full names."""
         return {throw.info.name: throw for throw in self.throws}
 

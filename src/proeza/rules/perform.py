@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Annotated, Any
 
 from proeza.dice import DEFAULT_BUDGET
-from proeza.rules.throw import Odds, Result, Throw
+from proeza.rules.throw import AnyThrow, Odds, Result
 from proeza.terms.fields import Field, Term, Terms, given
 from proeza.terms.kinds import Flag, GivenFaces, Seed, Whole
 from proeza.text import Catalogue, ProezaError
@@ -45,7 +45,7 @@ class RollOptions(Terms, frozen=True, kw_only=True):
         if self.attempts is not None and not self.odds:
             raise ProezaError("usage", _("A number of tries goes only with the odds."), "attempts")
 
-    def odds_of(self, throw: Throw[Any, Any], rules: Terms | None, budget: int) -> Odds:
+    def odds_of(self, throw: AnyThrow, rules: Terms | None, budget: int) -> Odds:
         if self.attempts is None:
             return throw.odds(rules=rules, budget=budget)
         from proeza.rules import attempts
@@ -59,17 +59,17 @@ def take_odds_flag(options: dict[str, Any]) -> bool:
     return RollOptions.read(asked).odds
 
 
-def roll_option_fields(throw: type[Throw[Any, Any]]) -> tuple[Field, ...]:
+def roll_option_fields(throw: type[AnyThrow]) -> tuple[Field, ...]:
     return tuple(f for f in RollOptions.fields() if f.key != "attempts" or throw.info.may_retry)
 
 
-def request_fields(throw: type[Throw[Any, Any]]) -> tuple[Field, ...]:
+def request_fields(throw: type[AnyThrow]) -> tuple[Field, ...]:
     """Every option that `perform` takes for this throw."""
     return throw.fields() + roll_option_fields(throw)
 
 
 def perform(
-    throw: type[Throw[Any, Any]],
+    throw: type[AnyThrow],
     options: Mapping[str, object],
     rules: Terms | None = None,
     budget: int = DEFAULT_BUDGET,

@@ -27,11 +27,13 @@ class OwnNames(Generic[R]):
         self._layout, self._rules = layout, rules
         self._sections = [one for one in layout.sections if one.takes_columns]
         self._headings = Headings(sheet_columns(layout))
+        lists = [one for one in layout.sections if not (one.names or one.text or one.takes_columns)]
+        sheets = list(existing) if self._sections else []
         #: By folded name, the section in which some sheet has it already.
         self._old = {
             fold(name): section
-            for sheet in existing
-            for section in reversed(self._sections)
+            for section in reversed([*self._sections, *lists])
+            for sheet in sheets
             for name in sheet.sections.get(section.key, {})
         }
         self._taken: dict[str, tuple[Section[R], str]] = {}

@@ -321,6 +321,9 @@ class _Reader(Generic[R]):
             joined_up[1]
         ):
             return joined_up[1], joined_up[2]
+        first, _space, rest = text.partition(" ")
+        if self._headings.key(first) in self._lists and rest and all(map(split_item, items(rest))):
+            return first, rest  # `Perícias Furtividade +6`
         label, _space, last = text.rpartition(" ")
         if label and not self._headings.key(text) and _VALUE.fullmatch(last):
             known = self._headings.key(label) or _NUMBER.fullmatch(last)

@@ -56,8 +56,11 @@ _SECRET_HEADING = re.compile(
 )
 _FOR_THE_NARRATOR = re.compile(rf"\b(so|solo|somente|apenas|only)\b.{{0,12}}{_NARRATOR}")
 _WORDS_OF_A_HEADING = 4
-# As in `18 (cota de malha)` or `9 m`.
-_REMARK = re.compile(r"(?i)([-+−–]?\d{1,9}) ?(?:\([^\d()]{1,60}\)|m|metros|ft\.?|p[ée]s|pies)")
+# As in `18 (cota de malha)`, `7 (2d6)` or `9 m`.
+_REMARK = re.compile(
+    r"(?i)([-+−–]?\d{1,9}) ?"
+    r"(?:\((?:[^\d()]{1,60}|\d{1,2}d\d{1,2}(?: ?[-+−–] ?\d{1,3})?)\)|m|metros|ft\.?|p[ée]s|pies)"
+)
 
 
 def plain_value(raw: object) -> object:

@@ -2,6 +2,7 @@ import random
 
 import pytest
 
+from proeza.campaign.calls.dice_words import to_roll
 from tests.campaign.forum.boards import call, faces_at, fates, posted, record, rolled
 from tests.campaign.tables import JOAO, acoes_table, refused, verified
 from tests.commandline import proeza
@@ -137,6 +138,19 @@ def test_destiny_comes_first_and_must_be_declared(local_saga):
     assert faces_at(local_saga, fated) == [(4, 3)]
     assert local_saga.character("Iria").spent == ("destiny",)
     assert [status for status, _call in fates(local_saga, page)] == ["recorded", "recorded"]
+
+
+@pytest.mark.parametrize("face", range(1, 7))
+def test_a_plain_die_is_never_taken_for_the_destiny_that_follows_it(local_saga, face):
+    fated = call(local_saga, "Nuño", destiny=True)
+    page = posted(fated) + rolled("Nuño", ("D6", face), ("Destino", 5))
+    assert fates(local_saga, page) == [("misfit", fated.number)]
+
+
+def test_a_hidden_call_still_asks_for_the_destiny_that_goes_with_it(local_saga):
+    fated = call(local_saga, "Nuño", destiny=True, hidden=True)
+    seen = local_saga.as_player().call(fated.number)
+    assert to_roll(seen, seen.seats[0], local_saga.game).text() == "Roll Destiny + your dice"
 
 
 def test_all_is_recorded_or_nothing(local_mission):

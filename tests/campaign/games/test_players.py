@@ -274,3 +274,15 @@ def test_an_earlier_change_reads_as_it_did_after_its_value_is_renamed(league):
     entry = data(league.do("adjust", character="Bruna", value="Vida", by=-4))["entry"]
     rename_values(league)
     assert "Vida 18 → 14/18" in told(league.entry(entry))
+
+
+def test_no_card_tells_the_players_of_a_secret_note(league, bruna):
+    entry = data(league.do("note", character="Bruna", text="É a traidora"))["entry"]
+    assert [each.number for each in league.cards_of([entry]).others] == [entry]
+    assert bruna.cards_of([entry]).others == ()
+
+
+def test_a_proposed_drawback_shows_its_sign(local):
+    table = local.create("Mesa", "acoes")
+    table.as_guest("ana").do("paste", text="Nome: Duda\nDesvantagens: Medo -2")
+    assert "Medo: −2" in waiting(table).words.text()

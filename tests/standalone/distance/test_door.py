@@ -354,3 +354,26 @@ def test_an_erasure_that_comes_in_a_backup_takes_the_link_too(local, host, bruna
     elsewhere.do("erase", character="Bruna")
     local.restore(exported(elsewhere))
     assert host.table.links == []
+
+
+def test_a_call_in_another_mission_is_answered_in_place_and_the_table_follows(host, bruna):
+    for name in ("Crypt", "Tower"):
+        host.campaign.do("mission", name=name, characters=["Bruna"])
+    crypt, tower = host.campaign.missions()
+    asked = host.campaign.narrowed_to(crypt.id).throw(
+        "roll", character="Bruna", notation="1d6", call=True
+    )
+    number = asked.entries[0].number
+    bruna.ask(f"{host.home}-{tower.id}")
+    assert "/do/answer" in bruna.own()["cards"][f"call-{number}"][1]
+    outcome = bruna.do(f"-{tower.id}/do/answer", call=number, seat=0, nonce="n" * 8)
+    assert (outcome.get("refusal"), host.campaign.call(number).status) == (None, "ruled")
+    assert bruna.own()["home"] == f"{host.home}-{crypt.id}"
+
+
+def test_a_campaign_is_deleted_only_once_its_friends_have_been_told(host, bruna, local):
+    assert "Revoke" in host.post("/delete", name=host.campaign.name).text
+    assert local.campaigns()
+    host.post("/links/revoke")
+    host.post("/delete", name=host.campaign.name)
+    assert not local.campaigns()

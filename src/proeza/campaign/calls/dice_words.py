@@ -58,14 +58,15 @@ def _in_order(dice: Sequence[Die]) -> Iterator[Part]:
 
 
 def to_roll(call: CallView, seat: SeatView, game: Game) -> Message:
-    """As in `Roll 1d10`. Where the dice are among the hidden terms, it names none."""
+    """As in `Roll 1d10`. Of dice that are among the hidden terms, it names only destiny."""
     fixed = call.kind.info.dice
     rolls = _dice_of(call, seat, game)
     # Where the viewer has no terms, the dice are known only if they never change.
     dice = _as_posted(rolls.sure, rolls) if rolls.sure else [formula(fixed)] if fixed else []
     perhaps = _as_posted(rolls.perhaps, rolls)
-    if not dice:
+    if not (dice or seat.declared):
         return _("Roll your dice")
+    dice = dice or [_("your dice")]
     sure = joined([*map(game.bookkeeper.label, seat.declared), *dice], " + ")
     if perhaps:
         return _("Roll {dice}, then {more} if needed", dice=sure, more=joined(perhaps, " + "))

@@ -71,13 +71,19 @@ def _terms(call: CallView) -> Message | None:
     for field in (field for field in throw.fields() if field.key in given):
         kind, value = field.term.kind, given[field.key]
         is_difficulty = field.key in throw.info.narrators
-        if field.term.role != "plain" or field.term.seat or field.key in ("who", "action"):
+        if (
+            field.term.role not in ("plain", "argument")
+            or field.term.seat
+            or field.key in ("who", "action")
+        ):
             continue
         if is_difficulty and (call.verdict or not call.throw):
             continue
         if isinstance(kind, kinds.Flag) and value:
             said.append(field.title)
-        elif isinstance(kind, kinds.Whole | kinds.Sum | kinds.NumberOrName):
+        elif isinstance(kind, kinds.Whole | kinds.Sum | kinds.NumberOrName) or (
+            is_difficulty and isinstance(kind, kinds.Notation)
+        ):
             is_name = isinstance(value, str) and isinstance(kind, kinds.NumberOrName)
             said.append(joined([field.title, kind.label(value) if is_name else value], " "))
     return joined(said, " · ") if said else None

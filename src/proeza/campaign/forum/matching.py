@@ -112,10 +112,10 @@ class _Matcher:
     def run(self) -> Matching:
         matches: list[Match] = []
         used: set[int] = set()
-        foreign, number = 0, 0
+        foreign, number, length = list[Receipt](), 0, self._context.state.store.length
         for mark in self._thread.marks():
             if isinstance(mark, Receipt):
-                foreign += not self._above.pass_receipt(mark)
+                foreign += [] if self._above.pass_receipt(mark) else [mark]
             elif (number := number + 1) not in used:
                 self._above.pass_roll()
                 matches += self._split(number) or [self._match(number)]
@@ -127,9 +127,11 @@ class _Matcher:
                 _.plural(
                     "{n} receipt in the thread is not this campaign's.",
                     "{n} receipts in the thread are not this campaign's.",
-                    foreign,
+                    len(foreign),
                 )
             )
+        if any(receipt.entry > length for receipt in foreign):
+            notices.append(_("If you restored a backup, it may be older than that post."))
         if any(found.status == "other_mission" for found in matches):
             notices.append(
                 _("The paste has posts of another mission. Paste that thread by itself.")
@@ -457,6 +459,11 @@ class _Matcher:
             )
             status: MatchStatus = "undeclared" if possible else "misfit"
             return self._made(whole, status, seat=seat, why=why)
+        # A first die that would fail the action by itself must not pass for the declared one.
+        if declared and not (choice.call or self._lookup.named_after(roll, seat)):
+            rolls = [self._rolls[each] for each in whole]
+            if late := self._lookup.out_of_turn(seat, rolls, declared):
+                return self._made(whole, "misfit", seat=seat, why=late)
         fits = {
             run: self._lookup.fitted(
                 seat, [self._rolls[each] for each in run], declared, by_name=not choice.call

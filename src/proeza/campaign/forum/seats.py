@@ -51,7 +51,8 @@ class ForumSeat(Struct, frozen=True):
 
     @property
     def words(self) -> Message:
-        named = joined([self.name, self.about], ": ") if self.action else self.name
+        name = self.name or _("Narrator")
+        named = joined([name, self.about], ": ") if self.action else name
         return _("call {n} ({name})", n=self.call, name=named)
 
 
@@ -201,6 +202,14 @@ class SeatLookup:
         named = (w for w in known if any(fold(label(w).text(lang)) in die for lang in LANGUAGES))
         return next(named, None)
 
+    def out_of_turn(
+        self, seat: ForumSeat, rolls: Sequence[ForumRoll], declared: Sequence[str]
+    ) -> Message | None:
+        """Why these rolls are in doubt, if a die named after a declaration comes too late."""
+        each = [roll for roll in rolls for _face in roll.faces]
+        late = next((roll for roll in each[len(declared) :] if self.named_after(roll, seat)), None)
+        return _("{die} must be rolled first, and once.", die=quoted(late.die)) if late else None
+
     def is_spare(self, roll: ForumRoll, seat: ForumSeat) -> bool:
         """Whether the roll's die is one that the seat needs only at times, as for damage."""
         size, ruling = sides_of(roll), self._ruling(seat.call)
@@ -223,6 +232,8 @@ class SeatLookup:
             if by_name and is_half(rolls):
                 return _("{die} is only half of a percentile.", die=quoted(rolls[0].die))
             rolls = tens_first(rolls)
+        if by_name and (late := self.out_of_turn(seat, rolls, declared)):
+            return late
         posted = [face for roll in rolls for face in roll.faces]
         if self._context.game.definition:
             found = arranged(rolls, throw, seat.index, ruling.rules)
@@ -245,8 +256,6 @@ class SeatLookup:
         for place, (roll, own) in enumerate(zip(each, drawn, strict=False)):
             if sides[place] not in (None, own):
                 return _("{die} is not a d{sides}.", die=quoted(roll.die), sides=own)
-            if place >= len(declared) and self.named_after(roll, seat):
-                return _("{die} must be rolled first, and once.", die=quoted(roll.die))
         if by_name and any(roll.is_sorted and len(set(roll.faces)) > 1 for roll in rolls):
             is_tens_and_units = throw.info.percentile and len(posted) != len(dice.faces)
             if declared or is_tens_and_units:

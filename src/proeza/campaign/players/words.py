@@ -50,12 +50,15 @@ def _edits(texts: Mapping[str, Any], game: Game) -> Message:
         is_own = any(section == each.key and not each.names for each in game.layout.sections)
         return name if is_own else _HEADINGS.get(heading) or game.layout.label(heading)
 
+    def said(heading: str, text: str) -> Text:
+        signs = (each.sign for each in game.layout.sections if heading.startswith(f"{each.key}."))
+        sign = next(signs, "").replace("-", "−") if text.isdecimal() else ""
+        return sign + text if sign else game.layout.label(text) or BLANK
+
     in_order = sorted(texts.items(), key=lambda item: item[0] not in _HEADINGS)
     return joined(
         (
-            formula(
-                "{name}: {text}", name=label(heading), text=game.layout.label(str(text)) or BLANK
-            )
+            formula("{name}: {text}", name=label(heading), text=said(heading, str(text)))
             for heading, text in in_order
         ),
         " · ",

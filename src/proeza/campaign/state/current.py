@@ -38,7 +38,7 @@ from proeza.campaign.state.store import RecordKind, Store, StoredEntry
 from proeza.dice import EDITION as DICE_EDITION
 from proeza.rules.free_roll import FreeRoll
 from proeza.rules.game import CharacterStatus, Clock, Game
-from proeza.rules.throw import AnyThrow, Result, Throw
+from proeza.rules.throw import AnyThrow, Result
 from proeza.sheets.sheet import Layout, Sheet
 from proeza.terms.fields import Terms
 from proeza.text import Catalogue, ProezaError, choose, fold, quoted
@@ -229,7 +229,7 @@ class State:
             self._throws[key] = key[0].read(terms)
         return Ruling(call, self._throws[key], self.rules(call.called.rules), unseal)
 
-    def throw(self, name: str) -> type[Throw[Any, Any]]:
+    def throw(self, name: str) -> type[AnyThrow]:
         return throw_named(self.game, name)
 
     def stored(self, number: int) -> StoredEntry:

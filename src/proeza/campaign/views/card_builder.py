@@ -10,6 +10,7 @@ from proeza.campaign.calls.summary import summary
 from proeza.campaign.characters.events import ON_SECRET_CHARACTER
 from proeza.campaign.handler import EntryScope, Handler
 from proeza.campaign.log import events as e
+from proeza.campaign.scene.events import UNREAD_NOTE
 from proeza.campaign.state.current import State
 from proeza.campaign.state.lookups import current_scene
 from proeza.campaign.state.records import CallRecord
@@ -98,7 +99,12 @@ class CardBuilder:
         return Cards(
             entries=self._state.store.length,
             throws=throws,
-            others=tuple(self._visibility.entries(others)),
+            # In a character's history, a secret note would tell whom it is about.
+            others=tuple(
+                entry
+                for entry in self._visibility.entries(others)
+                if entry.account.blocks != (line(UNREAD_NOTE),)
+            ),
             oldest=page[0].number if page and page[0].number > 1 else None,
             more_waiting=len(set(pending) - {card.call.number for card in throws}),
             players_enter_faces=self._state.head.players_enter_faces,

@@ -24,7 +24,16 @@ from proeza.dice.formulas.tree import (
 )
 from proeza.dice.rolling import Group, Roll
 from proeza.dice.spelling import as_division, spelt
-from proeza.dice.tree import RELATIONS, Chain, Comparison, Dice, FunctionCall, Negation, Tree
+from proeza.dice.tree import (
+    PRINTED_RELATIONS,
+    RELATIONS,
+    Chain,
+    Comparison,
+    Dice,
+    FunctionCall,
+    Negation,
+    Tree,
+)
 from proeza.text import Catalogue, Message, ProezaError, formula, joined
 
 _ = Catalogue(__name__)
@@ -33,7 +42,7 @@ _ = Catalogue(__name__)
 Working: TypeAlias = Tree[int]
 #: Rolls one group of dice for the step of this name.
 RollStep: TypeAlias = Callable[[Expression, str], Roll]
-_SIGNS = {">=": "≥", "<=": "≤", "<>": "≠", "-": "−", "*": "×"}
+_SIGNS = PRINTED_RELATIONS | {"-": "−", "*": "×"}
 _WORDS = {
     "not": _.within("formula", "not"),
     "and": _.within("formula", "and"),

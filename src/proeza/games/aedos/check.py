@@ -10,7 +10,7 @@ from proeza.dice import parse
 from proeza.games.aedos import from_sheets, terms
 from proeza.games.aedos.destiny import Fate
 from proeza.games.aedos.rules import Rules, by_level
-from proeza.games.aedos.sides import Played, Side, Total
+from proeza.games.aedos.sides import Played, Side, Total, comparison
 from proeza.reports.gist import Gist
 from proeza.reports.report import Block, Line, line, note, notice
 from proeza.rules.roller import Roller
@@ -27,7 +27,7 @@ from proeza.rules.throw import (
 )
 from proeza.terms.fields import Term
 from proeza.terms.kinds import Choice, NumberOrName, Option, Whole
-from proeza.text import Catalogue, Message, ProezaError, choose, formula
+from proeza.text import Catalogue, Message, ProezaError, choose, formula, quoted
 
 _ = Catalogue(__name__)
 
@@ -42,16 +42,26 @@ _KINDS = (
 _USUAL = {"attribute": "Fácil", "skill": "Difícil"}
 
 
+class _TraitKind(Choice, frozen=True):
+    """Directors also head with `Rasgo` a column that names the trait itself."""
+
+    def read(self, raw: object) -> str:
+        try:
+            return super().read(raw)
+        except ProezaError:
+            message = _(
+                "{value} is not attribute, skill or faculty. The trait's own name goes under "
+                "Attribute, Skill or Faculty.",
+                value=quoted(raw),
+            )
+            raise ProezaError("unknown_name", message) from None
+
+
 def passing(total: Total, target: int, *, ties_succeed: bool = False) -> Passing:
     """To succeed is to exceed: an equal Total fails, unless the house says otherwise."""
     if total is not None and (total > target or (ties_succeed and total == target)):
         return "success"
     return "failure"
-
-
-def comparison(total: int, target: int) -> Message:
-    sign = ">" if total > target else "<" if total < target else "="
-    return formula("{total} " + sign + " {target}", total=total, target=target)
 
 
 class Target(Struct, frozen=True):
@@ -96,7 +106,7 @@ class Check(Throw[Rules, "CheckResult"], frozen=True, kw_only=True):
         ),
     ] = 1
     kind: Annotated[
-        str, Term(Choice(_KINDS), _("Kind of trait"), _("What is being tested."), "sheet")
+        str, Term(_TraitKind(_KINDS), _("Kind of trait"), _("What is being tested."), "sheet")
     ] = "attribute"
     roll: terms.Dice = None
     eased: Annotated[

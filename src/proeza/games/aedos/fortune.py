@@ -7,10 +7,10 @@ from typing import Annotated
 
 from proeza.dice import parse
 from proeza.games.aedos import opposed
-from proeza.games.aedos.check import OUTCOMES, Passing, comparison, passing
+from proeza.games.aedos.check import OUTCOMES, Passing, passing
 from proeza.games.aedos.destiny import D6
 from proeza.games.aedos.rules import Rules
-from proeza.games.aedos.sides import Played, Side
+from proeza.games.aedos.sides import Played, Side, comparison
 from proeza.reports.report import Block, line, note
 from proeza.rules.roller import Roller
 from proeza.rules.throw import Measure, Odds, Result, Throw, ThrowInfo, shares

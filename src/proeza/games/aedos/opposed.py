@@ -9,14 +9,14 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal, Self
 from proeza.dice import SERVER_BUDGET
 from proeza.games.aedos.destiny import Fate
 from proeza.games.aedos.rules import DestinyRow, Rules
-from proeza.games.aedos.sides import Played, Side, Total, fails
+from proeza.games.aedos.sides import Played, Side, Total, comparison, fails
 from proeza.reports.gist import Gist
 from proeza.reports.report import Block, line, note, notice
 from proeza.rules.roller import Roller
 from proeza.rules.throw import Decision, Measure, Odds, Outcome, Result, Throw, shares
 from proeza.terms.fields import Term
 from proeza.terms.kinds import NAME, Choice, Option
-from proeza.text import Catalogue, Message, ProezaError, Text, formula
+from proeza.text import Catalogue, Message, ProezaError, Text
 
 if TYPE_CHECKING:
     from fractions import Fraction
@@ -220,8 +220,7 @@ class OpposedResult(Result[Opposed], frozen=True, kw_only=True):
         ours, theirs = self.totals
         if ours is None or theirs is None:
             return None
-        sign = ">" if ours > theirs else "<" if ours < theirs else "="
-        return formula("{ours} " + sign + " {theirs}", ours=ours, theirs=theirs)
+        return comparison(ours, theirs)
 
     def gist(self) -> Gist:
         ours, theirs = self.totals

@@ -140,3 +140,8 @@ def _scaling(plain: int, row: DestinyRow) -> Message:
     if row.percent == 150:
         return formula("{n} {half}", n=plain, half=_added(plain // 2))
     return formula("{n} × {percent}%", n=plain, percent=row.percent)
+
+
+def comparison(total: int, target: int) -> Message:
+    sign = ">" if total > target else "<" if total < target else "="
+    return formula("{total} " + sign + " {target}", total=total, target=target)

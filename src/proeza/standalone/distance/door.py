@@ -135,8 +135,11 @@ class GuestDoor:
         except ProezaError as error:
             reply = _refusal(error, link.language)
         size = self._size_since(length)
+        is_answer = size and action.address.endswith("/do/answer")
+        mission = self._campaign.entry(length + 1).mission if is_answer else link.mission
         with changing(self._campaign) as table:
             own, sender = self._charge(table, link, size), table.phones[phone]
+            own.mission = mission  # the table on which the result shows
             own.commitments = [each for each in own.commitments if each != commitment]
             outcomes = [*sender.outcomes.items(), (action.number, _outcome(reply, fields))]
             sender.done, sender.outcomes = action.number, dict(outcomes[-MOST_ACTIONS:])

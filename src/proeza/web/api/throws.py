@@ -11,7 +11,7 @@ from msgspec import Meta
 from proeza.rules.free_roll import FreeRoll
 from proeza.rules.game import Game
 from proeza.rules.perform import perform, request_fields
-from proeza.rules.throw import Throw
+from proeza.rules.throw import AnyThrow
 from proeza.terms.fields import schema
 from proeza.web.api.openapi import Json, operation
 from proeza.web.api.requests import json_object, reply
@@ -30,7 +30,7 @@ class ThrowReply(TypedDict):
     mean: NotRequired[str]
 
 
-def every_throw(games: Iterable[Game]) -> list[type[Throw[Any, Any]]]:
+def every_throw(games: Iterable[Game]) -> list[type[AnyThrow]]:
     return [FreeRoll, *(throw for game in games for throw in game.throws)]
 
 
@@ -39,7 +39,7 @@ def routes(games: Iterable[Game]) -> list[HTTPRouteHandler]:
     return list(map(_route, every_throw(games)))
 
 
-def _route(throw: type[Throw[Any, Any]]) -> HTTPRouteHandler:
+def _route(throw: type[AnyThrow]) -> HTTPRouteHandler:
     info = throw.info
     body = schema(request_fields(throw))
     described = operation(info.name, info.summary.text(), body=body, reply=ThrowReply)
@@ -51,7 +51,7 @@ def _route(throw: type[Throw[Any, Any]]) -> HTTPRouteHandler:
     return make
 
 
-async def performed(request: Request, throw: type[Throw[Any, Any]], options: Json) -> Response:
+async def performed(request: Request, throw: type[AnyThrow], options: Json) -> Response:
     answer = await compute_pool(request).run(
         lambda budget: msgspec.json.encode(perform(throw, options, budget=budget).data())
     )

@@ -1,7 +1,7 @@
 """The API's routes that write to a campaign's log, most made from their declarations."""
 
 from collections.abc import Callable, Iterable
-from typing import Annotated, Any, TypedDict
+from typing import Annotated, TypedDict
 
 import msgspec
 from litestar import post
@@ -17,7 +17,7 @@ from proeza.campaign.views.models import Written
 from proeza.rules.campaign_options import throw_fields
 from proeza.rules.game import Game
 from proeza.rules.perform import roll_option_fields
-from proeza.rules.throw import Throw
+from proeza.rules.throw import AnyThrow
 from proeza.service.campaign import Campaign
 from proeza.service.throws import OddsQuery, odds_query
 from proeza.terms.campaign_kinds import Several
@@ -112,7 +112,7 @@ def _writing(
     return write
 
 
-def _throw(throw: type[Throw[Any, Any]]) -> HTTPRouteHandler:
+def _throw(throw: type[AnyThrow]) -> HTTPRouteHandler:
     name, body = throw.info.name, schema(throw_fields(throw))
     return _writing(
         f"throws/{name}",
@@ -144,7 +144,7 @@ def _command(kind: type[Command]) -> HTTPRouteHandler:
     )
 
 
-def _odds_fields(throw: type[Throw[Any, Any]]) -> list[Field]:
+def _odds_fields(throw: type[AnyThrow]) -> list[Field]:
     fields = [field for field in throw_fields(throw) if field.key != "dice"]
     return fields + [field for field in roll_option_fields(throw) if field.key == "attempts"]
 
@@ -169,7 +169,7 @@ async def _odds_reply(request: Request, name: str) -> Response:
     return reply(await compute_pool(request).run(work))
 
 
-def _odds(throw: type[Throw[Any, Any]]) -> HTTPRouteHandler:
+def _odds(throw: type[AnyThrow]) -> HTTPRouteHandler:
     name = throw.info.name
     described = _odds_operation(name, schema(_odds_fields(throw)))
 

@@ -69,6 +69,10 @@ async def delete(request: Request) -> Response:
     campaign = await authenticate_narrator(request)
     if fold(text_in(await request.form(), "name")) != fold(campaign.name):
         raise ProezaError("invalid_value", _("That is not this campaign's name."), "name")
+    table = request.state.distance if settings_of(request).standalone else None
+    if table and table.links and table.status == "hosting":
+        message = _("Revoke your friends' links first, so that their pages know that it is over.")
+        raise ProezaError("wrong_state", message)
     await with_write_lock(request, referee_of(request).remove, campaign)
     return _forgetting(request, campaign)
 

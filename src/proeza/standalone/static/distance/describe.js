@@ -16,7 +16,9 @@ export function typedIn(form) {
 export function describe(form, button) {
   const label = button?.getAttribute("aria-label") ?? button?.textContent ?? "";
   const card = form.closest("#cards > li");
-  let words = [textsIn(form, "h2")[0] ?? label, ...typedIn(form).slice(0, 1)].join(" · ");
+  let words = [...new Set([textsIn(form, "h2")[0] ?? label, ...typedIn(form).slice(0, 1)])].join(
+    " · ",
+  );
   if (card) {
     const [deed = ""] = textsIn(card, ".deed > :last-child");
     words = deed.replace(textsIn(card, ".proved")[0] ?? "", "");

@@ -22,6 +22,9 @@ import { showWaiting } from "./waiting.js";
 const SITE = new URL(".", location.href);
 /** @returns {Promise<Response>} */
 const never = () => new Promise(() => {});
+/** The guides, Verify and the rest need Python, which the site's first page has. @param {URL} url */
+const onSite = (url) =>
+  /^\/[ce]\//.test(url.pathname) ? null : new URL(`#${url.pathname}${url.search}`, SITE);
 
 /** Gives the pages' `fetch`. @param {HostPage} host */
 export function join(host) {
@@ -127,14 +130,22 @@ export function join(host) {
   });
   document.addEventListener("redrawn", () => home && drawStatus());
   addEventListener("storage", () => home && drawStatus());
+  // Nothing on the site leads back here, so it opens beside the table.
+  document.addEventListener("click", (event) => {
+    const link = event.target instanceof Element && event.target.closest("a[href^='/']");
+    const elsewhere = link instanceof HTMLAnchorElement && onSite(new URL(link.href));
+    if (!elsewhere) return;
+    event.preventDefault();
+    open(elsewhere, "_blank", "noopener");
+  });
   player.open();
 
   /** @param {URL} url @param {{method?: string, body?: any, headers?: Record<string, string>}} options */
   return async function request(url, { method, body, headers = {} } = {}) {
     const isFragment = "Proeza-Fragment" in headers;
-    if (!/^\/[ce]\//.test(url.pathname)) {
-      // The guides, Verify and the rest need Python, which the site's first page has.
-      if (!isFragment) location.assign(new URL(`#${url.pathname}${url.search}`, SITE));
+    const elsewhere = onSite(url);
+    if (elsewhere) {
+      if (!isFragment) location.assign(elsewhere);
       return never();
     }
     if (method === "POST" && url.pathname.endsWith("/leave")) {

@@ -62,11 +62,18 @@ def as_made(
     if call.kind not in scope.throws:
         return []  # a new version of the game lacks it
     seats = [seat for seat in call.seats if seat.state != "dropped"]
-    rolled = ", ".join(str(face) for seat in seats if seat.dice for face in seat.dice.faces)
+    # A group's dice go with their names, since a member may be taken out.
+    is_group = call.kind.info.seating == "group"
+    rolled = ", ".join(
+        f"{seat.name} {face}" if is_group else str(face)
+        for seat in seats
+        if seat.dice
+        for face in seat.dice.faces
+    )
     dice = [("same_dice", str(call.number)), (SAME_FACES, rolled)] if faces and rolled else []
     if call.retry_of:
         return [("retry", str(call.retry_of)), *dice]
-    actors = seats if call.kind.info.seating == "group" else seats[:1]
+    actors = seats if is_group else seats[:1]
     pairs = [("character", seat.name) for seat in actors if seat.character]
     pairs += [("throw", call.kind.info.name), ("proposal", str(call.proposal or ""))]
     pairs += [*_secrecy(call), *_terms(call), *_for_members(call)]

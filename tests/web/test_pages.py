@@ -12,6 +12,7 @@ from proeza.service.access import issue_link, links
 from proeza.service.referee import Referee
 from proeza.web.app import create_app
 from proeza.web.settings import Settings
+from tests.campaign.games.league import league_table
 from tests.campaign.tables import SAMPLES, acoes_table, aedos_table
 
 CSRF = "0" * 32
@@ -276,3 +277,21 @@ def test_the_owner_revokes_every_other_owner_s_link(host, web):
     web.post("/campaigns/owner")
     assert not host.is_owner(leaked)
     assert web.post("/campaigns", data={"name": "Nova", "system": "acoes"}).status_code == 200
+
+
+def test_a_sheets_form_says_the_maximum_of_whoever_is_hurt(host, web):
+    campaign = league_table(host)
+    campaign.do("adjust", character="Bruna", value="Vida", by=-4)
+    home = join(web, campaign, "narrator")
+    assert "Vida (of 18)" in web.get(f"{home}/sheets/1/edit").text
+    for part in ("/sheets/2/edit", "/sheets/new"):
+        page = web.get(home + part)
+        assert (page.status_code, "(of " in page.text) == (200, False)
+
+
+def test_an_import_says_which_sheets_it_changes(host, web):
+    home = join(web, league_table(host), "narrator")
+    pages = (
+        web.post(f"{home}/sheets", data={"text": f"Nome: {n}\nFIS 5"}) for n in ("Caio", "Rui")
+    )
+    assert ["changes their sheet" in page.text for page in pages] == [True, False]

@@ -467,3 +467,21 @@ def test_the_guard_fails_a_test_whose_browser_opens_another_socket(browser, buil
 
     with pytest.raises(AssertionError, match="a socket was opened elsewhere"):
         visit()
+
+
+def test_a_friend_changes_their_mind_reads_a_guide_and_is_counted_for_the_backup(
+    phone, narrator, relay
+):
+    bruna = seated(phone, narrator, relay())
+    bruna.click("#composer [name=open][value=action]")
+    bruna.click("#unsay")
+    expect(bruna.locator("#propose")).to_have_count(0)
+    with bruna.context.expect_page() as guide:
+        bruna.click("#help")
+    assert guide.value.url.endswith("#/help/distance")
+    guide.value.close()
+    reminder = narrator.locator("#backup-reminder")
+    before = int(reminder.inner_text().split()[0])
+    roll_dice(bruna, "1d6")
+    expect(bruna.locator(".play .verdict")).to_have_count(1)
+    expect(reminder).not_to_contain_text(f"{before} entries")

@@ -110,6 +110,7 @@ export class Answers {
     const isTyped = sent.form && typedIn(sent.form).length > 0;
     if (!name || fields.has("faces") || (isTyped && ["add", "open"].includes(name))) return null;
     const tap = `${name}=${fields.get(name)}`;
+    if (tap === "start=") return this.#pages.resting();
     const screen = this.#pages.after(name === "start" ? tap : `${screenName(fields)} ${tap}`);
     // Taking a chip off must never leave a player stuck.
     return screen ?? (name === "remove" && this.#player.seemsAway ? this.#pages.resting() : null);

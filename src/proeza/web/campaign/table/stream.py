@@ -14,6 +14,7 @@ from litestar.response import Stream
 from proeza.campaign.views.cards import Cards
 from proeza.service.campaign import Campaign
 from proeza.text import ProezaError
+from proeza.web.campaign.backups import entries_at_risk
 from proeza.web.campaign.layout import authenticate, campaign_values, link_token, number_in
 from proeza.web.campaign.table.parts import parts_values
 from proeza.web.hosting import in_thread
@@ -61,6 +62,8 @@ async def _update(request: Request, campaign: Campaign, batch: Batch) -> str:
         overview = seen.overview(most_calls=0) if cards.changes_sheets else None
         values = campaign_values(settings_of(request), seen, request.state.missions)
         values |= parts_values(seen.viewer, cards, overview)
+        if values["standalone"]:  # whose only reader is the narrator
+            values["at_risk"] = entries_at_risk(request, seen)
         html = render(request, "table/news.html", csrf="", key="", **values)
         data = html.replace("\r", "").replace("\n", "\ndata: ")
         return cards, f"id: {last}\ndata: {data}\n\n"

@@ -103,8 +103,10 @@ def test_items_under_one_heading_for_all_lists_are_sorted_by_sign(between):
 
 def test_a_name_that_is_a_skill_already_stays_one():
     (old,) = paste_sheet("Nombre: Guardián\nHabilidades: Lanza 11", [], AEDOS, None).sheets
-    (new,) = paste_sheet("Nombre: Guardián\nLanza 13", [old], AEDOS, None).sheets
+    (other,) = paste_sheet("Nombre: Iria\nLanza 4", [old], AEDOS, None).sheets
+    (new,) = paste_sheet("Nombre: Guardián\nLanza 13", [old, other], AEDOS, None).sheets
     assert (new.sections["skills"], new.sections["attributes"]) == ({"Lanza": 13}, {})
+    assert (other.sections["skills"], other.sections["attributes"]) == ({}, {"Lanza": 4})
 
 
 def test_a_monsters_block_gives_its_life_and_its_skills():

@@ -27,13 +27,11 @@ class OwnNames(Generic[R]):
         self._layout, self._rules = layout, rules
         self._sections = [one for one in layout.sections if one.takes_columns]
         self._headings = Headings(sheet_columns(layout))
-        lists = [one for one in layout.sections if not (one.names or one.text or one.takes_columns)]
-        sheets = list(existing) if self._sections else []
         #: By folded name, the section in which some sheet has it already.
         self._old = {
             fold(name): section
-            for section in reversed([*self._sections, *lists])
-            for sheet in sheets
+            for sheet in existing
+            for section in reversed(self._sections)
             for name in sheet.sections.get(section.key, {})
         }
         self._taken: dict[str, tuple[Section[R], str]] = {}
@@ -63,6 +61,20 @@ class OwnNames(Generic[R]):
         if section is None or not self.fits(name):
             return text_field(heading, self._layout)
         return value_key(*self._taken.setdefault(fold(name), (section, name)))
+
+    def key_on(self, sheet: Sheet, key: str) -> str:
+        """The key of an adopted name on this sheet, which may have it in another list already."""
+        section, _slash, name = key.partition("/")
+        homes = [
+            one
+            for one in self._layout.sections
+            if not (one.names or one.text)
+            and fold(name) in map(fold, sheet.sections.get(one.key, {}))
+        ]
+        if fold(name) not in self._taken or not homes or section in (one.key for one in homes):
+            return key
+        self._old[fold(name)] = homes[0]  # so it is not told as new
+        return value_key(homes[0], name)
 
     def is_value(self, text: str) -> bool:
         """Whether the text is what a section that takes columns would hold, as `d8` may be."""

@@ -64,7 +64,8 @@ def paste_sheet(
         message = _("A pasted sheet holds at most {limit} characters.", limit=LONGEST_PASTE)
         raise ProezaError("too_large", message)
     old = {fold(sheet.name): sheet for sheet in existing}
-    reader = _Reader(text, layout, rules, OwnNames(layout, rules, old.values()))
+    own = OwnNames(layout, rules, old.values())
+    reader = _Reader(text, layout, rules, own)
     fields = reader.read()
     if not (fields.keys() - {NAME.key} or reader.mixed):
         message = _("No part of a sheet was found. Write each as in “Label: value”, one to a line.")
@@ -80,7 +81,7 @@ def paste_sheet(
     texts = editor.with_scores_read({key: field.text for key, field in fields.items()})
     for key, field in sorted(fields.items(), key=lambda item: "/" in item[0]):
         try:
-            sheet = editor.put(sheet, key, texts[key]) if field.text else sheet
+            sheet = editor.put(sheet, own.key_on(before, key), texts[key]) if field.text else sheet
         except ProezaError as error:
             raise error.at(_place(field.line, field.heading)) from None
     return Imported([sheet], [*unsorted, *reader.notices(), *_blanks(text)])

@@ -77,7 +77,7 @@ def import_sheets(
     for record, doubted in zip(records, _in_doubt(records, title, party), strict=True):
         with record.at(NAME.key) as name:
             before = old.get(fold(name)) or editor.blank(name)
-        sheet = _merged(before, record, editor)
+        sheet = _merged(before, record, editor, own)
         if _is_narrators(record) or (doubted and fold(name) not in old):
             sheet = replace(sheet, npc=True)
         if sheet.npc and not (before.npc or _says_kind(record)):
@@ -145,14 +145,15 @@ def _is_only_a_name(record: Record) -> bool:
     return sum(bool(record.text(key)) for key in record.cells) == 1
 
 
-def _merged(sheet: Sheet, record: Record, editor: Editor[R]) -> Sheet:
+def _merged(before: Sheet, record: Record, editor: Editor[R], own: OwnNames[R]) -> Sheet:
     # A whole list goes in before single values, which it would otherwise wipe out, and the type
     # has the last word on whose the sheet is.
     texts = editor.with_scores_read({key: record.text(key) for key in record.cells})
+    sheet = before
     for key in sorted(texts, key=lambda key: ("/" in key, key in (KIND.key, NPC.key))):
         if texts[key] and key != NAME.key and not key.startswith(_OTHER_KIND):
             with record.at(key):
-                sheet = editor.put(sheet, key, texts[key])
+                sheet = editor.put(sheet, own.key_on(before, key), texts[key])
     return sheet
 
 

@@ -142,7 +142,7 @@ class BrowserApp:
             campaigns = await self._current()
             exchange = Exchange(campaigns.app, self._cookies.added_to(request))
             head = await self._head(exchange)
-            state = await self._store.save(request.path.endswith("/delete"))
+            state = await self._store.save(request.path.endswith(("/delete", "/links/revoke")))
             # A GET makes no entry, and a backup must still download when the device is full.
             if state == "ok" or request.method == "GET":
                 return campaigns, exchange, head

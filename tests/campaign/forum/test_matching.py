@@ -144,7 +144,8 @@ def test_destiny_comes_first_and_must_be_declared(local_saga):
 def test_a_plain_die_is_never_taken_for_the_destiny_that_follows_it(local_saga, face):
     fated = call(local_saga, "Nuño", destiny=True)
     page = posted(fated) + rolled("Nuño", ("D6", face), ("Destino", 5))
-    assert fates(local_saga, page) == [("misfit", fated.number)]
+    apart = posted(fated) + rolled("Nuño", ("D6", face)) + rolled("Nuño", ("Destino", 5))
+    assert fates(local_saga, page) == fates(local_saga, apart) == [("misfit", fated.number)]
 
 
 def test_a_hidden_call_still_asks_for_the_destiny_that_goes_with_it(local_saga):

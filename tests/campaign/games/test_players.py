@@ -263,6 +263,7 @@ def test_waiting_proposals_follow_a_renamed_value(league, bruna):
     bruna.do("adjust", character="Bruna", value="Vida", by=-2)
     rename_values(league)
     throw, *others = league.overview().proposals
+    assert "Pressa: 5" in others[0].words.text()
     call = data(league.do("approve", entry=throw.entry))["entry"]
     for proposal in others:
         league.do("approve", entry=proposal.entry)
@@ -279,6 +280,8 @@ def test_an_earlier_change_reads_as_it_did_after_its_value_is_renamed(league):
 def test_no_card_tells_the_players_of_a_secret_note(league, bruna):
     entry = data(league.do("note", character="Bruna", text="É a traidora"))["entry"]
     assert [each.number for each in league.cards_of([entry]).others] == [entry]
+    assert bruna.cards_of([entry]).others == ()
+    league.do("void", entry=entry)
     assert bruna.cards_of([entry]).others == ()
 
 

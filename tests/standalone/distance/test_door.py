@@ -377,3 +377,10 @@ def test_a_campaign_is_deleted_only_once_its_friends_have_been_told(host, bruna,
     host.post("/links/revoke")
     host.post("/delete", name=host.campaign.name)
     assert not local.campaigns()
+
+
+def test_a_player_who_has_answered_a_call_still_follows_their_first_mission(host, bruna):
+    asked = host.campaign.throw("roll", character="Bruna", notation="1d6", call=True)
+    bruna.do("/do/answer", call=asked.entries[0].number, seat=0, nonce="n" * 8)
+    host.campaign.do("mission", name="Crypt", characters=["Bruna"])
+    assert bruna.own()["home"] == f"{host.home}-{host.campaign.missions()[0].id}"

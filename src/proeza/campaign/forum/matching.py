@@ -461,9 +461,9 @@ class _Matcher:
             return self._made(whole, status, seat=seat, why=why)
         # A first die that would fail the action by itself must not pass for the declared one.
         if declared and not (choice.call or self._lookup.named_after(roll, seat)):
-            rolls = [self._rolls[each] for each in whole]
-            if late := self._lookup.out_of_turn(seat, rolls, declared):
-                return self._made(whole, "misfit", seat=seat, why=late)
+            for run in runs:
+                if late := self._lookup.out_of_turn(seat, [self._rolls[n] for n in run], declared):
+                    return self._made(run, "misfit", seat=seat, why=late)
         fits = {
             run: self._lookup.fitted(
                 seat, [self._rolls[each] for each in run], declared, by_name=not choice.call

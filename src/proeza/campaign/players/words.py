@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping
 from typing import Any
 
+from proeza.campaign.characters.renamed import request_now
 from proeza.campaign.handler import BLANK
 from proeza.campaign.log.hashing import Unseal
 from proeza.campaign.log.values import Request
@@ -24,6 +25,7 @@ def proposal_words(state: State, proposal: Proposal, unseal: Unseal) -> Message:
     if request is None:
         said = joined(filter(None, (action or BLANK, game.layout.label(about.trait))), " · ")
         return _("{name} proposes: {action}", name=name, action=said)
+    request = request_now(state, request, proposal.entry)
     options = request.options
     if request.kind == "claim":
         asks = _("{player} asks to play {name}.", player=str(options.get("player")), name=name)

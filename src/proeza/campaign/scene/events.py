@@ -32,8 +32,6 @@ from proeza.text import Catalogue, Message, ProezaError, all_of, joined
 
 _ = Catalogue(__name__)
 
-UNREAD_NOTE = _("A note that is secret, or was erased.")
-
 
 def clock_words(clock: Clock) -> Message:
     if clock.last:
@@ -219,7 +217,7 @@ class NotedHandler(Handler[e.Noted]):
 
     def words(self) -> Message:
         if (text := self.unseal(self.event.text, str)) is None:
-            return UNREAD_NOTE
+            return _("A note that is secret, or was erased.")
         said = _("Note on {name}: {text}", name=self.name_of(self.event.character), text=text)
         return self.marked(said, self.event.text)
 

@@ -10,7 +10,6 @@ from proeza.campaign.calls.summary import summary
 from proeza.campaign.characters.events import ON_SECRET_CHARACTER
 from proeza.campaign.handler import EntryScope, Handler
 from proeza.campaign.log import events as e
-from proeza.campaign.scene.events import UNREAD_NOTE
 from proeza.campaign.state.current import State
 from proeza.campaign.state.lookups import current_scene
 from proeza.campaign.state.records import CallRecord
@@ -94,17 +93,13 @@ class CardBuilder:
                 belong[entry.number]
                 or entry.number in told
                 or self._is_told_elsewhere(entry, belong)
+                or self._is_unread_note(entry)
             )
         ]
         return Cards(
             entries=self._state.store.length,
             throws=throws,
-            # In a character's history, a secret note would tell whom it is about.
-            others=tuple(
-                entry
-                for entry in self._visibility.entries(others)
-                if entry.account.blocks != (line(UNREAD_NOTE),)
-            ),
+            others=tuple(self._visibility.entries(others)),
             oldest=page[0].number if page and page[0].number > 1 else None,
             more_waiting=len(set(pending) - {card.call.number for card in throws}),
             players_enter_faces=self._state.head.players_enter_faces,
@@ -132,6 +127,13 @@ class CardBuilder:
         return not self._calls_of(entry) or any(
             isinstance(event, e.Voided)
             or (isinstance(event, e.Called) and (event.retry or event.proposal or event.place))
+            for event in entry.events
+        )
+
+    def _is_unread_note(self, entry: e.Entry) -> bool:
+        """In a character's history, even its bare card would tell whom it is about."""
+        return all(
+            isinstance(event, e.Noted) and self._visibility.unsealed(event.text, str) is None
             for event in entry.events
         )
 

@@ -37,6 +37,7 @@ _LONGEST_REFUSAL = 2000
 
 _Address: TypeAlias = Annotated[str, Meta(pattern="^/[!-~]{0,4000}$")]
 _MISSION = re.compile(r"/c/[0-9a-f]+-([0-9]{1,9})(?:/sheets|/history|/waiting)?")
+_ANSWER = re.compile(r"/c/[0-9a-f]+(?:-([0-9]{1,9}))?/do/answer")
 _TOO_LONG = _("That is too large for the relays. Ask the narrator to send you the file.")
 
 
@@ -135,11 +136,12 @@ class GuestDoor:
         except ProezaError as error:
             reply = _refusal(error, link.language)
         size = self._size_since(length)
-        is_answer = size and action.address.endswith("/do/answer")
-        mission = self._campaign.entry(length + 1).mission if is_answer else link.mission
+        answer = _ANSWER.fullmatch(action.address) if size else None
+        mission = self._campaign.entry(length + 1).mission if answer else 0
         with changing(self._campaign) as table:
             own, sender = self._charge(table, link, size), table.phones[phone]
-            own.mission = mission  # the table on which the result shows
+            if answer and mission != int(answer[1] or 0):  # the result shows on that table
+                own.mission = mission
             own.commitments = [each for each in own.commitments if each != commitment]
             outcomes = [*sender.outcomes.items(), (action.number, _outcome(reply, fields))]
             sender.done, sender.outcomes = action.number, dict(outcomes[-MOST_ACTIONS:])

@@ -10,7 +10,7 @@ from proeza.dice.formulas.names import in_language
 from proeza.gamefiles import read_game, ready_games
 from proeza.gamefiles.editing.document import Document
 from proeza.gamefiles.editing.renaming import follow_trait, rename
-from proeza.gamefiles.parsing.mistakes import KeyPath
+from proeza.gamefiles.parsing.mistakes import GameFileError, KeyPath
 from proeza.gamefiles.reasons import yes_or_no
 from proeza.terms.kinds import NO, YES
 from proeza.text import (
@@ -93,13 +93,15 @@ class OutcomeBox(FormulaBox, frozen=True):
         return in_language(one_line(document.get(condition_at(document, path))), self.main)
 
     def write(self, document: Document, path: KeyPath, typed: str) -> None:
+        """A step takes more than a condition does, such as `7`, so it is first tried as one."""
         at, own = condition_at(document, path), (*path, self.key)
         if at != own:
-            (tried := document.copy()).set(at, typed)
+            (tried := document.copy()).set(own, typed)
             try:
                 read_game(tried.text)
-            except ProezaError:  # the mistake belongs at this box
-                at = own
+            except GameFileError as error:
+                if error.path in (own, path):
+                    raise ProezaError(error.code, error.reason) from None
         document.set(at, typed or None)
 
 

@@ -6,6 +6,7 @@ from itertools import product
 
 import pytest
 
+from tests.campaign.games.league import LEAGUE, league_table
 from tests.campaign.tables import acoes_table, aedos_table
 from tests.web import test_pages
 from tests.web.playing import lighthouse, mine
@@ -225,3 +226,31 @@ def test_a_miss_on_a_players_character_adds_up_no_damage(host, web):
         campaign.throw("ataque", **blow, dice=dice)
     page = Seat(web, campaign, "Bruna").page
     assert ("24 → 20/24" in page, " in all" in page) == (True, False)
+
+
+def test_a_throw_is_set_up_again_after_its_game_has_changed(host, web):
+    campaign = league_table(host)
+    campaign.throw("teste", character="Bruna", atributo="Físico", alvo=12, dice=[9])
+    campaign.do("set-game", definition=LEAGUE.replace('name = "Liga"', 'name = "Liga Nova"'))
+    Seat(web, campaign).redo(3).send(roll="")
+    again = campaign.calls(1)[0]
+    assert (again.number, again.result.total, again.outcome) == (6, 9 + 4, "passa")
+
+
+def test_a_throw_of_an_ended_mission_is_not_voided_for_a_correction_that_would_be_refused(
+    host, web
+):
+    campaign = acoes_table(host)
+    campaign.do("mission", name="Torre", characters=["Ana"])
+    campaign.throw("test", character="Ana", attribute="Destreza", nd=9, dice=[3])
+    campaign.do("mission", name="Torre", end=True)
+    assert "take it up again" in Seat(web, campaign).redo(4).page
+    assert campaign.call(4).status == "ruled"
+
+
+def test_a_percentiles_00_is_a_hundred(host, web):
+    campaign = acoes_table(host)
+    seat = Seat(web, campaign)
+    seat.page = seat.send(start="throw=roll&notation=1d100")
+    seat.send(**{"face": "", "typed-face": "00"})
+    assert campaign.calls(1)[0].result.faces == (100,)

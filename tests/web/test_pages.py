@@ -295,3 +295,23 @@ def test_an_import_says_which_sheets_it_changes(host, web):
         web.post(f"{home}/sheets", data={"text": f"Nome: {n}\nFIS 5"}) for n in ("Caio", "Rui")
     )
     assert ["changes their sheet" in page.text for page in pages] == [True, False]
+
+
+def test_the_partys_file_has_secrets_only_by_the_link_that_says_so(host, web):
+    campaign = league_table(host)
+    campaign.do("note", character="Bruna", text=SECRET)
+    campaign.do("mission", name="Torre", characters=["Bruna"])
+    home = join(web, campaign, "narrator")
+    for page in (f"{home}/sheets/import", f"{home}-{campaign.missions()[0].id}/mission"):
+        links = re.findall(r'href="([^"]*sheets.json[^"]*)" download>([^<]*)', web.get(page).text)
+        files = [(SECRET in web.get(address).text, "secrets" in label) for address, label in links]
+        assert files == [(False, False), (True, True)]
+
+
+def test_a_page_outside_the_missions_says_so_once_all_have_ended(host, web):
+    campaign = league_table(host)
+    campaign.do("mission", name="Torre", characters=["Bruna"])
+    campaign.do("mission", name="Torre", end=True)
+    home = join(web, campaign, "narrator")
+    assert "Torre · ended" in web.get(f"{home}-0").text
+    assert 'id="missions"' not in web.get(home).text

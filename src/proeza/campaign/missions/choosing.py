@@ -43,7 +43,7 @@ def enter_mission(context: CommandContext, characters: Iterable[Character | None
     mission = state.mission(context.mission)
     name = mission_name(state, mission.id, state.unsealed)
     if mission.ended:
-        raise ProezaError("wrong_state", _("The mission {name} has ended.", name=name), "mission")
+        raise has_ended(name)
     # The narrator may call on anyone. A player acts only where their character is.
     for each in () if context.viewer.narrates else acting[:1]:
         if each.id not in mission.cast:
@@ -51,6 +51,11 @@ def enter_mission(context: CommandContext, characters: Iterable[Character | None
             message = _("{who} is not in the mission {name}.", who=who, name=name)
             raise ProezaError("forbidden", message, "mission")
     return mission.id
+
+
+def has_ended(name: str) -> ProezaError:
+    message = _("The mission {name} has ended. Its narrator can take it up again.", name=name)
+    return ProezaError("wrong_state", message, "mission")
 
 
 def implied_mission(state: State, characters: Sequence[Character] = ()) -> int:

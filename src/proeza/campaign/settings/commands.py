@@ -164,7 +164,7 @@ class SetGame(Command, frozen=True, kw_only=True):
         context.write([e.GameSet(definition=self.definition, renamed=renamed), *moved, *rolls])
         in_play = (not character.retired for character, _sheet in characters)
         context.notices += _of_sheets(
-            [f for f, plays in zip(refits, in_play, strict=True) if plays]
+            [f for f, plays in zip(refits, in_play, strict=True) if plays], game
         )
         if waiting := len(state.store.scan("pending")):
             context.notices.append(
@@ -230,8 +230,9 @@ def possible_renames(state: State, game: Game) -> tuple[list[str], list[str]]:
     return (list(gone), new) if gone and new else ([], [])
 
 
-def _of_sheets(refits: Sequence[Refit]) -> Iterator[Message]:
-    if moved := [name for fit in refits for name in fit.moved]:
+def _of_sheets(refits: Sequence[Refit], game: Game) -> Iterator[Message]:
+    label = game.layout.label
+    if moved := [label(name) for fit in refits for name in fit.moved]:
         yield _("Moved to their new place on the sheets: {names}.", names=_some(moved))
     if unused := [name for fit in refits for name in fit.unused]:
         yield _(
@@ -241,7 +242,7 @@ def _of_sheets(refits: Sequence[Refit]) -> Iterator[Message]:
     unfit = [formula("{who}: {name}", who=f.sheet.name, name=n) for f in refits for n in f.unfit]
     if unfit:
         yield _("Kept, but the game no longer allows these values: {names}.", names=_some(unfit))
-    if blank := [name for fit in refits for name in fit.blank]:
+    if blank := [label(name) for fit in refits for name in fit.blank]:
         yield _("Still blank on some sheets: {names}.", names=_some(blank))
 
 

@@ -120,7 +120,7 @@ def _needs_a_case(document: Document, outcome: KeyPath) -> bool:
 
 def _new_outcome(document: Document, throw: KeyPath, _kind: str) -> dict[str, Any]:
     is_only = not document.paths_in((*throw, "outcomes"))
-    return {} if is_only else {"when": f"{_subject(document, throw)} >= 10"}
+    return {} if is_only else {"when": f"{_subject(document, throw)} >= 10", "tone": "good"}
 
 
 def _new_effect(document: Document, throw: KeyPath, kind: str) -> dict[str, Any]:

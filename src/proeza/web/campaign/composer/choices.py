@@ -60,6 +60,10 @@ class ComposerScope(Struct, frozen=True, kw_only=True):
     #: The keys that always have a box, and so never a chip.
     boxes: tuple[str, ...] = ()
 
+    def offers(self, kind: type[AnyThrow]) -> bool:
+        """By name, since each version of a game has classes of its own."""
+        return any(each.info.name == kind.info.name for each in self.throws)
+
 
 class Chip(Struct, frozen=True):
     """Something that will count. One with no `pairs` follows from the sheets, and stays."""

@@ -44,7 +44,7 @@ def repeated(composer: Composer, call: CallView) -> list[Pair]:
     if any(roll.name == name for roll in (*composer.saved_rolls(), *composer.weapons())):
         return [*pairs, ("saved", name)]
     info = call.kind.info
-    if call.kind not in composer.scope.throws or info.seating == "group" or info.spends:
+    if not composer.scope.offers(call.kind) or info.seating == "group" or info.spends:
         return []
     if call.kind is FreeRoll and (call.basis or not call.throw):
         return []
@@ -59,7 +59,7 @@ def as_made(
     campaign: Campaign, overview: Overview, scope: ComposerScope, call: CallView, *, faces: bool
 ) -> list[Pair]:
     """All that was chosen for a call, and with `faces` the dice that were in."""
-    if call.kind not in scope.throws:
+    if not scope.offers(call.kind):
         return []  # a new version of the game lacks it
     seats = [seat for seat in call.seats if seat.state != "dropped"]
     # A group's dice go with their names, since a member may be taken out.

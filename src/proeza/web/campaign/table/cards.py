@@ -4,6 +4,7 @@ from litestar import get, post
 
 from proeza.campaign.calls.summary import summary
 from proeza.campaign.commands import COMMANDS
+from proeza.campaign.missions.choosing import has_ended
 from proeza.campaign.views.call_models import CallView
 from proeza.campaign.views.cards import PAGE
 from proeza.render.chat import chat_message
@@ -74,6 +75,8 @@ async def again(request: Request) -> Response:
     voided = ENTRY.read(answer) if answer else call.number
     if (await in_thread(campaign.call, voided)).number != call.number:
         raise ProezaError("usage", _("Say what was wrong."))
+    if wrong != "all" and any(m.ended and m.name == call.mission for m in request.state.missions):
+        raise has_ended(call.mission)  # or it would be voided, and its correction refused
     reason = text_in(form, "reason") or _REASONS[wrong].text(language(request))
     void = COMMANDS["void"].read({"entry": voided, "reason": reason})
     recorded = await submit(request, campaign, form, void)

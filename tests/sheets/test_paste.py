@@ -1,7 +1,9 @@
 import pytest
 
 from proeza.gamefiles import ready_game
+from proeza.readers.tables import read_rows
 from proeza.sheets.paste import paste_sheet
+from proeza.sheets.rows import import_sheets
 from proeza.text import ProezaError
 from tests.sheets.tables import ACOES, AEDOS, RULES, said, sample
 
@@ -107,6 +109,13 @@ def test_a_name_that_is_a_skill_already_stays_one():
     (new,) = paste_sheet("Nombre: Guardián\nLanza 13", [old, other], AEDOS, None).sheets
     assert (new.sections["skills"], new.sections["attributes"]) == ({"Lanza": 13}, {})
     assert (other.sections["skills"], other.sections["attributes"]) == ({}, {"Lanza": 4})
+
+
+def test_a_column_that_is_a_skill_of_one_and_new_to_another_is_told():
+    iria = paste_sheet("Nombre: Iria\nHabilidades: Espada 6", [], AEDOS, None).sheets
+    read = import_sheets(read_rows(b"Nombre;Espada\nIria;7\nNuno;5"), iria, AEDOS, None)
+    assert [each.sections["attributes"] for each in read.sheets] == [{}, {"Espada": 5}]
+    assert [each.text() for each in read.notices] == ["Read as Attributes: “Espada”."]
 
 
 def test_a_monsters_block_gives_its_life_and_its_skills():

@@ -126,11 +126,17 @@ def test_the_damage_follows_a_change_to_what_a_success_is(client):
     answers = {"against": "difficulty", "has_life": True, "damage": "weapon", "dice": "1d20"}
     editor = Editor(client, first_text(Answers.read(answers), "en")).do("open throw-1-outcome-0")
     assert editor.box("when") == "total >= difficulty"
-    for slip, said in (("7+", "total &gt;= 7"), ("7", "total = 7"), ("total > x", "x"), ("", " ")):
+    for slip, said in (("7+", "total &gt;= 7"), ("7", "total = 7"), ("totl > 3", "Did you")):
         assert said in editor.do("open rules", when=slip).error_at("when")
     attack = read_game(editor.do("open rules", when="total >= difficulty + 5").text).throws[1]
     results = [attack.of(difficulty=10).resolve(dice=dice) for dice in ([14], [15, 4])]
     assert [(each.outcome, each.total) for each in results] == [("failure", 0), ("success", 4)]
+
+
+def test_a_step_that_is_an_outcomes_whole_condition_must_say_something_of_the_dice(client):
+    answers = {"against": "difficulty", "has_life": True, "damage": "weapon", "dice": "1d20"}
+    editor = Editor(client, first_text(Answers.read(answers), "en")).do("open throw-1-step-1")
+    assert "says nothing of the dice" in editor.do("preview", formula="7").error_at("formula")
 
 
 def test_words_for_a_comparison_are_not_taken_for_a_band(client):

@@ -112,7 +112,7 @@ class SeededDice(KeyedDice):
 
 
 class GivenDice:
-    """Faces rolled elsewhere, used from left to right. On a d10, 0 means 10.
+    """Faces rolled elsewhere, used from left to right. On a d10, 0 means 10, and on a d100, 100.
 
     Once they run out, faces come from `then`, or else the roll is refused.
     """
@@ -133,8 +133,8 @@ class GivenDice:
             return self._then.face(sides)
         face = self._given[self._used]
         self._used += 1
-        if sides == 10 and face == 0:
-            return 10
+        if sides in (10, 100) and face == 0:
+            return sides
         if face not in (faces := faces_of(sides)):
             why = _(
                 "The face {face} (number {place} in the list) does not fit a {die}, "

@@ -35,6 +35,8 @@ class OwnNames(Generic[R]):
             for name in sheet.sections.get(section.key, {})
         }
         self._taken: dict[str, tuple[Section[R], str]] = {}
+        #: The names that went to the section that adopted them, on some sheet.
+        self._written: set[str] = set()
 
     def fits(self, heading: str) -> bool:
         """Whether the heading could be a name, and not a known column misspelt."""
@@ -71,10 +73,10 @@ class OwnNames(Generic[R]):
             if not (one.names or one.text)
             and fold(name) in map(fold, sheet.sections.get(one.key, {}))
         ]
-        if fold(name) not in self._taken or not homes or section in (one.key for one in homes):
-            return key
-        self._old[fold(name)] = homes[0]  # so it is not told as new
-        return value_key(homes[0], name)
+        if fold(name) in self._taken and homes and section not in (one.key for one in homes):
+            return value_key(homes[0], name)
+        self._written.add(fold(name))
+        return key
 
     def is_value(self, text: str) -> bool:
         """Whether the text is what a section that takes columns would hold, as `d8` may be."""
@@ -96,10 +98,10 @@ class OwnNames(Generic[R]):
 
     def notices(self) -> list[Message]:
         """Says which names are new, since a column such as Age looks like any other."""
-        notices = []
+        notices, unheard = [], self._written - self._old.keys()
         for section in self._sections:
             taken = (name for own, name in self._taken.values() if own is section)
-            if new := [quoted(name) for name in taken if fold(name) not in self._old]:
+            if new := [quoted(name) for name in taken if fold(name) in unheard]:
                 message = _("Read as {section}: {names}.", section=section.label, names=all_of(new))
                 notices.append(message)
         return notices

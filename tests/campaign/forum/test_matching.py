@@ -148,6 +148,13 @@ def test_a_plain_die_is_never_taken_for_the_destiny_that_follows_it(local_saga, 
     assert fates(local_saga, page) == fates(local_saga, apart) == [("misfit", fated.number)]
 
 
+def test_the_die_beside_a_late_destiny_answers_no_other_call(local_saga):
+    fated, plain = call(local_saga, "Nuño", destiny=True), call(local_saga, "Nuño")
+    page = posted(fated, plain) + rolled("Nuño", ("D6", 2))
+    page += rolled("Nuño", ("Destino", 4), ("D6", 6))
+    assert fates(local_saga, page) == [("misfit", fated.number)]
+
+
 def test_a_hidden_call_still_asks_for_the_destiny_that_goes_with_it(local_saga):
     fated = call(local_saga, "Nuño", destiny=True, hidden=True)
     seen = local_saga.as_player().call(fated.number)

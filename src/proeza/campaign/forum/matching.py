@@ -463,7 +463,9 @@ class _Matcher:
         if declared and not (choice.call or self._lookup.named_after(roll, seat)):
             for run in runs:
                 if late := self._lookup.out_of_turn(seat, [self._rolls[n] for n in run], declared):
-                    return self._made(run, "misfit", seat=seat, why=late)
+                    post = self._rolls[run[-1]].post  # the rest of it is no answer to another call
+                    doubted = [each for each in runs if self._rolls[each[-1]].post == post][-1]
+                    return self._made(doubted, "misfit", seat=seat, why=late)
         fits = {
             run: self._lookup.fitted(
                 seat, [self._rolls[each] for each in run], declared, by_name=not choice.call

@@ -93,16 +93,22 @@ class OutcomeBox(FormulaBox, frozen=True):
         return in_language(one_line(document.get(condition_at(document, path))), self.main)
 
     def write(self, document: Document, path: KeyPath, typed: str) -> None:
-        """A step takes more than a condition does, such as `7`, so it is first tried as one."""
         at, own = condition_at(document, path), (*path, self.key)
-        if at != own:
-            (tried := document.copy()).set(own, typed)
-            try:
-                read_game(tried.text)
-            except GameFileError as error:
-                if error.path in (own, path):
-                    raise ProezaError(error.code, error.reason) from None
+        if at != own and (error := _mistake_in(document, own, typed)):
+            raise ProezaError(error.code, error.reason)  # here, and not at the hidden step
+        if at != own and _mistake_in(document, at, typed):  # it reads a later step
+            at = own
         document.set(at, typed or None)
+
+
+def _mistake_in(document: Document, path: KeyPath, formula: str) -> GameFileError | None:
+    """What the loader would say of this formula, if it stood at `path`."""
+    (tried := document.copy()).set(path, formula)
+    try:
+        read_game(tried.text)
+    except GameFileError as error:
+        return error if error.path in (path, path[:-1]) else None
+    return None
 
 
 def condition_at(document: Document, outcome: KeyPath) -> KeyPath:

@@ -153,10 +153,7 @@ class Tap:
         """The throw, once this face is its last."""
         if not (new := read_faces(face)):
             raise ProezaError("invalid_faces", _("Type the face that came up."), "typed-face")
-        trial = self._tried()
-        if new == (0,) and [die.sides for die in trial.dice(self._faces)[-1:]] == [100]:
-            new = (100,)  # percentile dice show it as 00
-        faces = (*self._faces, *new)
+        faces, trial = (*self._faces, *new), self._tried()
         if not trial.refusal and len(trial.dice(faces)) <= len(faces):
             return self.composer.command(dice=faces)
         self._faces = faces

@@ -123,3 +123,9 @@ def test_a_monsters_block_gives_its_life_and_its_skills():
     (goblin,) = paste_sheet(block, [], game.layout, game.rules(), name="Goblin").sheets
     values = {name: n for own in goblin.sections.values() for name, n in own.items()}
     assert values == {"PV": 7, "Furtividade": 6}
+
+
+@pytest.mark.parametrize(("line", "is_npc"), [("PNJ", True), ("PNJ: no", False), ("PNJ:", False)])
+def test_the_word_for_a_non_player_character_by_itself_makes_one(line, is_npc):
+    (sheet,) = paste_sheet(f"Nombre: Ogro\n{line}\nFuerza: 8", [], AEDOS, None).sheets
+    assert (sheet.npc, sheet.sections["attributes"]) == (is_npc, {"Fuerza": 8})

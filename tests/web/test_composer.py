@@ -254,3 +254,20 @@ def test_a_percentiles_00_is_a_hundred(host, web):
     seat.page = seat.send(start="throw=roll&notation=1d100")
     seat.send(**{"face": "", "typed-face": "00"})
     assert campaign.calls(1)[0].result.faces == (100,)
+
+
+def test_a_player_is_shown_no_odds_against_somebody_whom_they_have_not_met(host, web):
+    with_default = LEAGUE.replace('of = "opponent" }', 'of = "opponent", default = 1 }')
+    seat = Seat(web, league_table(host, definition=with_default), "Bruna")
+    shown = [seat.send(start=f"saved=Axe&opponent={name}") for name in ("Caio", "Orc")]
+    assert [bool(re.search(r"\d%", page)) for page in shown] == [True, False]
+
+
+def test_a_weapon_is_repeated_with_the_trait_that_was_chosen_for_it(host, web):
+    campaign = league_table(
+        host, definition=LEAGUE.replace('{ atributo = "Físico", arma', "{ arma")
+    )
+    blow = {"character": "Bruna", "opponent": "Caio", "set": {"atributo": "Reflexos"}}
+    campaign.throw("roll", notation="Axe", dice=[2], **blow)
+    Seat(web, campaign).tap("Bruna<", "↻").send(face="3")
+    assert [call.trait for call in campaign.calls(2)] == ["Reflexos", "Reflexos"]

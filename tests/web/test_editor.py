@@ -127,16 +127,28 @@ def test_the_damage_follows_a_change_to_what_a_success_is(client):
     editor = Editor(client, first_text(Answers.read(answers), "en")).do("open throw-1-outcome-0")
     assert editor.box("when") == "total >= difficulty"
     for slip, said in (("7+", "total &gt;= 7"), ("7", "total = 7"), ("totl > 3", "Did you")):
-        assert said in editor.do("open rules", when=slip).error_at("when")
+        editor.do("open rules", when=slip).do("open throw-1-outcome-0")
+        assert said in editor.error_at("when")
     attack = read_game(editor.do("open rules", when="total >= difficulty + 5").text).throws[1]
     results = [attack.of(difficulty=10).resolve(dice=dice) for dice in ([14], [15, 4])]
     assert [(each.outcome, each.total) for each in results] == [("failure", 0), ("success", 4)]
 
 
-def test_a_step_that_is_an_outcomes_whole_condition_must_say_something_of_the_dice(client):
-    answers = {"against": "difficulty", "has_life": True, "damage": "weapon", "dice": "1d20"}
-    editor = Editor(client, first_text(Answers.read(answers), "en")).do("open throw-1-step-1")
-    assert "says nothing of the dice" in editor.do("preview", formula="7").error_at("formula")
+def test_the_damage_follows_outcomes_that_are_added_moved_and_removed(client):
+    answers = {"against": "difficulty", "has_life": True, "damage": "weapon", "fumble": True}
+    editor = Editor(client, first_text(Answers.read(answers | {"dice": "1d20"}), "en"))
+
+    def damages():
+        attack = read_game(editor.text).throws[1].of(difficulty=1, weapon="3")
+        return [attack.resolve(dice=[face]).total for face in (1, 2, 5)]
+
+    assert damages() == [0, 3, 3]
+    editor.do("open throw-1-outcome-0").do("remove throw-1-outcome-0")
+    assert damages() == [3, 3, 3]
+    editor.do("add throw-1 outcome").do("preview", when="total = 2 or total = 3", tone="bad")
+    assert damages() == [3, 3, 3]  # the success above it takes its cases
+    editor.do("up throw-1-outcome-1")
+    assert damages() == [3, 0, 3]
 
 
 def test_words_for_a_comparison_are_not_taken_for_a_band(client):

@@ -55,6 +55,15 @@ def test_a_player_checks_a_post(visit, tmp_path):
     expect(page.locator("#failed")).to_contain_text("3-aaaaaaaaaaaaaaaa")
 
 
+def test_the_narrators_ruling_on_a_partial_success_is_compared(host, web):
+    campaign = acoes_table(host)
+    terms = {"character": "Ana", "attribute": "Destreza", "nd": 10, "partial": "not-enough"}
+    (entry,) = campaign.throw("test", **terms, dice=[6]).entries
+    export, post = exported(campaign).read(), bbcode(entry.report(), "pt")
+    pages = (verify(web, export, text)[1] for text in (post, post.replace("que não é", "que é")))
+    assert ['id="differing"' in page for page in pages] == [False, True]
+
+
 def test_what_a_post_does_and_does_not_pin(host, web):
     campaign, post = played(host)
     export, last = exported(campaign).read(), campaign.entry(4).receipt

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from proeza.dice.formulas import Formula
-from proeza.dice.formulas.tree import Name, Part, parts_of
+from proeza.dice.formulas.tree import Part, parts_of
 from proeza.dice.tree import Chain, Comparison, FunctionCall
 from proeza.gamefiles.bands import band, meant
 from proeza.gamefiles.parsing.mistakes import GameFileError, KeyPath
@@ -31,11 +31,8 @@ def _formulas(procedure: Procedure, path: KeyPath) -> Iterator[tuple[KeyPath, Fo
     for index, rule in enumerate(procedure.effects):
         if rule.when:
             yield (*path, "effects", index, "when"), rule.when, True
-    named = [when.root for when in procedure.whens]
     for key, steps in (("steps", procedure.steps), ("closing", procedure.closing)):
-        for step in steps:  # one that an outcome merely names is that outcome's condition
-            is_condition = Name(step.name) in named and not step.formula.has_dice
-            yield (*path, key, step.name, "formula"), step.formula, is_condition
+        yield from (((*path, key, step.name, "formula"), step.formula, False) for step in steps)
 
 
 def _slips(formula: Formula, subject: str, *, is_condition: bool) -> Iterator[Message]:

@@ -194,7 +194,9 @@ def _reader(told: Sequence[_Told]) -> ClaimReader:
     outcomes = [*COMPARED.values(), *(one for kind in kinds for one in kind.info.outcomes.values())]
     words = (outcome.label.text(language) for outcome in outcomes for language in LANGUAGES)
     seats = (seat for call in calls for seat in (*call.seats, call.target) if seat)
-    return ClaimReader(words, {seat.name for seat in seats})
+    remarks = (remark for kind in kinds for remark in kind.info.remarks.values())
+    rulings = (remark.text(language) for remark in remarks for language in LANGUAGES)
+    return ClaimReader(words, {*(seat.name for seat in seats), *rulings})
 
 
 def _against_log(

@@ -30,6 +30,7 @@ class Claim(NamedTuple):
 
 class ClaimReader:
     def __init__(self, outcomes: Iterable[str], names: Iterable[str]) -> None:
+        """`names` are all other words that must be as the log has them, such as a ruling's."""
         self._outcomes = set(filter(None, map(_bare, outcomes)))
         words = sorted({*self._outcomes, *filter(None, map(_bare, names))}, key=len, reverse=True)
         self._facts = re.compile(rf"(?<!\w)(?:{'|'.join(map(re.escape, words))})(?!\w)|{_NUMBER}")

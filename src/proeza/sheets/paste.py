@@ -6,12 +6,13 @@ from collections.abc import Iterable
 from functools import cache
 from typing import Generic, NamedTuple
 
-from proeza.sheets.edits import NAME, Editor, sheet_columns, text_field
+from proeza.sheets.edits import NAME, NPC, Editor, sheet_columns, text_field
 from proeza.sheets.lists import fits, items, split_item, split_written
 from proeza.sheets.own_names import OwnNames
 from proeza.sheets.pieces import Piece, pieces_of, plain_lines
 from proeza.sheets.rows import Imported
 from proeza.sheets.sheet import Layout, R, Section, Sheet
+from proeza.sheets.whose import kind_named
 from proeza.sheets.written import (
     DOTS,
     LONGEST_PASSAGE,
@@ -120,6 +121,11 @@ def _sort_by_sign(
     return [message]
 
 
+def _said_alone(key: str | None, piece: Piece) -> str:
+    """`PNJ` needs no value after it, though `PNJ:` is a blank."""
+    return piece.text if key == NPC.key and kind_named(piece.text) else ""
+
+
 def _some_of(texts: list[str]) -> Message:
     return joined([*map(quoted, texts[:_MOST_QUOTED]), *"…"[: len(texts[_MOST_QUOTED:])]])
 
@@ -184,7 +190,7 @@ class _Reader(Generic[R]):
             elif section and key in self._lists:
                 text = self._list(inline, piece.line, section)
             else:
-                text = inline or self._value(key, piece)
+                text = inline or self._value(key, piece) or _said_alone(key, piece)
             if section and section.scores:
                 text = self._with_modifier(text, piece.line)
             if key is None and (key := self._unknown(piece, label, text)) is None:

@@ -289,3 +289,13 @@ def test_a_proposed_drawback_shows_its_sign(local):
     table = local.create("Mesa", "acoes")
     table.as_guest("ana").do("paste", text="Nome: Duda\nDesvantagens: Medo -2")
     assert "Medo: −2" in waiting(table).words.text()
+
+
+def test_an_opposed_throw_waits_for_the_opponents_trait_though_it_has_a_default(league):
+    needed = '{ sheet = "atributos", default = 0, needed = true }\nsteps.total'
+    league.do("set-game", definition=LEAGUE.replace('{ sheet = "atributos" }\nsteps.total', needed))
+    league.as_player("Bruna").throw("duelo", opponent="Caio", atributo="Físico")
+    (field,) = waiting(league).needs
+    assert field.term.alias == "against.atributo"
+    league.do("approve", entry=waiting(league).entry, number="Reflexos")
+    assert league.calls(1)[0].status == "waiting"

@@ -242,6 +242,15 @@ def test_a_blow_on_an_enemy_sends_no_bundle_again_and_one_on_a_hero_two(host, br
     assert {each["topic"] for each in host.bundles()} == {topics["own"], topics["party"]}
 
 
+def test_whoever_joins_the_scene_is_a_target_for_doing_the_same_again(host, bruna):
+    host.campaign.do("scene", remove=["Esqueleto 2"])
+    bruna.do("", **ATTACK, **ahead(bruna))
+    host.bundles()
+    host.campaign.do("scene", add=["Esqueleto 2"])
+    topics = bruna.own()["topics"]
+    assert {each["topic"] for each in host.bundles()} >= {topics["own"], topics["composer"]}
+
+
 def test_only_the_narrators_export_has_the_invitations(host, bruna):
     assert bruna.link.secret in exported(host.campaign).getvalue().decode()
     assert "distance" not in bruna.ask(f"{host.home}/export")["text"]

@@ -111,12 +111,19 @@ def _lacking(
     context: CommandContext, ask: Ask, needs: list[str], opponent: Actor | None
 ) -> tuple[str, ...]:
     """Those of the stand-ins that the opponent's sheet does not give."""
+    if opponent is None:
+        return tuple(needs)
+    # A term with a default is needed too, where it must name a value of the opponent's sheet.
+    theirs = (f.key for f in ask.kind.fields() if f.term.seat and f.term.role == "sheet")
+    keys = list(dict.fromkeys([*needs, *(key for key in theirs if key not in ask.options)]))
 
-    def is_lacking(key: str) -> bool:
-        others = {other: ask.kind.stand_in(other) for other in needs if other != key}
-        return not _tried(context, replace(ask, options=ask.options | others))
+    def works_without(key: str | None) -> bool:
+        others = {other: ask.kind.stand_in(other) for other in keys if other != key}
+        return bool(_tried(context, replace(ask, options=ask.options | others)))
 
-    return tuple(key for key in needs if opponent is None or is_lacking(key))
+    return (
+        tuple(key for key in keys if not works_without(key)) if works_without(None) else (*needs,)
+    )
 
 
 def _check_waiting(context: CommandContext, actor: Actor) -> None:

@@ -10,6 +10,7 @@ from msgspec import Struct
 from proeza.dice.formulas.names import in_language
 from proeza.gamefiles.derived import in_formulas
 from proeza.gamefiles.editing.document import Document
+from proeza.gamefiles.editing.hits import HIT_STEP, hit_formula
 from proeza.gamefiles.editing.questions import Answers
 from proeza.gamefiles.loader import read_game
 from proeza.gamefiles.parsing.mistakes import GameFileError
@@ -175,29 +176,14 @@ class _FirstGame:
             weapon = self._key(_("Weapon"))
             terms[weapon] = {"label": self._said(_("Weapon")), "dice": True, "default": "1d6"}
             amount = weapon
-        steps = throw["closing" if "closing" in throw else "steps"]
-        hits = self._hits(throw["outcomes"], steps)
+        steps, hits = throw["closing" if "closing" in throw else "steps"], HIT_STEP[self._language]
+        steps[hits] = {"formula": hit_formula(throw["outcomes"], self._language)}
         steps[damage] = {
             "formula": in_language(f"if({hits}, {amount}, 0)", self._language),
             "label": self._said(_("Damage")),
         }
         effect = {"on": "opponent", "value": self._said(_("Life")), "by": f"-{damage}"}
         return throw | {"name": self._said(_("Attack")), "result": damage, "effects": [effect]}
-
-    @staticmethod
-    def _hits(outcomes: list[dict[str, str]], steps: dict[str, Any]) -> str:
-        """The formula that holds where the outcome is a success.
-
-        The conditions move into steps, so that the damage follows a change to any of them.
-        """
-        whens = {}
-        for outcome in outcomes:
-            if outcome["tone"] in ("triumph", "disaster", "good"):
-                name = f"_{outcome['key']}"
-                steps[name] = {"formula": outcome["when"]}
-                whens[outcome["tone"]] = outcome["when"] = name
-        hits = whens["good"] + (f" and not {whens['disaster']}" if "disaster" in whens else "")
-        return f"{whens['triumph']} or {hits}" if "triumph" in whens else hits
 
     def _said(self, words: Message) -> str:
         return words.text(self._language)

@@ -61,11 +61,11 @@ class PageBundles:
             overview.game.definition,
         )
         setting += (overview.rules, overview.players_enter_faces, overview.asks_first)
-        sheets, names = sheets_stamps(holder, overview), [c.name for c in overview.characters]
-        own = stamp_of(setting, sheets["own"], names, screens and screens.at_rest)
+        sheets, table_now = sheets_stamps(holder, overview), _as_the_composer_has_them(overview)
+        own = stamp_of(setting, sheets["own"], table_now, screens and screens.at_rest)
         draw = partial(self._own, holder, overview, screens)
         yield _Bundle(topics["own"], own, holder.recipient, draw)
-        choices = screens and (screens.offered, _as_the_composer_has_them(overview))
+        choices = screens and (screens.offered, table_now)
         rest = stamp_of(setting, seen.viewer, choices)
         draw = partial(self._composer, holder, screens)
         yield _Bundle(topics["composer"], rest, holder.recipient, draw)

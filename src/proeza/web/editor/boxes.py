@@ -7,10 +7,10 @@ from typing import Any, ClassVar, TypeAlias
 from msgspec import Struct
 
 from proeza.dice.formulas.names import in_language
-from proeza.gamefiles import read_game, ready_games
+from proeza.gamefiles import ready_games
 from proeza.gamefiles.editing.document import Document
 from proeza.gamefiles.editing.renaming import follow_trait, rename
-from proeza.gamefiles.parsing.mistakes import GameFileError, KeyPath
+from proeza.gamefiles.parsing.mistakes import KeyPath
 from proeza.gamefiles.reasons import yes_or_no
 from proeza.terms.kinds import NO, YES
 from proeza.text import (
@@ -84,39 +84,6 @@ class FormulaBox(TextBox, frozen=True):
 
     def shown(self, document: Document, path: KeyPath) -> str:
         return in_language(super().shown(document, path), self.main)
-
-
-class OutcomeBox(FormulaBox, frozen=True):
-    """When an outcome happens. If a hidden step says so, for the damage to share, it is that."""
-
-    def shown(self, document: Document, path: KeyPath) -> str:
-        return in_language(one_line(document.get(condition_at(document, path))), self.main)
-
-    def write(self, document: Document, path: KeyPath, typed: str) -> None:
-        at, own = condition_at(document, path), (*path, self.key)
-        if at != own and (error := _mistake_in(document, own, typed)):
-            raise ProezaError(error.code, error.reason)  # here, and not at the hidden step
-        if at != own and _mistake_in(document, at, typed):  # it reads a later step
-            at = own
-        document.set(at, typed or None)
-
-
-def _mistake_in(document: Document, path: KeyPath, formula: str) -> GameFileError | None:
-    """What the loader would say of this formula, if it stood at `path`."""
-    (tried := document.copy()).set(path, formula)
-    try:
-        read_game(tried.text)
-    except GameFileError as error:
-        return error if error.path in (path, path[:-1]) else None
-    return None
-
-
-def condition_at(document: Document, outcome: KeyPath) -> KeyPath:
-    """Where the formula is that says when the outcome happens."""
-    when = one_line(document.get((*outcome, "when")))
-    steps = ((*outcome[:2], holder, when, "formula") for holder in ("steps", "closing"))
-    shared = (path for path in steps if when.startswith("_") and document.get(path))
-    return next(shared, (*outcome, "when"))
 
 
 class ListBox(TextBox, frozen=True):

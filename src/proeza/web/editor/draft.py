@@ -8,6 +8,7 @@ import secrets
 from contextlib import suppress
 
 from proeza.gamefiles.editing.document import Document
+from proeza.gamefiles.editing.hits import follow_outcomes
 from proeza.gamefiles.throws import FileResult
 from proeza.text import Language, ProezaError, language_of
 from proeza.web.editor import kinds
@@ -113,6 +114,11 @@ class Draft:
                 box.write(document, part.path, one_line(typed))
             except ProezaError as error:
                 self.refusals[box_id(part, box)] = error
+        self._follow(changes[0][0], document)
+
+    def _follow(self, changed: Part, document: Document) -> None:
+        if changed.kind is kinds.OUTCOME:
+            follow_outcomes(document, changed.path[:2], self.language)
 
     def act(self, action: str) -> None:
         """Do what a button asks, such as `open sheet` or `add throw-0 step`."""
@@ -126,6 +132,7 @@ class Draft:
         elif verb == "remove" and part and part.parent:
             before = packed(self.text)
             part.remove()
+            self._follow(part, part.document)
             self.go(_place_around(part))
             self.undo = before
         elif self.refusals:
@@ -139,7 +146,9 @@ class Draft:
             self.go(_place_around(part))
         elif verb == "add" and part:
             for each in (each for each in part.kind.children if each.key == kind):
-                self.go(part.add(each, self.language, variant).address)
+                added = part.add(each, self.language, variant)
+                self._follow(added, added.document)
+                self.go(added.address)
         elif verb in ("up", "down") and part and part.parent:
             self._move(part, part.parent, -1 if verb == "up" else 1)
 
@@ -171,6 +180,7 @@ class Draft:
         movable = len(siblings) - (part.kind is kinds.OUTCOME and not siblings[-1].get("when"))
         if part.place < movable and 0 <= part.place + places < movable:
             part.document.move(part.path, places)
+            self._follow(part, part.document)
             self.go(siblings[part.place + places].address)
 
 

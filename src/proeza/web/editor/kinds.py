@@ -21,7 +21,6 @@ from proeza.web.editor.boxes import (
     ListBox,
     NameBox,
     NumberBox,
-    OutcomeBox,
     PairsBox,
     SelectBox,
     SheetFormulaBox,
@@ -267,7 +266,7 @@ OUTCOME = PartKind(
     fitted=_new_outcome,
     boxes=(
         WordingBox("name", _("Name")),
-        OutcomeBox("when", _("Happens when"), offered=_needs_a_case),
+        FormulaBox("when", _("Happens when"), offered=_needs_a_case),
         SelectBox("tone", _("For whoever rolls, it is"), offers=lambda *_where: _TONES),
         WordingBox("text", _("Text to read out"), folded=True),
         KeyBox("key", _("Key"), _KEY_HELP, folded=True),

@@ -11,15 +11,7 @@ from proeza.gamefiles.editing.document import Document
 from proeza.gamefiles.parsing.mistakes import KeyPath
 from proeza.text import LANGUAGES, Language, fold, plain
 from proeza.web.editor import kinds
-from proeza.web.editor.boxes import (
-    NameBox,
-    SelectBox,
-    TextBox,
-    TrackedBox,
-    WordingBox,
-    condition_at,
-    one_line,
-)
+from proeza.web.editor.boxes import NameBox, SelectBox, TextBox, TrackedBox, WordingBox, one_line
 from proeza.web.editor.kinds import PartKind, worded
 
 
@@ -34,11 +26,8 @@ class Part(Struct, frozen=True):
     def get(self, key: str) -> str:
         return one_line(self.document.get((*self.path, key)))
 
-    def formula(self, language: Language) -> str:
-        """That of a step, or of an outcome."""
-        is_outcome = self.kind is kinds.OUTCOME
-        at = condition_at(self.document, self.path) if is_outcome else (*self.path, "formula")
-        return in_language(one_line(self.document.get(at)), language)
+    def formula(self, key: str, language: Language) -> str:
+        return in_language(self.get(key), language)
 
     @property
     def key(self) -> str:

@@ -42,7 +42,10 @@ def repeated(composer: Composer, call: CallView) -> list[Pair]:
             pairs.append((field.key, other.name))
     name = call.throw.label if isinstance(call.throw, FreeRoll) else call.action
     if any(roll.name == name for roll in (*composer.saved_rolls(), *composer.weapons())):
-        return [*pairs, ("saved", name)]
+        with_saved = Composer(composer.overview, composer.scope, [*pairs, ("saved", name)])
+        given = with_saved.saved.terms if with_saved.saved else {}
+        asked = [s for s in with_saved.slots if not (s.many or given.keys() & {*s.keys})]
+        return [*pairs, ("saved", name), *_traits(with_saved, call, asked)]
     info = call.kind.info
     if not composer.scope.offers(call.kind) or info.seating == "group" or info.spends:
         return []

@@ -48,6 +48,8 @@ def try_out(campaign: Campaign, composer: Composer) -> TriedThrow:
         previews = planned
     if campaign.viewer.narrates or composer.kind is FreeRoll:
         return TriedThrow(previews, caught.error)
+    if composer.opposing and composer.has(composer.opposing.key) and not composer.opponent:
+        previews = ()  # their odds would be those against the game's defaults
     with CaughtRefusal() as caught:
         if isinstance(command := composer.command(), MakeThrow):
             return TriedThrow(previews, None, campaign.would_be_proposed(command))

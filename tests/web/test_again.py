@@ -70,7 +70,7 @@ def test_the_new_call_takes_up_the_same_proposal(host, web):
 def test_a_call_from_before_choices_were_kept_holds_no_skill_in_its_bonus(host, web, monkeypatch):
     campaign = acoes_table(host)
     with monkeypatch.context() as earlier:
-        earlier.setattr("proeza.campaign.log.events.Basis", lambda words, **_new: words)
+        earlier.setattr("proeza.campaign.calls.throw.Basis", lambda words, **_new: words)
         campaign.throw("test", character="Ana", attribute="destreza", using="explosivos", nd=9)
     form = form_after_voiding(web, campaign, 3)
     assert (chosen(form), "bonus" in form, form["nd"]) == ({"attribute=Destreza"}, False, ["9"])

@@ -123,8 +123,7 @@ def test_a_ready_game_that_is_renamed_keeps_its_old_name_in_no_language(client):
 
 
 def test_the_damage_follows_a_change_to_what_a_success_is(client):
-    answers = {"against": "difficulty", "has_life": True, "damage": "weapon", "dice": "1d20"}
-    editor = Editor(client, first_text(Answers.read(answers), "en")).do("open throw-1-outcome-0")
+    editor = first_attack(client).do("open throw-1-outcome-0")
     assert editor.box("when") == "total >= difficulty"
     for slip, said in (("7+", "total &gt;= 7"), ("7", "total = 7"), ("totl > 3", "Did you")):
         editor.do("open rules", when=slip).do("open throw-1-outcome-0")
@@ -149,6 +148,33 @@ def test_the_damage_follows_outcomes_that_are_added_moved_and_removed(client):
     assert damages() == [3, 3, 3]  # the success above it takes its cases
     editor.do("up throw-1-outcome-1")
     assert damages() == [3, 0, 3]
+
+
+def first_attack(client):
+    answers = {"against": "difficulty", "has_life": True, "damage": "weapon", "dice": "1d20"}
+    return Editor(client, first_text(Answers.read(answers), "en"))
+
+
+def damage(editor, face):
+    """Of a weapon that deals 3, against a defence of 10."""
+    attack = read_game(editor.text).throws[1].of(difficulty=10, weapon="3")
+    return attack.resolve(dice=[face]).total
+
+
+def test_the_damage_follows_an_outcome_that_reads_a_newer_step_or_the_damage_itself(client):
+    editor = first_attack(client).do("open throw-1-outcome-0").do("open rules", when="lead >= 2")
+    editor.do("add throw-1 step").do("open rules", formula="total - difficulty", key="lead")
+    assert [damage(editor, face) for face in (11, 12)] == [0, 3]
+    editor.do("add throw-1 outcome").do("up throw-1-outcome-1", when="damage >= 6")
+    editor.do("open throw-1-outcome-1").do("open rules", when="lead >= 0")
+    assert [damage(editor, face) for face in (9, 10)] == [0, 3]
+
+
+def test_a_hit_that_its_author_has_rewritten_stays_theirs(client):
+    editor = first_attack(client).do("open throw-1-step-1")
+    editor.do("open throw-1-outcome-0", formula="total >= difficulty - 1")
+    editor.do("open rules", when="total > difficulty")
+    assert [damage(editor, face) for face in (8, 9)] == [0, 3]
 
 
 def test_words_for_a_comparison_are_not_taken_for_a_band(client):

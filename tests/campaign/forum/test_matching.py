@@ -4,7 +4,7 @@ import pytest
 
 from proeza.campaign.calls.dice_words import to_roll
 from tests.campaign.forum.boards import call, faces_at, fates, posted, record, rolled
-from tests.campaign.tables import JOAO, acoes_table, refused, verified
+from tests.campaign.tables import JOAO, acoes_table, refused, told, verified
 from tests.commandline import proeza
 
 
@@ -21,6 +21,17 @@ def test_rolls_answer_the_calls_above_them_and_only_once(referee):
     assert fates(local_mission, page) == [("recorded", joao.number), ("recorded", ana.number)]
     assert record(local_mission, page) == ()
     verified(local_mission)
+
+
+def test_a_die_that_a_correction_kept_is_still_recorded(local_mission):
+    wrong = call(local_mission, "Ana")
+    record(local_mission, page := posted(wrong) + rolled("Ana", 7))
+    local_mission.do("void", entry=wrong.number, reason="ND errado")
+    assert fates(local_mission, page) == [("voided", wrong.number)]
+    terms = {"character": "Ana", "attribute": "Destreza", "nd": 9, "same_dice": wrong.number}
+    (right,) = local_mission.throw("test", **terms).entries
+    assert fates(local_mission, page) == [("recorded", wrong.number)]
+    assert "corrected by the narrator, with the same dice" in told(right)
 
 
 def test_only_this_campaigns_own_unquoted_receipt_is_an_anchor(local_mission, local_saga):

@@ -172,7 +172,7 @@ def test_a_relay_learns_no_text_and_a_guest_no_secret(phone, site, relay, tmp_pa
     (key,) = {part["key"] for part in own if "key" in part}
     readable = json.dumps([own, list(opened(key))])
     assert "Esqueleto 1" in readable
-    assert not re.search('Werewolf|/13|"secret": "[0-9a-f]{64}", "public"', readable)
+    assert not re.search(r'Werewolf|\d/13\b|"secret": "[0-9a-f]{64}", "public"', readable)
 
 
 def test_relays_that_misbehave_lose_and_double_nothing(phone, narrator, relay, tmp_path):

@@ -308,7 +308,9 @@ def caveats(call: CallView) -> Iterator[Line]:
         )
     if count := call.voided_throws:
         parts.append(_.plural("after {n} voided throw", "after {n} voided throws", count))
-    if call.rolled_first:
+    if call.rolled_first and call.has_same_dice:
+        parts.append(_("corrected by the narrator, with the same dice"))
+    elif call.rolled_first:
         parts.append(_("the die came before the call"))
     if call.overridden:
         parts.append(_("the narrator overrode a rule"))

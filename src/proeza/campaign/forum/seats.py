@@ -7,6 +7,7 @@ from typing import TypeAlias
 from msgspec import Struct
 
 from proeza.campaign.calls.call import Call, Declared
+from proeza.campaign.calls.kept_dice import first_fell_in
 from proeza.campaign.calls.spending import carried_by, offers
 from proeza.campaign.context import CommandContext
 from proeza.campaign.forum.groups import arranged, sides_of
@@ -269,11 +270,19 @@ class SeatLookup:
         others = as_logged(rolls) if has_percentile and posted else ()
         return list(dict.fromkeys(map(plain_faces, (posted, *others))))
 
+    def _kept_its_dice(self, voided: Call, seat: int) -> bool:
+        """Whether this seat's dice still count, in a throw that corrected the terms."""
+        number = self._state.get("same_dice", first_fell_in(voided), int)
+        heir = self.call(number) if number else voided
+        seated = (each.character for each in heir.seats)
+        return not heir.voided and voided.seats[seat].character in seated
+
     def _by_hand(self, entry: int, answer: e.Answered) -> EnteredFaces | None:
         dice = held(answer.dice, RolledDice, self._state.unsealed)
         call = self.call(answer.call)
         if answer.origin != "entered" or dice is None or call.mission != self.mission:
             return None
-        voided = bool(call.voided) or call.seats[answer.seat].entry != entry
+        is_gone = bool(call.voided) and not self._kept_its_dice(call, answer.seat)
+        voided = is_gone or call.seats[answer.seat].entry != entry
         first = answer.rolled_first or call.called.rolled_first
         return EnteredFaces(entry, answer.call, answer.seat, plain_faces(dice.faces), voided, first)

@@ -130,6 +130,8 @@ class CallView(Struct, frozen=True, kw_only=True):
     overridden: bool
     #: Whether the die was rolled before the terms were set.
     rolled_first: bool = False
+    #: Whether its dice are those of a voided throw whose terms it corrects.
+    has_same_dice: bool = False
     revealed_in: int | None
     voided_in: int | None
     void_reason: str

@@ -85,6 +85,7 @@ def call_view(state: State, viewer: Viewer, unseal: Unseal, call: Call, now: Cal
         target=_target(kind, called, text),
         overridden=call.overridden,
         rolled_first=call.rolled_first,
+        has_same_dice=bool(call.called.same_dice),
         revealed_in=when.get(e.Revealed),
         voided_in=when[e.Voided] if now.voided else None,
         void_reason=(unseal(now.voided.reason, str) or "") if now.voided else "",

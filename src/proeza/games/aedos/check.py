@@ -27,7 +27,7 @@ from proeza.rules.throw import (
 )
 from proeza.terms.fields import Term
 from proeza.terms.kinds import Choice, NumberOrName, Option, Whole
-from proeza.text import Catalogue, Message, ProezaError, choose, formula, quoted
+from proeza.text import Catalogue, Message, ProezaError, choose, formula, joined
 
 _ = Catalogue(__name__)
 
@@ -48,13 +48,9 @@ class _TraitKind(Choice, frozen=True):
     def read(self, raw: object) -> str:
         try:
             return super().read(raw)
-        except ProezaError:
-            message = _(
-                "{value} is not attribute, skill or faculty. The trait's own name goes under "
-                "Attribute, Skill or Faculty.",
-                value=quoted(raw),
-            )
-            raise ProezaError("unknown_name", message) from None
+        except ProezaError as error:
+            hint = _("The trait's own name goes under Attribute, Skill or Faculty.")
+            raise ProezaError(error.code, joined([error.message, hint], " ")) from None
 
 
 def passing(total: Total, target: int, *, ties_succeed: bool = False) -> Passing:

@@ -8,7 +8,7 @@ import secrets
 from contextlib import suppress
 
 from proeza.gamefiles.editing.document import Document
-from proeza.gamefiles.editing.hits import follow_outcomes
+from proeza.gamefiles.editing.hits import keeping_hits
 from proeza.gamefiles.throws import FileResult
 from proeza.text import Language, ProezaError, language_of
 from proeza.web.editor import kinds
@@ -108,17 +108,13 @@ class Draft:
             return
         self.game = Part(document := self.opened.document.copy())
         # Names go last, since the other boxes find their part by its old one.
-        for part, box, typed in sorted(changes, key=lambda change: _renames(change[1])):
-            self.typed[box_id(part, box)] = typed
-            try:
-                box.write(document, part.path, one_line(typed))
-            except ProezaError as error:
-                self.refusals[box_id(part, box)] = error
-        self._follow(changes[0][0], document)
-
-    def _follow(self, changed: Part, document: Document) -> None:
-        if changed.kind is kinds.OUTCOME:
-            follow_outcomes(document, changed.path[:2], self.language)
+        with keeping_hits(document, self.language):
+            for part, box, typed in sorted(changes, key=lambda change: _renames(change[1])):
+                self.typed[box_id(part, box)] = typed
+                try:
+                    box.write(document, part.path, one_line(typed))
+                except ProezaError as error:
+                    self.refusals[box_id(part, box)] = error
 
     def act(self, action: str) -> None:
         """Do what a button asks, such as `open sheet` or `add throw-0 step`."""
@@ -131,8 +127,8 @@ class Draft:
             self.undo = ""
         elif verb == "remove" and part and part.parent:
             before = packed(self.text)
-            part.remove()
-            self._follow(part, part.document)
+            with keeping_hits(part.document, self.language):
+                part.remove()
             self.go(_place_around(part))
             self.undo = before
         elif self.refusals:
@@ -146,8 +142,8 @@ class Draft:
             self.go(_place_around(part))
         elif verb == "add" and part:
             for each in (each for each in part.kind.children if each.key == kind):
-                added = part.add(each, self.language, variant)
-                self._follow(added, added.document)
+                with keeping_hits(part.document, self.language):
+                    added = part.add(each, self.language, variant)
                 self.go(added.address)
         elif verb in ("up", "down") and part and part.parent:
             self._move(part, part.parent, -1 if verb == "up" else 1)
@@ -179,8 +175,8 @@ class Draft:
         # The last outcome takes what is left, and so stays last.
         movable = len(siblings) - (part.kind is kinds.OUTCOME and not siblings[-1].get("when"))
         if part.place < movable and 0 <= part.place + places < movable:
-            part.document.move(part.path, places)
-            self._follow(part, part.document)
+            with keeping_hits(part.document, self.language):
+                part.document.move(part.path, places)
             self.go(siblings[part.place + places].address)
 
 

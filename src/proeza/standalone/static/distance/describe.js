@@ -21,7 +21,8 @@ export function describe(form, button) {
   );
   if (card) {
     const [deed = ""] = textsIn(card, ".deed > :last-child");
-    words = deed.replace(textsIn(card, ".proved")[0] ?? "", "");
+    const declared = textsIn(form, "label:has([name=declare]:checked)");
+    words = [deed.replace(textsIn(card, ".proved")[0] ?? "", ""), ...declared].join(" · ");
   } else if (form.matches(".composer")) {
     words = [
       ...textsIn(form, ".choice > span:not(.visually-hidden, .avatar)"),

@@ -6,8 +6,8 @@ from itertools import product
 
 import pytest
 
-from tests.campaign.games.league import LEAGUE, league_table
-from tests.campaign.tables import acoes_table, aedos_table
+from tests.campaign.games.league import BLOW, LEAGUE, league_table
+from tests.campaign.tables import acoes_table, aedos_table, told
 from tests.web import test_pages
 from tests.web.playing import lighthouse, mine
 from tests.web.test_importing import Fields
@@ -271,3 +271,20 @@ def test_a_weapon_is_repeated_with_the_trait_that_was_chosen_for_it(host, web):
     campaign.throw("roll", notation="Axe", dice=[2], **blow)
     Seat(web, campaign).tap("Bruna<", "↻").send(face="3")
     assert [call.trait for call in campaign.calls(2)] == ["Reflexos", "Reflexos"]
+
+
+def test_a_correction_names_a_term_that_the_game_has_lost(host, web):
+    campaign = league_table(host)
+    campaign.throw("teste", character="Bruna", atributo="Físico", alvo=12, dice=[9])
+    renamed = LEAGUE.replace("total >= alvo", "total >= meta").replace("alvo = {}", "meta = {}")
+    campaign.do("set-game", definition=renamed)
+    assert "The game has changed. Choose again: alvo." in Seat(web, campaign).redo(3).page
+
+
+def test_a_miss_corrected_to_a_hit_says_that_its_damage_was_not_among_the_faces(host, web):
+    campaign = league_table(host)
+    (miss,) = campaign.throw("golpe", **BLOW, dice=[5]).entries  # 5 + 4 is under the guard of 11
+    campaign.do("void", entry=miss.number, reason="Gastou uma ficha")
+    hit = campaign.throw("golpe", **BLOW, ficha=True, same_dice=miss.number).entries[0]
+    assert "with the same dice" in told(hit)
+    assert "Proeza rolled 1 more die" in told(hit)

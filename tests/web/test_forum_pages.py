@@ -12,10 +12,12 @@ from proeza.readers.threads import read_thread
 from proeza.service.access import issue_link
 from proeza.service.forum import bookmark
 from proeza.web.app import create_app
+from proeza.web.campaign.forum.composers import secrecy
 from proeza.web.campaign.layout import LINK_COOKIE, home
 from proeza.web.limits.protection import CSRF_COOKIE
 from proeza.web.settings import Settings
 from tests.campaign.forum.boards import call, faces_at, posted, rolled
+from tests.campaign.games.league import league_table
 from tests.campaign.tables import JOAO, SAMPLES, acoes_table, aedos_table
 from tests.web.conftest import DESKTOP, PHONE, assert_accessible, browser, serving, visit  # noqa: F401
 from tests.web.playing import answer, choose
@@ -317,3 +319,11 @@ def test_others_are_served_while_a_five_megabyte_paste_is_read(client, local_mis
         served.set()
         pasting.join()
     assert "Confirm and publish" in replies[0].text
+
+
+def test_a_players_own_throw_does_not_unhide_the_narrators_next_test(host):
+    campaign = league_table(host)
+    campaign.throw("teste", character="Bruna", atributo="Físico", alvo=12, hidden=True)
+    campaign.as_player("Bruna").throw("golpe", opponent="Caio", atributo="Físico")
+    assert [call.hidden for call in campaign.calls(2)] == [False, True]
+    assert secrecy(campaign) == [("hidden", "true")]

@@ -199,3 +199,20 @@ def test_a_late_roll_is_sure_only_if_its_post_names_the_call(mesa, words, is_sur
     record(mesa, posted(ana, alfredo) + rolled("Alfredo", 5))
     thread = f"{next_post(mesa, 'pt')}\nMensagens : 1\n{words}\n" + rolled("Ana", 9)
     assert fates(mesa, thread) == [("ready", ana.number) if is_sure else "unclear"]
+
+
+@pytest.mark.parametrize(("was_published", "status"), [(False, "unpublished"), (True, "ruled")])
+def test_a_hidden_throws_correction_is_public_only_if_the_throw_was(mesa, was_published, status):
+    terms = {"character": "Ana", "attribute": "Destreza", "hidden": True}
+    (wrong,) = mesa.throw("test", **terms, nd=12, call=True).entries
+    mesa.do("answer", call=wrong.number, dice=[7])
+    if was_published:
+        mesa.do("publish", call=wrong.number)
+    mesa.do("void", entry=wrong.number, reason="ND errado")
+    (right,) = mesa.throw("test", **terms, nd=5, same_dice=wrong.number).entries
+    public = mesa.as_player().call(right.number)
+    assert (public.status, public.outcome is not None) == (status, was_published)
+    if not was_published:
+        mesa.do("publish", call=right.number)
+    assert mesa.call(right.number).result.faces == (7,)
+    verified(mesa)

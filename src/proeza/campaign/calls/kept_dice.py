@@ -3,10 +3,11 @@
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from proeza.campaign.calls.call import Call
+from proeza.campaign.calls.call import Call, SeatState
 from proeza.campaign.calls.ruling import dice_at
 from proeza.campaign.context import CommandContext
 from proeza.campaign.log import events as e
+from proeza.campaign.log.hashing import Unseal
 from proeza.campaign.state.records import Character
 from proeza.text import Catalogue, ProezaError
 
@@ -25,6 +26,27 @@ def first_fell_in(call: Call) -> int:
     return call.called.same_dice or call.number
 
 
+def _earlier_seats(voided: Call, characters: Sequence[int | None]) -> list[SeatState | None]:
+    """Each character keeps their own seat, and a newcomer gets the one left at that place."""
+    own = {seat.character: seat for seat in voided.seated if seat.character}
+    left = {
+        index: seat
+        for index, seat in enumerate(voided.seated)
+        if seat.character is None or seat.character not in characters
+    }
+    return [own.get(each or 0) or left.get(index) for index, each in enumerate(characters)]
+
+
+def added_dice(call: Call, first: Call, unseal: Unseal) -> int:
+    """How many dice a correction needed beyond those that fell in its `first` call."""
+    added, earlier = 0, _earlier_seats(first, [seat.character for seat in call.seats])
+    for seat, old in zip(call.seats, earlier, strict=True):
+        before, now = old and dice_at(old, unseal), dice_at(seat, unseal)
+        if before and now and seat.answers[0].rolled_first:
+            added += max(0, len(now.faces) - len(before.faces))
+    return added
+
+
 def check_same_sides(context: CommandContext, call: Call, kept: Mapping[int, KeptDice]) -> None:
     """A face of a d4 is no roll of a d10."""
     for index, old in kept.items():
@@ -37,7 +59,7 @@ def check_same_sides(context: CommandContext, call: Call, kept: Mapping[int, Kep
 def kept_dice(
     context: CommandContext, voided: Call, characters: Sequence[Character | None]
 ) -> dict[int, KeptDice]:
-    """By new seat: each character keeps their own, and a newcomer gets those left at that seat."""
+    """The dice of a voided call, by seat of the call that corrects it."""
     if not voided.voided:
         message = _("Call {n} is not void, so its dice are still its own.", n=voided.number)
         raise ProezaError("wrong_state", message, "same_dice")
@@ -45,16 +67,8 @@ def kept_dice(
     if heir and not context.state.call(heir).voided:
         message = _("Those dice already count in entry {n}.", n=heir)
         raise ProezaError("wrong_state", message, "same_dice")
-    new = [each.id if each else None for each in characters]
-    own = {seat.character: seat for seat in voided.seated if seat.character}
-    left = {
-        index: seat
-        for index, seat in enumerate(voided.seated)
-        if seat.character is None or seat.character not in new
-    }
     kept = {}
-    for index, character in enumerate(new):
-        seat = own.get(character or 0) or left.get(index)
+    for index, seat in enumerate(_earlier_seats(voided, [c.id if c else None for c in characters])):
         if seat and (dice := dice_at(seat, context.unsealed)):
             answer = seat.answers[0]
             typed = answer.origin == "entered" and seat.entry == voided.number

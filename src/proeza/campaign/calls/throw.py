@@ -308,9 +308,16 @@ def _roll(
             address=address,
         )
         call.take(call.number, answer)
-    if not how.blind:
+    if not (how.blind or _corrects_unpublished(context, how)):
         call.take(call.number, ruling.ruled(result, context.held({}, hidden=call.sealed)))
     context.state.just_ruled[call.number] = result
+
+
+def _corrects_unpublished(context: CommandContext, how: CampaignOptions) -> bool:
+    """Correcting a hidden throw must not publish an outcome that the narrator was holding back."""
+    if not (how.hidden and how.same_dice):
+        return False
+    return not context.state.call(how.same_dice).was_published
 
 
 class Retry(Command, frozen=True, kw_only=True):

@@ -310,6 +310,10 @@ def caveats(call: CallView) -> Iterator[Line]:
         parts.append(_.plural("after {n} voided throw", "after {n} voided throws", count))
     if call.rolled_first and call.has_same_dice:
         parts.append(_("corrected by the narrator, with the same dice"))
+        if count := call.added_dice:
+            parts.append(
+                _.plural("Proeza rolled {n} more die", "Proeza rolled {n} more dice", count)
+            )
     elif call.rolled_first:
         parts.append(_("the die came before the call"))
     if call.overridden:

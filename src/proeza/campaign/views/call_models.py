@@ -132,6 +132,10 @@ class CallView(Struct, frozen=True, kw_only=True):
     rolled_first: bool = False
     #: Whether its dice are those of a voided throw whose terms it corrects.
     has_same_dice: bool = False
+    #: How many more dice those terms needed, as when a miss became a hit.
+    added_dice: int = 0
+    #: Whether a player made it, with no call from the narrator.
+    by_player: bool = False
     revealed_in: int | None
     voided_in: int | None
     void_reason: str

@@ -5,6 +5,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from proeza.campaign.calls.call import BlindThrow, Call, Declared, SeatState
+from proeza.campaign.calls.kept_dice import added_dice
 from proeza.campaign.calls.ruling import Ruling, dice_at, may_retry
 from proeza.campaign.calls.spending import carried_by, offers
 from proeza.campaign.calls.stored_terms import in_todays_notation, thaw
@@ -85,7 +86,11 @@ def call_view(state: State, viewer: Viewer, unseal: Unseal, call: Call, now: Cal
         target=_target(kind, called, text),
         overridden=call.overridden,
         rolled_first=call.rolled_first,
-        has_same_dice=bool(call.called.same_dice),
+        has_same_dice=bool(called.same_dice),
+        added_dice=added_dice(call, state.call(called.same_dice), unseal)
+        if called.same_dice
+        else 0,
+        by_player=called.by_player,
         revealed_in=when.get(e.Revealed),
         voided_in=when[e.Voided] if now.voided else None,
         void_reason=(unseal(now.voided.reason, str) or "") if now.voided else "",

@@ -6,11 +6,12 @@ from contextlib import suppress
 from proeza.campaign.forum.unasked import usual_throw
 from proeza.campaign.views.call_models import CallView
 from proeza.campaign.views.models import Overview, ProposalView
+from proeza.rules.campaign_options import throw_fields
 from proeza.rules.free_roll import FreeRoll
 from proeza.service.campaign import Campaign
 from proeza.sheets.edits import find
 from proeza.terms.kinds import Notation, Sum
-from proeza.text import LANGUAGES, ProezaError, fold, plain
+from proeza.text import LANGUAGES, ProezaError, Text, fold, plain
 from proeza.web.campaign.composer.choices import (
     ONE_MEMBER,
     SAME_FACES,
@@ -90,6 +91,14 @@ def as_made(
     pairs = [pair for pair in pairs if pair[0] not in own]
     pairs += ((key, str(number)) for key, number in own.items() if number)
     return [*_with_own_numbers(campaign, Composer(overview, scope, pairs), call), *dice]
+
+
+def lost_terms(scope: ComposerScope, call: CallView) -> list[Text]:
+    """The labels of what was chosen for a call, and a new version of its game no longer has."""
+    kinds = (kind for kind in scope.throws if kind.info.name == call.kind.info.name)
+    today = {field.key for kind in kinds for field in throw_fields(kind)}
+    lost = {*dict(_terms(call)), *call.choices} - today
+    return [field.term.label for field in throw_fields(call.kind) if field.key in lost]
 
 
 def _with_own_numbers(campaign: Campaign, composer: Composer, call: CallView) -> list[Pair]:

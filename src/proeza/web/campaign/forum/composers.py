@@ -14,8 +14,8 @@ _LATEST = 5
 
 
 def secrecy(campaign: Campaign) -> list[Pair]:
-    """A test starts hidden if the last one was. On a forum, one slip would publish its terms."""
-    tests = (call for call in campaign.calls(_LATEST) if call.kind.info.may_retry)
+    """A test starts hidden if the narrator's last was. One slip would publish its terms."""
+    tests = (c for c in campaign.calls(_LATEST) if c.kind.info.may_retry and not c.by_player)
     return [("hidden", "true")] if (last := next(tests, None)) and last.hidden else []
 
 

@@ -14,9 +14,9 @@ from proeza.campaign.views.models import Overview, Written
 from proeza.service.campaign import Campaign
 from proeza.service.idempotency import digest
 from proeza.terms.campaign_kinds import ENTRY
-from proeza.text import ProezaError, read_integer
+from proeza.text import Catalogue, ProezaError, Text, joined, read_integer
 from proeza.web.campaign.commands import logged_answers
-from proeza.web.campaign.composer.recall import as_made, as_proposed
+from proeza.web.campaign.composer.recall import as_made, as_proposed, lost_terms
 from proeza.web.campaign.composer.trial import Chances, chances, levels, statement
 from proeza.web.campaign.layout import authenticate, campaign_page, done, notices_of
 from proeza.web.campaign.table.composing import Screen, Tap, scope_of
@@ -27,6 +27,8 @@ from proeza.web.limits.compute import compute_pool
 from proeza.web.limits.write_locks import with_write_lock
 from proeza.web.settings import settings_of
 from proeza.web.visitors import Request, Response, language, wants_fragment
+
+_ = Catalogue(__name__)
 
 _SET_UP = ("start", "redo", "faces", "take-up")
 
@@ -137,14 +139,18 @@ def _emptied(tapped: Tap) -> Form:
 def _tap(request: Request, campaign: Campaign, overview: Overview, form: Form) -> Tap | None:
     if (scope := scope_of(campaign, overview, language(request))) is None:
         return None
+    lost: list[Text] = []
     if campaign.viewer.narrates and (redo := text_in(form, "redo")):
         call = campaign.call(ENTRY.read(redo))
         pairs = as_made(campaign, overview, scope, call, faces="faces" in form)
-        form = MultiDict([("start", urlencode(pairs))])
+        form, lost = MultiDict([("start", urlencode(pairs))]), lost_terms(scope, call)
     for proposal in overview.proposals if campaign.viewer.narrates else ():
         if text_in(form, "take-up") == str(proposal.entry):
             form = MultiDict([("start", urlencode(as_proposed(overview, scope, proposal)))])
-    return Tap(campaign, overview, scope, form, request.state.get("ahead"))
+    tapped = Tap(campaign, overview, scope, form, request.state.get("ahead"))
+    if lost:
+        tapped.warning = _("The game has changed. Choose again: {terms}.", terms=joined(lost))
+    return tapped
 
 
 async def _composer_values(

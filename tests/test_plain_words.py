@@ -39,7 +39,9 @@ def test_a_check_needs_one_more_than_its_difficulty():
 def test_a_miss_is_compared_with_the_nearest_outcome_and_not_the_best():
     for dice in product((1, 2, 3), repeat=2):
         result = ready("2d6.movimento", dice)
-        assert reason(result, "pt") == f"Total {sum(dice)}, e precisava de 7"
+        assert (
+            reason(result, "pt") == f"Total {sum(dice)}, e precisava de 7 para “Sucesso com custo”"
+        )
         assert f"Total {sum(dice)} < 7" in explain(result, "pt")
 
 

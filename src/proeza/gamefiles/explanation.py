@@ -145,7 +145,9 @@ def for_the_player(
         # The success is what is left when that failure's condition does not hold.
         opposite = replace(when.root, relation=_OPPOSITES[when.root.relation])
         when, is_goal = replace(when, root=opposite), True
-    return plain_reason(when, procedure, sides, is_goal=is_goal) if when else None
+    # What was needed is taken to be for a success, unless it says otherwise.
+    partial = info.outcomes[key].label if info.outcomes[key].tone == "mixed" else None
+    return plain_reason(when, procedure, sides, is_goal=is_goal, only_for=partial) if when else None
 
 
 def _deciding(info: ThrowInfo, procedure: Procedure, outcome: str) -> tuple[str, Formula | None]:

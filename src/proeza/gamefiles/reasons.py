@@ -22,13 +22,19 @@ def reason(condition: Formula, procedure: Procedure, sides: Sequence[Worked]) ->
 
 
 def plain_reason(
-    condition: Formula, procedure: Procedure, sides: Sequence[Worked], *, is_goal: bool
+    condition: Formula,
+    procedure: Procedure,
+    sides: Sequence[Worked],
+    *,
+    is_goal: bool,
+    only_for: Message | None,
 ) -> Message | None:
     """The one fact to tell a player, as in `Total 6, and needed 7`.
 
-    Only a condition that `is_goal` is told as something that was needed.
+    Only a condition that `is_goal` is told as something that was needed. `only_for` names
+    the outcome that it gives, where that is less than a success.
     """
-    return _PlainFacts(condition, procedure, sides, is_goal=is_goal).best()
+    return _PlainFacts(condition, procedure, sides, is_goal=is_goal, only_for=only_for).best()
 
 
 def yes_or_no(holds: bool) -> Message:
@@ -103,10 +109,16 @@ class _PlainFacts(_Facts):
     """Prefers the comparison with the target to a side condition, such as `natural > 1`."""
 
     def __init__(
-        self, condition: Formula, procedure: Procedure, sides: Sequence[Worked], *, is_goal: bool
+        self,
+        condition: Formula,
+        procedure: Procedure,
+        sides: Sequence[Worked],
+        *,
+        is_goal: bool,
+        only_for: Message | None,
     ) -> None:
         super().__init__(condition, procedure, sides)
-        self._is_goal = is_goal
+        self._is_goal, self._only_for = is_goal, only_for
         self._rules: list[Message] = []
 
     def best(self) -> Message | None:
@@ -132,12 +144,19 @@ class _PlainFacts(_Facts):
             said: Message | None = _("{got} against {n}", got=got, n=other)
         elif not self._is_goal:
             said = super()._compared(comparison)
-        elif relation.startswith(">"):
-            said = _("{got}, and needed {n}", got=got, n=needed)
         else:
-            said = _("{got}, and needed {n} or less", got=got, n=needed)
+            said = self._needed(got, needed, at_least=relation.startswith(">"))
         self._rules += filter(None, [said])
         return said
+
+    def _needed(self, got: Message, number: int, *, at_least: bool) -> Message:
+        if at_least:
+            said = _("{got}, and needed {n}", got=got, n=number)
+        else:
+            said = _("{got}, and needed {n} or less", got=got, n=number)
+        if self._only_for is None:
+            return said
+        return _("{needed} for “{outcome}”", needed=said, outcome=self._only_for)
 
 
 def _sign(relation: str) -> Message:

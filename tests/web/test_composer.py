@@ -281,10 +281,27 @@ def test_a_correction_names_a_term_that_the_game_has_lost(host, web):
     assert "The game has changed. Choose again: alvo." in Seat(web, campaign).redo(3).page
 
 
-def test_a_miss_corrected_to_a_hit_says_that_its_damage_was_not_among_the_faces(host, web):
+def corrected(campaign, entry, **terms):
+    campaign.do("void", entry=entry.number, reason="Engano")
+    return campaign.throw("golpe", **BLOW, **terms, same_dice=entry.number).entries[0]
+
+
+@pytest.mark.parametrize("is_held", [False, True])
+def test_a_miss_corrected_to_a_hit_says_that_proeza_rolled_its_damage(host, web, is_held):
     campaign = league_table(host)
-    (miss,) = campaign.throw("golpe", **BLOW, dice=[5]).entries  # 5 + 4 is under the guard of 11
-    campaign.do("void", entry=miss.number, reason="Gastou uma ficha")
-    hit = campaign.throw("golpe", **BLOW, ficha=True, same_dice=miss.number).entries[0]
-    assert "with the same dice" in told(hit)
-    assert "Proeza rolled 1 more die" in told(hit)
+    (miss,) = campaign.throw("golpe", **BLOW, hidden=is_held, call=True).entries
+    campaign.do("answer", call=miss.number, dice=[5])  # 5 + 4 is under the guard of 11
+    hit = campaign.call(corrected(campaign, miss, ficha=True, hidden=is_held).number)
+    assert (hit.status, hit.result.faces[0]) == ("unpublished" if is_held else "ruled", 5)
+    assert (
+        "Proeza rolled 1 more die" in web.get(f"{Seat(web, campaign).home}/cards/{hit.number}").text
+    )
+
+
+def test_a_hit_corrected_to_a_miss_and_back_keeps_its_damage(host):
+    campaign, sword = league_table(host), {"arma": "1d1000"}
+    hit = campaign.throw("golpe", **BLOW, **sword, ficha=True, dice=[5, 1]).entries[0]
+    again = corrected(campaign, corrected(campaign, hit, **sword), **sword, ficha=True)
+    assert campaign.call(again.number).result.faces == (5, 1)
+    assert "with the same dice" in told(again)
+    assert "more die" not in told(again)

@@ -324,6 +324,8 @@ def test_others_are_served_while_a_five_megabyte_paste_is_read(client, local_mis
 def test_a_players_own_throw_does_not_unhide_the_narrators_next_test(host):
     campaign = league_table(host)
     campaign.throw("teste", character="Bruna", atributo="Físico", alvo=12, hidden=True)
-    campaign.as_player("Bruna").throw("golpe", opponent="Caio", atributo="Físico")
-    assert [call.hidden for call in campaign.calls(2)] == [False, True]
+    for _throw in range(6):
+        campaign.as_player("Bruna").throw("golpe", opponent="Caio", atributo="Físico")
+        campaign.throw("roll", notation="1d6")
+    assert [call.hidden for call in campaign.calls(13)] == [False] * 12 + [True]
     assert secrecy(campaign) == [("hidden", "true")]

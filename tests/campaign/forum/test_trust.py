@@ -1,5 +1,7 @@
 """A turn asks when in doubt, says each thing once, and keeps the narrator's choices."""
 
+from itertools import product
+
 import pytest
 
 from proeza.campaign.calls.rounds import SettleRound
@@ -201,18 +203,25 @@ def test_a_late_roll_is_sure_only_if_its_post_names_the_call(mesa, words, is_sur
     assert fates(mesa, thread) == [("ready", ana.number) if is_sure else "unclear"]
 
 
-@pytest.mark.parametrize(("was_published", "status"), [(False, "unpublished"), (True, "ruled")])
-def test_a_hidden_throws_correction_is_public_only_if_the_throw_was(mesa, was_published, status):
+@pytest.mark.parametrize("mistakes", list(product(("terms", "die", "publish"), repeat=3)))
+def test_no_correction_publishes_an_outcome_that_was_held_back(mesa, mistakes):
     terms = {"character": "Ana", "attribute": "Destreza", "hidden": True}
-    (wrong,) = mesa.throw("test", **terms, nd=12, call=True).entries
-    mesa.do("answer", call=wrong.number, dice=[7])
-    if was_published:
-        mesa.do("publish", call=wrong.number)
-    mesa.do("void", entry=wrong.number, reason="ND errado")
-    (right,) = mesa.throw("test", **terms, nd=5, same_dice=wrong.number).entries
-    public = mesa.as_player().call(right.number)
-    assert (public.status, public.outcome is not None) == (status, was_published)
-    if not was_published:
-        mesa.do("publish", call=right.number)
-    assert mesa.call(right.number).result.faces == (7,)
+    number = mesa.throw("test", **terms, nd=12, call=True).entries[0].number
+    mesa.do("answer", call=number, dice=[7])
+    is_public = False
+    for mistake in mistakes:
+        if mistake == "terms":
+            mesa.do("void", entry=number, reason="ND errado")
+            number = mesa.throw("test", **terms, nd=5, same_dice=number).entries[0].number
+        elif mistake == "publish" and not is_public:
+            mesa.do("publish", call=number)
+            is_public = True
+        elif mistake == "die" and (answer := mesa.call(number).seats[0].entry) != number:
+            mesa.do("void", entry=answer, reason="Dado errado")
+            mesa.do("answer", call=number, dice=[7])
+            is_public = False
+        else:
+            assert is_public  # only a published throw has its die in the call's own entry
+        assert (mesa.as_player().call(number).outcome is not None) == is_public
+        assert mesa.call(number).result.faces == (7,)
     verified(mesa)

@@ -68,6 +68,8 @@ class Answer(Command, frozen=True, kw_only=True):
     #: made. No door offers these as options.
     from_forum: bool = False
     rolled_first: bool = False
+    #: How `dice` fell, if they are kept from a voided throw. Its new terms may need more or fewer.
+    kept_origin: Origin | None = None
     #: Whether the host had the `nonce` before it made the call. Nor is this an option.
     ahead: bool = False
 
@@ -129,14 +131,16 @@ class Answer(Command, frozen=True, kw_only=True):
         secret = context.state.store.take_secret(seat.commitment) if seat.commitment else None
         source: Source = context.environment.dice
         origin: Origin = "host"
-        if self.dice is not None:
+        if self.dice is not None and self.kept_origin:
+            source, origin = GivenDice(self.dice, then=source), self.kept_origin
+        elif self.dice is not None:
             faces = ruling.frozen.faces_meant(self.dice, ruling.rules, seat.index)
             source, origin = GivenDice(faces), "entered"
         elif self.nonce and secret:  # no backup has it, since it would let dice be steered
             call_hash = "" if self.ahead else call.hash
             source, origin = ProvedDice(secret, call_hash, seat.index, self.nonce), "proved"
         dice = ruling.draw(seat, declared, source)
-        if isinstance(source, GivenDice):
+        if isinstance(source, GivenDice) and not self.kept_origin:
             source.finish()
         answer = e.Answered(
             call=call.number,

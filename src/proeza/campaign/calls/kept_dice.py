@@ -8,6 +8,7 @@ from proeza.campaign.calls.ruling import dice_at
 from proeza.campaign.context import CommandContext
 from proeza.campaign.log import events as e
 from proeza.campaign.log.hashing import Unseal
+from proeza.campaign.log.values import Origin
 from proeza.campaign.state.records import Character
 from proeza.text import Catalogue, ProezaError
 
@@ -20,6 +21,11 @@ class KeptDice(NamedTuple):
     #: The answer that they come from, and whether they were typed along with its terms.
     answer: e.Answered
     were_typed: bool
+
+    @property
+    def origin(self) -> Origin:
+        """A die's proof stays with the call that it was made for."""
+        return "entered" if self.answer.origin == "entered" else "host"
 
 
 def first_fell_in(call: Call) -> int:
@@ -67,9 +73,14 @@ def kept_dice(
     if heir and not context.state.call(heir).voided:
         message = _("Those dice already count in entry {n}.", n=heir)
         raise ProezaError("wrong_state", message, "same_dice")
-    kept = {}
-    for index, seat in enumerate(_earlier_seats(voided, [c.id if c else None for c in characters])):
+    ids, kept = [each.id if each else None for each in characters], {}
+    at_first = _earlier_seats(context.state.call(first_fell_in(voided)), ids)
+    for index, (seat, first) in enumerate(zip(_earlier_seats(voided, ids), at_first, strict=True)):
         if seat and (dice := dice_at(seat, context.unsealed)):
+            # A hit that was corrected to a miss and back has the damage that it had.
+            whole = first and dice_at(first, context.unsealed)
+            if whole and whole.faces[: len(dice.faces)] == dice.faces:
+                dice = whole
             answer = seat.answers[0]
             typed = answer.origin == "entered" and seat.entry == voided.number
             kept[index] = KeptDice(

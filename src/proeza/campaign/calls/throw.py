@@ -155,7 +155,7 @@ def write_calls(
         context.write([logged, *(step for _entry, step in call.steps)])
         for seat, kept in plan.kept.items() if how.call else ():
             answer = Answer(call=call.number, seat=seat, dice=kept.faces, rolled_first=True)
-            answer.replace(from_forum=kept.answer.forum).decide(context)
+            answer.replace(from_forum=kept.answer.forum, kept_origin=kept.origin).decide(context)
         if plan.kept:
             check_same_sides(context, context.state.call(call.number), plan.kept)
     if faces is not None:
@@ -172,7 +172,9 @@ def _with_same_dice(
     (plan,) = plans
     voided = context.state.call(how.same_dice or 0)
     plan.kept, plan.same_dice = kept_dice(context, voided, plan.characters), first_fell_in(voided)
-    return how.replace(call=how.call or len(plan.kept) < len(plan.characters))
+    # A throw that is rolled at once is published at once, and the narrator was holding this back.
+    is_held = how.hidden and not how.blind and voided.ruled is None
+    return how.replace(call=how.call or is_held or len(plan.kept) < len(plan.characters))
 
 
 def check_plan(plan: PlannedCall, how: CampaignOptions) -> None:
@@ -294,30 +296,23 @@ def _roll(
     address = seal_address(context, call, how.address)
     for index, dice in enumerate(by_seat(roller)):
         note_pacing(context, call, index, plan.characters[index], plan.names[index])
-        earlier = plan.kept[index].answer if index in plan.kept else None
+        earlier = plan.kept.get(index)
         is_entered = earlier.origin == "entered" if earlier else how.dice is not None
         answer = e.Answered(
             call=call.number,
             seat=index,
             dice=context.held(dice, hidden=ruling.seals_faces(index)),
             origin="entered" if is_entered or index in entered else "host",
-            forum=bool(earlier and earlier.forum),
+            forum=bool(earlier and earlier.answer.forum),
             rolled_first=earlier is not None,
             declared=declared[index].spent,
             carried=declared[index].carried,
             address=address,
         )
         call.take(call.number, answer)
-    if not (how.blind or _corrects_unpublished(context, how)):
+    if not how.blind:
         call.take(call.number, ruling.ruled(result, context.held({}, hidden=call.sealed)))
     context.state.just_ruled[call.number] = result
-
-
-def _corrects_unpublished(context: CommandContext, how: CampaignOptions) -> bool:
-    """Correcting a hidden throw must not publish an outcome that the narrator was holding back."""
-    if not (how.hidden and how.same_dice):
-        return False
-    return not context.state.call(how.same_dice).was_published
 
 
 class Retry(Command, frozen=True, kw_only=True):

@@ -10,12 +10,14 @@ from proeza.terms.fields import Field
 from proeza.web.campaign.composer.choices import PRESET, Composer, ComposerScope, Pair
 
 NEXT = "next."
-_LATEST = 5
+#: How many of the latest calls to search for the narrator's last test. The first nearly always do.
+_LATEST = (5, 200)
 
 
 def secrecy(campaign: Campaign) -> list[Pair]:
     """A test starts hidden if the narrator's last was. One slip would publish its terms."""
-    tests = (c for c in campaign.calls(_LATEST) if c.kind.info.may_retry and not c.by_player)
+    calls = (call for most in _LATEST for call in campaign.calls(most))
+    tests = (call for call in calls if call.kind.info.may_retry and not call.by_player)
     return [("hidden", "true")] if (last := next(tests, None)) and last.hidden else []
 
 

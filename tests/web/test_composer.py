@@ -298,10 +298,9 @@ def test_a_miss_corrected_to_a_hit_says_that_proeza_rolled_its_damage(host, web,
     )
 
 
-def test_a_hit_corrected_to_a_miss_and_back_keeps_its_damage(host):
-    campaign, sword = league_table(host), {"arma": "1d1000"}
-    hit = campaign.throw("golpe", **BLOW, **sword, ficha=True, dice=[5, 1]).entries[0]
-    again = corrected(campaign, corrected(campaign, hit, **sword), **sword, ficha=True)
-    assert campaign.call(again.number).result.faces == (5, 1)
-    assert "with the same dice" in told(again)
-    assert "more die" not in told(again)
+def test_a_hit_corrected_to_a_miss_and_back_says_that_its_damage_is_new(host):
+    campaign = league_table(host)
+    hit = campaign.throw("golpe", **BLOW, arma="1d8", ficha=True, dice=[5, 7]).entries[0]
+    again = corrected(campaign, corrected(campaign, hit, arma="1d8"), arma="1d4", ficha=True)
+    assert campaign.call(again.number).result.faces[0] == 5
+    assert "Proeza rolled 1 more die" in told(again)

@@ -1,6 +1,8 @@
 """The dice of a voided throw, which go on to the throw that corrects its terms."""
 
 from collections.abc import Mapping, Sequence
+from itertools import takewhile
+from operator import eq
 from typing import NamedTuple
 
 from proeza.campaign.calls.call import Call, SeatState
@@ -44,12 +46,13 @@ def _earlier_seats(voided: Call, characters: Sequence[int | None]) -> list[SeatS
 
 
 def added_dice(call: Call, first: Call, unseal: Unseal) -> int:
-    """How many dice a correction needed beyond those that fell in its `first` call."""
+    """How many of a correction's dice are not those that fell in its `first` call."""
     added, earlier = 0, _earlier_seats(first, [seat.character for seat in call.seats])
     for seat, old in zip(call.seats, earlier, strict=True):
         before, now = old and dice_at(old, unseal), dice_at(seat, unseal)
         if before and now and seat.answers[0].rolled_first:
-            added += max(0, len(now.faces) - len(before.faces))
+            same = takewhile(bool, map(eq, before.faces, now.faces))
+            added += len(now.faces) - sum(same)
     return added
 
 
@@ -73,14 +76,9 @@ def kept_dice(
     if heir and not context.state.call(heir).voided:
         message = _("Those dice already count in entry {n}.", n=heir)
         raise ProezaError("wrong_state", message, "same_dice")
-    ids, kept = [each.id if each else None for each in characters], {}
-    at_first = _earlier_seats(context.state.call(first_fell_in(voided)), ids)
-    for index, (seat, first) in enumerate(zip(_earlier_seats(voided, ids), at_first, strict=True)):
+    kept = {}
+    for index, seat in enumerate(_earlier_seats(voided, [c.id if c else None for c in characters])):
         if seat and (dice := dice_at(seat, context.unsealed)):
-            # A hit that was corrected to a miss and back has the damage that it had.
-            whole = first and dice_at(first, context.unsealed)
-            if whole and whole.faces[: len(dice.faces)] == dice.faces:
-                dice = whole
             answer = seat.answers[0]
             typed = answer.origin == "entered" and seat.entry == voided.number
             kept[index] = KeptDice(

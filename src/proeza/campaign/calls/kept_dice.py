@@ -11,6 +11,7 @@ from proeza.campaign.context import CommandContext
 from proeza.campaign.log import events as e
 from proeza.campaign.log.hashing import Unseal
 from proeza.campaign.log.values import Origin
+from proeza.campaign.state.current import State
 from proeza.campaign.state.records import Character
 from proeza.text import Catalogue, ProezaError
 
@@ -32,6 +33,13 @@ class KeptDice(NamedTuple):
 
 def first_fell_in(call: Call) -> int:
     return call.called.same_dice or call.number
+
+
+def standing_correction(state: State, voided: Call) -> Call | None:
+    """The call in which a voided call's dice now count, if any."""
+    number = state.get("same_dice", first_fell_in(voided), int)
+    correction = state.call(number) if number else None
+    return None if correction is None or correction.voided else correction
 
 
 def _earlier_seats(voided: Call, characters: Sequence[int | None]) -> list[SeatState | None]:
@@ -72,9 +80,8 @@ def kept_dice(
     if not voided.voided:
         message = _("Call {n} is not void, so its dice are still its own.", n=voided.number)
         raise ProezaError("wrong_state", message, "same_dice")
-    heir = context.state.get("same_dice", first_fell_in(voided), int)
-    if heir and not context.state.call(heir).voided:
-        message = _("Those dice already count in entry {n}.", n=heir)
+    if correction := standing_correction(context.state, voided):
+        message = _("Those dice already count in entry {n}.", n=correction.number)
         raise ProezaError("wrong_state", message, "same_dice")
     kept = {}
     for index, seat in enumerate(_earlier_seats(voided, [c.id if c else None for c in characters])):

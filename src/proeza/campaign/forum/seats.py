@@ -7,7 +7,7 @@ from typing import TypeAlias
 from msgspec import Struct
 
 from proeza.campaign.calls.call import Call, Declared
-from proeza.campaign.calls.kept_dice import first_fell_in
+from proeza.campaign.calls.kept_dice import standing_correction
 from proeza.campaign.calls.spending import carried_by, offers
 from proeza.campaign.context import CommandContext
 from proeza.campaign.forum.groups import arranged, sides_of
@@ -272,10 +272,9 @@ class SeatLookup:
 
     def _kept_its_dice(self, voided: Call, seat: int) -> bool:
         """Whether this seat's dice still count, in a throw that corrected the terms."""
-        number = self._state.get("same_dice", first_fell_in(voided), int)
-        heir = self.call(number) if number else voided
-        seated = (each.character for each in heir.seats)
-        return not heir.voided and voided.seats[seat].character in seated
+        correction = standing_correction(self._state, voided)
+        seats = correction.seats if correction else ()
+        return voided.seats[seat].character in (each.character for each in seats)
 
     def _by_hand(self, entry: int, answer: e.Answered) -> EnteredFaces | None:
         dice = held(answer.dice, RolledDice, self._state.unsealed)

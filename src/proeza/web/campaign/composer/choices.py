@@ -60,9 +60,9 @@ class ComposerScope(Struct, frozen=True, kw_only=True):
     #: The keys that always have a box, and so never a chip.
     boxes: tuple[str, ...] = ()
 
-    def offers(self, kind: type[AnyThrow]) -> bool:
-        """By name, since each version of a game has classes of its own."""
-        return any(each.info.name == kind.info.name for each in self.throws)
+    def todays(self, kind: type[AnyThrow]) -> type[AnyThrow] | None:
+        """That throw, if it is offered. Each version of a game has classes of its own."""
+        return next((each for each in self.throws if each.info.name == kind.info.name), None)
 
 
 class Chip(Struct, frozen=True):

@@ -48,7 +48,7 @@ def repeated(composer: Composer, call: CallView) -> list[Pair]:
         asked = [s for s in with_saved.slots if not (s.many or given.keys() & {*s.keys})]
         return [*pairs, ("saved", name), *_traits(with_saved, call, asked)]
     info = call.kind.info
-    if not composer.scope.offers(call.kind) or info.seating == "group" or info.spends:
+    if not composer.scope.todays(call.kind) or info.seating == "group" or info.spends:
         return []
     if call.kind is FreeRoll and (call.basis or not call.throw):
         return []
@@ -63,7 +63,7 @@ def as_made(
     campaign: Campaign, overview: Overview, scope: ComposerScope, call: CallView, *, faces: bool
 ) -> list[Pair]:
     """All that was chosen for a call, and with `faces` the dice that were in."""
-    if not scope.offers(call.kind):
+    if not scope.todays(call.kind):
         return []  # a new version of the game lacks it
     seats = [seat for seat in call.seats if seat.state != "dropped"]
     # A group's dice go with their names, since a member may be taken out.
@@ -95,8 +95,8 @@ def as_made(
 
 def lost_terms(scope: ComposerScope, call: CallView) -> list[Text]:
     """The labels of what was chosen for a call, and a new version of its game no longer has."""
-    kinds = (kind for kind in scope.throws if kind.info.name == call.kind.info.name)
-    today = {field.key for kind in kinds for field in throw_fields(kind)}
+    kind = scope.todays(call.kind)
+    today = {field.key for field in throw_fields(kind)} if kind else set()
     lost = {*dict(_terms(call)), *call.choices} - today
     return [field.term.label for field in throw_fields(call.kind) if field.key in lost]
 

@@ -304,3 +304,14 @@ def test_a_hit_corrected_to_a_miss_and_back_says_that_its_damage_is_new(host):
     again = corrected(campaign, corrected(campaign, hit, arma="1d8"), arma="1d4", ficha=True)
     assert campaign.call(again.number).result.faces[0] == 5
     assert "Proeza rolled 1 more die" in told(again)
+
+
+def test_a_player_is_not_told_that_secret_dice_are_the_same(host, web):
+    campaign = league_table(host)
+    blow = {"character": "Orc", "opponent": "Bruna", "atributo": "Físico"}
+    (miss,) = campaign.throw("golpe", **blow, dice=[2]).entries  # 2 + 5 is under the guard of 10
+    campaign.do("void", entry=miss.number, reason="Engano")
+    campaign.throw("golpe", **blow | {"atributo": 9}, same_dice=miss.number)
+    page = Seat(web, campaign, "Bruna").page
+    assert ("corrected by the narrator" in page, "the same dice" in page) == (True, False)
+    assert "Proeza rolled 1 more die" in Seat(web, campaign).page

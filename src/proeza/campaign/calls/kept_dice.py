@@ -53,14 +53,16 @@ def _earlier_seats(voided: Call, characters: Sequence[int | None]) -> list[SeatS
     return [own.get(each or 0) or left.get(index) for index, each in enumerate(characters)]
 
 
-def added_dice(call: Call, first: Call, unseal: Unseal) -> int:
-    """How many of a correction's dice are not those that fell in its `first` call."""
+def added_dice(call: Call, first: Call, unseal: Unseal) -> int | None:
+    """How many of a correction's dice did not fall in its `first` call. None if that is secret."""
     added, earlier = 0, _earlier_seats(first, [seat.character for seat in call.seats])
     for seat, old in zip(call.seats, earlier, strict=True):
-        before, now = old and dice_at(old, unseal), dice_at(seat, unseal)
-        if before and now and seat.answers[0].rolled_first:
-            same = takewhile(bool, map(eq, before.faces, now.faces))
-            added += len(now.faces) - sum(same)
+        if not (old and old.answers and seat.answers and seat.answers[0].rolled_first):
+            continue
+        before, now = dice_at(old, unseal), dice_at(seat, unseal)
+        if before is None or now is None:
+            return None
+        added += len(now.faces) - sum(takewhile(bool, map(eq, before.faces, now.faces)))
     return added
 
 

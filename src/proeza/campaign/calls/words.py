@@ -308,11 +308,13 @@ def caveats(call: CallView) -> Iterator[Line]:
         )
     if count := call.voided_throws:
         parts.append(_.plural("after {n} voided throw", "after {n} voided throws", count))
-    if call.rolled_first and call.has_same_dice:
+    if call.rolled_first and call.added_dice is None:
+        parts.append(_("corrected by the narrator"))
+    elif call.rolled_first and call.has_same_dice:
         parts.append(_("corrected by the narrator, with the same dice"))
-        if count := call.added_dice:
+        if added := call.added_dice:
             parts.append(
-                _.plural("Proeza rolled {n} more die", "Proeza rolled {n} more dice", count)
+                _.plural("Proeza rolled {n} more die", "Proeza rolled {n} more dice", added)
             )
     elif call.rolled_first:
         parts.append(_("the die came before the call"))

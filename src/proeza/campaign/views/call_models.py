@@ -132,8 +132,8 @@ class CallView(Struct, frozen=True, kw_only=True):
     rolled_first: bool = False
     #: Whether its dice are those of a voided throw whose terms it corrects.
     has_same_dice: bool = False
-    #: How many more dice those terms needed, as when a miss became a hit.
-    added_dice: int = 0
+    #: How many more dice those terms needed, as when a miss became a hit. None if that is secret.
+    added_dice: int | None = 0
     #: Whether a player made it, with no call from the narrator.
     by_player: bool = False
     revealed_in: int | None
